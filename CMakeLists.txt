@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(driftline VERSION 0.1.0 LANGUAGES CXX)
+
+option(DRIFTLINE_CLI "Build the command line" ON)
+option(DRIFTLINE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DRIFTLINE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DRIFTLINE_WERROR}>:-Werror>)
+if(EMSCRIPTEN)
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+endif()
+
+include(cmake/dependencies.cmake)
+add_subdirectory(core)
+if(DRIFTLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/core)
+endif()

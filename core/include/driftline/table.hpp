@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace driftline {
+
+struct Column {
+  std::string name;
+  std::vector<double> cells;        // NaN is an empty cell
+  std::vector<std::string> labels;  // in a column of text, each cell is an index into these
+};
+
+// Columns of equal length. Data, simulations and forecasts all take this form.
+struct Table {
+  std::vector<Column> columns;
+};
+
+enum class Kind { paths, snapshots };
+
+// How to read a table. Whatever is left empty is worked out from the table, or taken from the
+// model that the table is given to.
+struct TableOptions {
+  std::string id;                                      // the column that tracks subjects
+  std::string time;                                    // the time column, or "date,time" for two
+  std::vector<std::string> columns;                    // the coordinates to forecast
+  std::optional<std::vector<std::string>> covariates;  // inputs that hold their value
+  std::vector<std::string> events;                     // inputs that act as impulses
+  std::vector<std::string> missing;                    // more codes that mean "not observed"
+  std::optional<Kind> kind;                            // paths or snapshots
+};
+
+// A time in the data's own form: a number, or text such as "2024-03-01".
+using Time = std::variant<double, std::string>;
+
+// Numbers, or text: "START:STOP:STEP" with STOP included, or a list "T1,T2,...".
+using Times = std::variant<std::vector<double>, std::string>;
+
+// How a table was read.
+struct Reading {
+  Kind kind = Kind::paths;
+  std::string id;
+  std::string time;
+  std::vector<std::string> coordinates;
+  std::vector<std::string> covariates;
+  std::vector<std::string> events;
+  std::size_t groups = 0;          // paths or snapshots
+  std::size_t values = 0;          // observed values of the coordinates
+  std::vector<std::string> notes;  // what was averaged, left out or assumed
+};
+
+[[nodiscard]] Table read_csv(std::string_view text, const TableOptions& options = {});
+
+// Hands the text to `write` piece by piece.
+void write_csv(const Table& table, const std::function<void(std::string_view)>& write);
+[[nodiscard]] std::string to_csv(const Table& table);
+
+[[nodiscard]] Reading inspect(const Table& table, const TableOptions& options = {});
+
+}  // namespace driftline

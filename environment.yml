@@ -1,0 +1,17 @@
+# Installed by scripts/environment.sh. A native build needs only the lines marked "library".
+name: driftline
+channels:
+  - conda-forge
+dependencies:
+  - cli11=2.7 # library
+  - eigen=5.0 # library
+  - fast_float=8.1 # library
+  - gtest=1.18 # library
+  - howardhinnant_date=3.0 # library
+  - nlohmann_json=3.12 # library
+  - xsimd=14.2 # library
+  - clang-format=21.1 # tool
+  - clang-tools=21.1 # tool
+  - cmake=4 # tool
+  - emscripten=4.0.9 # tool
+  - ninja=1 # tool
