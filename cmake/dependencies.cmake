@@ -10,19 +10,22 @@ macro(driftline_find request mode)
   separate_arguments(words UNIX_COMMAND "${request}")
   list(GET words 0 package)
   set(pointer_size ${CMAKE_SIZEOF_VOID_P})
-  unset(CMAKE_SIZEOF_VOID_P) # their version files would refuse a 32-bit target
-  set(CMAKE_SIZEOF_VOID_P "")
+  set(CMAKE_SIZEOF_VOID_P "") # or their version files would refuse a 32-bit target
   find_package(${words} CONFIG ${mode})
   set(CMAKE_SIZEOF_VOID_P ${pointer_size})
+endmacro()
+
+macro(driftline_install_libraries)
+  execute_process(
+    COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/environment.sh library
+    OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  list(APPEND CMAKE_PREFIX_PATH ${prefix})
 endmacro()
 
 foreach(request IN LISTS wanted)
   driftline_find("${request}" QUIET)
   if(NOT ${package}_FOUND)
-    execute_process(
-      COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/environment.sh library
-      OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-    list(APPEND CMAKE_PREFIX_PATH ${prefix})
+    driftline_install_libraries()
     driftline_find("${request}" REQUIRED)
   endif()
 endforeach()

@@ -21,6 +21,7 @@ target_link_libraries(driftline_internals INTERFACE Eigen3::Eigen nlohmann_json:
                                                     FastFloat::fast_float date::date)
 target_link_libraries(driftline PRIVATE $<BUILD_INTERFACE:driftline_internals>)
 target_compile_options(driftline PRIVATE -fno-math-errno)
+target_link_libraries(driftline PRIVATE $<BUILD_INTERFACE:xsimd>)
 
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
@@ -34,16 +35,16 @@ function(driftline_kernels name)
   target_include_directories(kernels_${name} PRIVATE src)
   target_link_libraries(kernels_${name} PRIVATE xsimd)
   target_compile_definitions(kernels_${name} PRIVATE DRIFTLINE_KERNELS=k_${name}_kernels)
-  target_compile_options(kernels_${name} PRIVATE -O3 ${ARGN})
+  target_compile_options(kernels_${name} PRIVATE -O3 -ffp-contract=off ${ARGN})
+  # GCC 12 warns of its own AVX-512 intrinsics (its bug 105593).
+  target_compile_options(kernels_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
   target_sources(driftline PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/net/kernels_simd.cpp)
 driftline_kernels(baseline)
 if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   driftline_kernels(avx2 -mavx2 -mfma)
   driftline_kernels(avx512 -mavx512f -mavx512cd -mavx512dq -mfma)
-endif()
 endif()
 
 if(DRIFTLINE_CLI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)

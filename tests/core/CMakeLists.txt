@@ -1,4 +1,12 @@
-find_package(GTest REQUIRED)
+find_package(GTest CONFIG QUIET NO_CMAKE_PATH)
+if(NOT GTest_FOUND)
+  driftline_install_libraries()
+  find_package(GTest CONFIG REQUIRED)
+endif()
+# conda-forge's GoogleTest needs the newer C++ runtime that lies beside it.
+if(EXISTS ${GTest_DIR}/../../libstdc++.so)
+  link_directories(${GTest_DIR}/../..)
+endif()
 
 # One program a folder, so that a change to one layer relinks and reruns little.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)

@@ -1,0 +1,178 @@
+// Compiled once for each instruction set. The linker merges inline functions of one name, so this
+// file calls only its own functions and xsimd's, whose names include the instruction set.
+#include <xsimd/xsimd.hpp>
+
+#include "net/kernels.hpp"
+
+#define INLINE [[gnu::always_inline]] inline
+#define UNROLLED _Pragma("GCC unroll 16")
+
+namespace driftline {
+namespace {
+
+using Vector = xsimd::batch<float>;
+using Bits = xsimd::batch<std::uint32_t>;
+constexpr int k_lanes = Vector::size;
+
+// A tile of C stays in registers, of which AVX-512 and Arm have 32 and the others 16. Without a
+// fused multiply-add, the products need registers too.
+#if XSIMD_WITH_AVX512F || XSIMD_WITH_NEON64
+constexpr int k_tile_vectors = 4;
+constexpr int k_tile_rows = 6;
+#elif XSIMD_WITH_FMA3_AVX2
+constexpr int k_tile_vectors = 2;
+constexpr int k_tile_rows = 6;
+#else
+constexpr int k_tile_vectors = 2;
+constexpr int k_tile_rows = 4;
+#endif
+
+// Lambert's continued fraction, cut after nine terms: within 7e-6. It reaches 1 at the clamp.
+INLINE Vector tanh(Vector x) {
+  x = xsimd::min(xsimd::max(x, Vector(-6.297F)), Vector(6.297F));
+  const Vector s = x * x;
+  Vector top = s + 990.F;
+  Vector bottom = xsimd::fma(s, Vector(45.F), Vector(13860.F));
+  top = xsimd::fma(top, s, Vector(135135.F));
+  bottom = xsimd::fma(bottom, s, Vector(945945.F));
+  top = xsimd::fma(top, s, Vector(4729725.F));
+  bottom = xsimd::fma(bottom, s, Vector(16216200.F));
+  top = xsimd::fma(top, s, Vector(34459425.F));
+  bottom = xsimd::fma(bottom, s, Vector(34459425.F));
+  return x * top / bottom;
+}
+
+template <int Rows, int Vectors, class Change>
+INLINE void store(Vector (&sums)[Rows][Vectors], float* c, std::ptrdiff_t stride, Change change) {
+  UNROLLED for (int r = 0; r < Rows; ++r) {
+    UNROLLED for (int v = 0; v < Vectors; ++v) {
+      const std::ptrdiff_t at = r * stride + v * k_lanes;
+      change(sums[r][v], at).store_unaligned(c + at);
+    }
+  }
+}
+
+template <int Rows, int Vectors>
+INLINE void finish(const Product& p, Vector (&sums)[Rows][Vectors], std::ptrdiff_t corner) {
+  float* const c = p.c + corner;
+  switch (p.finish) {
+    case Finish::store:
+      return store(sums, c, p.c_stride, [](Vector sum, std::ptrdiff_t) { return sum; });
+    case Finish::tanh:
+      return store(sums, c, p.c_stride, [](Vector sum, std::ptrdiff_t) { return tanh(sum); });
+    case Finish::add:
+      return store(sums, c, p.c_stride, [c](Vector sum, std::ptrdiff_t at) {
+        return sum + Vector::load_unaligned(c + at);
+      });
+    case Finish::tanh_slope: {
+      // A kept activation is tanh / keep, and a dropped one is exactly zero.
+      const float* const activations = p.activations + corner;
+      const Vector keep(p.keep);
+      const Vector boost(1 / p.keep);
+      const Vector dropped(p.keep < 1 ? 0.F : 2.F);
+      return store(sums, c, p.c_stride, [&](Vector sum, std::ptrdiff_t at) {
+        const Vector a = Vector::load_unaligned(activations + at);
+        return xsimd::select(a == dropped, Vector(0.F), sum * xsimd::fnma(keep * a, a, boost));
+      });
+    }
+  }
+}
+
+template <bool Transposed, int Rows, int Vectors>
+INLINE void multiply_tile(const Product& p, int row, int column) {
+  Vector sums[Rows][Vectors];
+  UNROLLED for (int v = 0; v < Vectors; ++v) {
+    const Vector bias = p.bias ? Vector::load_unaligned(p.bias + column + v * k_lanes) : 0.F;
+    UNROLLED for (int r = 0; r < Rows; ++r) sums[r][v] = bias;
+  }
+  const std::ptrdiff_t down = Transposed ? 1 : p.a_stride;
+  const std::ptrdiff_t along = Transposed ? p.a_stride : 1;
+  const std::ptrdiff_t b_stride = p.b_stride;
+  const float* a = p.a + row * down;
+  const float* b = p.b + column;
+  for (int left = p.depth; left > 0; --left, a += along, b += b_stride) {
+    Vector weights[Vectors];
+    UNROLLED for (int v = 0; v < Vectors; ++v) weights[v] = Vector::load_unaligned(b + v * k_lanes);
+    UNROLLED for (int r = 0; r < Rows; ++r) {
+      const Vector input(a[r * down]);
+      UNROLLED for (int v = 0; v < Vectors; ++v) {
+        sums[r][v] = xsimd::fma(input, weights[v], sums[r][v]);
+      }
+    }
+  }
+  finish(p, sums, row * p.c_stride + column);
+}
+
+// The rows from `row` on of one panel of columns, in the tallest tiles that fit.
+template <bool Transposed, int Rows, int Vectors>
+void multiply_panel(const Product& p, int row, int column) {
+  for (; row + Rows <= p.rows; row += Rows)
+    multiply_tile<Transposed, Rows, Vectors>(p, row, column);
+  if constexpr (Rows > 1) {
+    if (row < p.rows)
+      multiply_panel<Transposed, (Rows > 4 ? 4 : Rows / 2), Vectors>(p, row, column);
+  }
+}
+
+template <bool Transposed, int Vectors>
+void multiply_columns(const Product& p, int column, int vectors_left) {
+  // A narrow tile needs eight sums to hide the latency of adding.
+  constexpr int k_rows = Vectors * k_tile_rows < 8 ? 8 : k_tile_rows;
+  for (; vectors_left >= Vectors; vectors_left -= Vectors, column += Vectors * k_lanes) {
+    if (Vectors == 4 && vectors_left == 5) break;  // 3 + 2 beats 4 + 1
+    multiply_panel<Transposed, k_rows, Vectors>(p, 0, column);
+  }
+  if constexpr (Vectors > 1) {
+    if (vectors_left > 0) multiply_columns<Transposed, Vectors - 1>(p, column, vectors_left);
+  }
+}
+
+void multiply(const Product& p) {
+  const int vectors = (p.columns + k_lanes - 1) / k_lanes;
+  if (p.transpose_a) {
+    multiply_columns<true, k_tile_vectors>(p, 0, vectors);
+  } else {
+    multiply_columns<false, k_tile_vectors>(p, 0, vectors);
+  }
+}
+
+void tanh_in_place(float* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += k_lanes) {
+    tanh(Vector::load_unaligned(values + i)).store_unaligned(values + i);
+  }
+}
+
+void drop(float* values, std::size_t count, float keep, std::uint32_t seed) {
+  static constexpr std::uint32_t k_lane[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  Bits counter = Bits::load_unaligned(k_lane) + Bits(seed);
+  const Bits threshold(static_cast<std::uint32_t>(keep * 0x1p24F));
+  const Vector boost(1 / keep);
+  for (std::size_t i = 0; i < count; i += k_lanes, counter += Bits(k_lanes)) {
+    Bits hash = counter * Bits(0x9E3779B1U);
+    hash = (hash ^ (hash >> 15)) * Bits(0x85EBCA6BU);
+    hash = (hash ^ (hash >> 13)) * Bits(0xC2B2AE35U);
+    const auto kept = xsimd::batch_bool_cast<float>((hash >> 8) < threshold);
+    xsimd::select(kept, Vector::load_unaligned(values + i) * boost, Vector(0.F))
+        .store_unaligned(values + i);
+  }
+}
+
+double peak(int rounds) {
+  constexpr int k_chains = 12;
+  volatile float opaque = 0.5F;
+  const Vector half(opaque);
+  Vector chains[k_chains];
+  UNROLLED for (Vector& chain : chains) chain = Vector(opaque);
+  for (int round = 0; round < rounds; ++round) {
+    UNROLLED for (Vector& chain : chains) chain = xsimd::fma(chain, half, half);
+  }
+  UNROLLED for (const Vector& chain : chains) opaque = xsimd::reduce_add(chain);
+  return 2.0 * k_lanes * k_chains * rounds;
+}
+
+}  // namespace
+
+extern const Kernels DRIFTLINE_KERNELS;
+const Kernels DRIFTLINE_KERNELS{xsimd::default_arch::name(), multiply, tanh_in_place, drop, peak};
+
+}  // namespace driftline
