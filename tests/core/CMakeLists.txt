@@ -1,4 +1,4 @@
-find_package(GTest CONFIG QUIET NO_CMAKE_PATH)
+find_package(GTest CONFIG QUIET)
 if(NOT GTest_FOUND)
   driftline_install_libraries()
   find_package(GTest CONFIG REQUIRED)
