@@ -1,4 +1,5 @@
 # Installed by scripts/environment.sh. A native build needs only the lines marked "library".
+# Each group gets a folder of its own, as Emscripten and clang-tidy need different releases of LLVM.
 name: driftline
 channels:
   - conda-forge
@@ -11,7 +12,8 @@ dependencies:
   - nlohmann_json=3.12 # library
   - xsimd=14.2 # library
   - clang-format=21.1 # tool
-  - clang-tools=21.1 # tool
   - cmake=4 # tool
   - emscripten=4.0.9 # tool
   - ninja=1 # tool
+  - clang-22=22.1 # lint
+  - clang-tools=22.1 # lint

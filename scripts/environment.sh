@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: environment.sh library|tool
+# Usage: environment.sh library|tool|lint
 # Installs that group of environment.yml into the user's cache, once, and prints its folder.
 set -eu
 group=$1
