@@ -1,0 +1,139 @@
+#include "transport/assignment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "transport/lanes.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr int k_block = 4 * k_lanes;
+constexpr float k_infinity = std::numeric_limits<float>::infinity();
+
+// Shortens `distances` by the paths through one row, and returns the nearest column.
+int relax(const float* costs, const float* prices, float offset, float* distances, int padded) {
+  Lanes least = Lanes{} + k_infinity;
+  Lanes where{};
+  for (int block = 0; block < padded; block += k_block) {
+    const auto shorten = [&](int j) {
+      const Lanes shortest =
+          lesser(load(costs + j) - load(prices + j) + offset, load(distances + j));
+      store(distances + j, shortest);
+      return shortest;
+    };
+    const Lanes nearest =
+        lesser(lesser(shorten(block), shorten(block + k_lanes)),
+               lesser(shorten(block + 2 * k_lanes), shorten(block + 3 * k_lanes)));
+    where = nearest < least ? Lanes{} + static_cast<float>(block) : where;
+    least = lesser(nearest, least);
+  }
+  int lane = 0;
+  for (int other = 1; other < k_lanes; ++other) lane = least[other] < least[lane] ? other : lane;
+  const int first = static_cast<int>(where[lane]) + lane;
+  int column = first;
+  for (int j = first + k_lanes; j < first + k_block; j += k_lanes) {
+    column = distances[j] == least[lane] ? j : column;
+  }
+  return column;
+}
+
+// Writes a batch one coordinate after another, centred and with a total variance of 1. Neither
+// changes the best pairing, and batches that overlap need far shorter augmenting paths.
+void standardise(const float* points, int count, int dimension, int stride, int padded,
+                 std::vector<float>& out) {
+  out.assign(static_cast<std::size_t>(dimension) * padded, 0.0F);
+  double squares = 0;
+  for (int k = 0; k < dimension; ++k) {
+    double sum = 0;
+    for (int i = 0; i < count; ++i) sum += points[i * stride + k];
+    const double mean = sum / count;
+    for (int i = 0; i < count; ++i) {
+      const double centred = points[i * stride + k] - mean;
+      out[k * padded + i] = static_cast<float>(centred);
+      squares += centred * centred;
+    }
+  }
+  const auto factor = static_cast<float>(squares > 1e-30 ? std::sqrt(count / squares) : 0);
+  for (float& value : out) value *= factor;
+}
+
+}  // namespace
+
+void Assignment::fill_costs(const float* from, const float* to, int dimension, int stride) {
+  standardise(from, count_, dimension, stride, padded_, from_);
+  standardise(to, count_, dimension, stride, padded_, to_);
+  costs_.resize(static_cast<std::size_t>(count_) * padded_);
+  for (int i = 0; i < count_; ++i) {
+    for (int block = 0; block < padded_; block += k_block) {
+      Lanes sums[k_block / k_lanes] = {};
+      for (int k = 0; k < dimension; ++k) {
+        for (int part = 0; part < k_block / k_lanes; ++part) {
+          const Lanes gap =
+              load(&to_[k * padded_ + block + part * k_lanes]) - from_[k * padded_ + i];
+          sums[part] += gap * gap;
+        }
+      }
+      std::memcpy(costs(i) + block, sums, sizeof sums);
+    }
+  }
+}
+
+// Dijkstra's search from an unpaired row to the nearest unpaired column. A price of minus infinity
+// closes a column, which keeps the inner loop free of branches.
+void Assignment::augment(int row) {
+  open_prices_ = prices_;
+  distances_.assign(padded_, k_infinity);
+  visits_.clear();
+  for (float offset = 0;;) {
+    const int column = relax(costs(row), open_prices_.data(), offset, distances_.data(), padded_);
+    const float distance = distances_[column];
+    visits_.push_back({row, offset, column, distance});
+    row = row_of_[column];
+    if (row < 0) break;
+    open_prices_[column] = -k_infinity;
+    distances_[column] = k_infinity;
+    offset = distance - (costs(row)[column] - prices_[column]);
+  }
+  for (const Visit& visit : visits_) {
+    prices_[visit.column] += visit.distance - visits_.back().distance;
+  }
+
+  // The path is short, so finding each column's predecessor again is cheaper than recording it.
+  for (int last = static_cast<int>(visits_.size()) - 1; last >= 0;) {
+    const int column = visits_[last].column;
+    int best = 0;
+    float shortest = k_infinity;
+    for (int v = 0; v <= last; ++v) {
+      const float length = costs(visits_[v].row)[column] + visits_[v].offset;
+      best = length < shortest ? v : best;
+      shortest = std::min(length, shortest);
+    }
+    column_of_[visits_[best].row] = column;
+    row_of_[column] = visits_[best].row;
+    last = best - 1;
+  }
+}
+
+std::span<const int> Assignment::match(const float* from, const float* to, int count, int dimension,
+                                       int stride) {
+  count_ = count;
+  padded_ = (count + k_block - 1) / k_block * k_block;
+  fill_costs(from, to, dimension, stride);
+  column_of_.assign(count, -1);
+  row_of_.assign(count, -1);
+
+  prices_.assign(padded_, k_infinity);
+  for (int i = 0; i < count; ++i) {
+    for (int j = 0; j < padded_; j += k_lanes) {
+      store(&prices_[j], lesser(load(costs(i) + j), load(&prices_[j])));
+    }
+  }
+  std::fill(prices_.begin() + count, prices_.end(), -k_infinity);
+  for (int row = 0; row < count; ++row) augment(row);
+  return column_of_;
+}
+
+}  // namespace driftline

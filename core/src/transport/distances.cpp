@@ -1,0 +1,141 @@
+#include "transport/distances.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "net/random.hpp"
+#include "transport/simplex.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr std::size_t k_energy_points = 5000;
+
+// The distances from any point to all points of one sample. Held one coordinate after another, so
+// that the loops vectorise in any dimension.
+class Targets {
+ public:
+  explicit Targets(const Sample& sample) : distances_(sample.size()) {
+    for (std::size_t k = 0; k < sample.dimension; ++k) coordinates_.push_back(sample.coordinate(k));
+  }
+
+  std::span<const double> distances_from(std::span<const double> point) {
+    std::ranges::fill(distances_, 0.0);
+    for (std::size_t k = 0; k < point.size(); ++k) {
+      const double origin = point[k];
+      const double* values = coordinates_[k].data();
+      for (std::size_t j = 0; j < distances_.size(); ++j) {
+        distances_[j] += (values[j] - origin) * (values[j] - origin);
+      }
+    }
+    for (double& distance : distances_) distance = std::sqrt(distance);
+    return distances_;
+  }
+
+ private:
+  std::vector<std::vector<double>> coordinates_;
+  std::vector<double> distances_;
+};
+
+double distance(std::span<const double> a, std::span<const double> b) {
+  double squares = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) squares += (a[k] - b[k]) * (a[k] - b[k]);
+  return std::sqrt(squares);
+}
+
+double exact_wasserstein(const Sample& a, const Sample& b) {
+  // The plan is chosen on single-precision costs, in a unit that keeps them in range, and then
+  // priced in double precision.
+  const double unit = spread(a) + spread(b) + distance(a.point(0), b.point(0));
+  if (unit == 0 || !std::isfinite(unit)) return unit;
+  std::vector<float> costs(a.size() * b.size());
+  Targets targets(b);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    std::ranges::transform(
+        targets.distances_from(a.point(i)), &costs[i * b.size()],
+        [scale = 1 / unit](double cost) { return static_cast<float>(cost * scale); });
+  }
+  double total = 0;
+  for (const auto& [from, to, mass] :
+       cheapest_plan(costs, static_cast<int>(a.size()), static_cast<int>(b.size()))) {
+    total += mass * distance(a.point(from), b.point(to));
+  }
+  return total;
+}
+
+double mean_distance(const Sample& a, const Sample& b) {
+  Targets targets(b);
+  double total = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const auto distances = targets.distances_from(a.point(i));
+    total += std::reduce(distances.begin(), distances.end());
+  }
+  return total / static_cast<double>(a.size() * b.size());
+}
+
+}  // namespace
+
+std::vector<double> Sample::coordinate(std::size_t index) const {
+  std::vector<double> column(size());
+  for (std::size_t i = 0; i < column.size(); ++i) column[i] = values[i * dimension + index];
+  return column;
+}
+
+Distance wasserstein(const Sample& a, const Sample& b, std::size_t exact_pairs) {
+  if (a.dimension == 1) return {wasserstein(a.values, b.values)};
+  if (a.size() < b.size()) return wasserstein(b, a, exact_pairs);
+  if (a.size() <= exact_pairs / b.size()) return {exact_wasserstein(a, b)};
+  const Sample fewer = subsample(b, static_cast<std::size_t>(std::sqrt(exact_pairs)), 1);
+  return {exact_wasserstein(subsample(a, exact_pairs / fewer.size(), 2), fewer), true};
+}
+
+double wasserstein(std::vector<double> a, std::vector<double> b) {
+  std::ranges::sort(a);
+  std::ranges::sort(b);
+  // Mass is counted in whole units: each point of one sample holds as many as the other has points.
+  double total = 0;
+  for (std::size_t i = 0, j = 0, a_left = b.size(), b_left = a.size(); i < a.size();) {
+    const std::size_t mass = std::min(a_left, b_left);
+    total += static_cast<double>(mass) * std::abs(a[i] - b[j]);
+    a_left -= mass;
+    b_left -= mass;
+    if (a_left == 0) ++i, a_left = b.size();
+    if (b_left == 0) ++j, b_left = a.size();
+  }
+  return total / static_cast<double>(a.size()) / static_cast<double>(b.size());
+}
+
+double energy_distance(const Sample& a, const Sample& b) {
+  if (std::max(a.size(), b.size()) > k_energy_points) {
+    return energy_distance(subsample(a, k_energy_points, 1), subsample(b, k_energy_points, 2));
+  }
+  return std::max(0.0, 2 * mean_distance(a, b) - mean_distance(a, a) - mean_distance(b, b));
+}
+
+double spread(const Sample& sample) {
+  const auto count = static_cast<double>(sample.size());
+  double squares = 0;
+  for (std::size_t k = 0; k < sample.dimension; ++k) {
+    std::vector<double> values = sample.coordinate(k);
+    for (double& value : values) value -= sample.values[k];  // so that a constant gives exactly 0
+    const double mean = std::reduce(values.begin(), values.end()) / count;
+    for (const double value : values) squares += (value - mean) * (value - mean);
+  }
+  return std::sqrt(squares / count);
+}
+
+Sample subsample(const Sample& sample, std::size_t count, std::size_t seed) {
+  std::vector<std::size_t> order(sample.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random random(seed);
+  Sample chosen{sample.dimension, {}};
+  for (std::size_t i = 0; i < std::min(count, order.size()); ++i) {
+    std::swap(order[i], order[i + random.below(order.size() - i)]);
+    const auto point = sample.point(order[i]);
+    chosen.values.insert(chosen.values.end(), point.begin(), point.end());
+  }
+  return chosen;
+}
+
+}  // namespace driftline

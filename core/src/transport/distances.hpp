@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace driftline {
+
+// Points of equal weight, one a row.
+struct Sample {
+  std::size_t dimension = 1;
+  std::vector<double> values;
+
+  [[nodiscard]] std::size_t size() const { return values.size() / dimension; }
+  [[nodiscard]] std::span<const double> point(std::size_t index) const {
+    return {values.data() + index * dimension, dimension};
+  }
+  [[nodiscard]] std::vector<double> coordinate(std::size_t index) const;
+};
+
+// W1 is exact up to this many pairs of points, whose costs take 100 MB.
+constexpr std::size_t k_exact_pairs = 25'000'000;
+
+struct Distance {
+  double value = 0;
+  bool estimated = false;  // from random subsamples, which overstates it a little
+};
+
+// The Wasserstein-1 distance under the Euclidean metric. Neither sample may be empty.
+[[nodiscard]] Distance wasserstein(const Sample& a, const Sample& b,
+                                   std::size_t exact_pairs = k_exact_pairs);
+
+// The same on a line, where it is exact at any size.
+[[nodiscard]] double wasserstein(std::vector<double> a, std::vector<double> b);
+
+// 2 E|a - b| - E|a - a'| - E|b - b'| over all pairs, of subsamples where a sample has more than
+// 5,000 points. Unlike W1 in many dimensions, it does not reward a sample for being too narrow.
+[[nodiscard]] double energy_distance(const Sample& a, const Sample& b);
+
+// The root of the summed variances of the coordinates.
+[[nodiscard]] double spread(const Sample& sample);
+
+// The points in a random order that depends on `seed` alone, cut to at most `count`.
+[[nodiscard]] Sample subsample(const Sample& sample, std::size_t count, std::size_t seed);
+
+}  // namespace driftline
