@@ -1,4 +1,5 @@
-find_package(GTest CONFIG QUIET)
+# Its headers must be those beside the other libraries, which come first on the include path.
+find_package(GTest CONFIG QUIET HINTS ${xsimd_DIR}/../../..)
 if(NOT GTest_FOUND)
   driftline_install_libraries()
   find_package(GTest CONFIG REQUIRED)

@@ -56,12 +56,11 @@ Matrix Eigenbases::Side::refresh() {
   }
   vectors = Eigen::HouseholderQR<Eigen::MatrixXf>(vectors).householderQ();
 
-  transpose(vectors.data(), size, size, size, image[0], image.stride());
-  Matrix change(size, size);
-  cross(basis[0], size, image[0], size, size, change[0]);
-  basis.values().assign(image.values().begin(), image.values().end());
+  transpose(vectors.data(), size, size, size, basis[0], basis.stride());
   transpose(basis[0], basis.stride(), size, size, transposed[0], transposed.stride());
-  return change;
+  Matrix permutation(size, size);
+  for (int i = 0; i < size; ++i) permutation[order[i]][i] = 1;
+  return permutation;
 }
 
 Eigenbases::Eigenbases(const Layer& layer)
@@ -82,14 +81,9 @@ void Eigenbases::observe(const float* gradient, float decay) {
 }
 
 void Eigenbases::refresh(float* mean, float* square) {
-  Matrix left = left_.refresh();
-  Matrix right = right_.refresh();
-  transform(left, mean, right);
-  // Variances of uncorrelated entries mix by the squares of the rotation.
-  for (Matrix* change : {&left, &right}) {
-    for (float& entry : change->values()) entry *= entry;
-  }
-  transform(left, square, right);
+  rotate_back(mean);
+  transform(left_.refresh(), square, right_.refresh());
+  rotate(mean);
 }
 
 void Eigenbases::rotate(float* matrix) { transform(left_.basis, matrix, right_.basis); }

@@ -26,7 +26,7 @@ class Eigenbases {
  private:
   struct Side {
     explicit Side(int size);
-    // Returns the new basis in terms of the old.
+    // Sorts the basis by eigenvalue as well, and returns that permutation.
     Matrix refresh();
 
     int size;

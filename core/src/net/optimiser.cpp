@@ -11,7 +11,7 @@ namespace {
 // Past this side, factorising a layer costs more than its better steps save.
 constexpr int k_widest_rotated = 512;
 
-bool refreshes_bases(int step) { return step == 2 || step == 6 || step % 16 == 12; }
+bool refreshes_bases(int step) { return step <= 3 || step == 6 || step % 16 == 12; }
 
 double squared_norm(const float* values, std::size_t count) {
   std::array<float, k_row_padding> sums{};  // independent sums, so that the loop vectorises
