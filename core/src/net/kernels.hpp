@@ -41,6 +41,12 @@ struct Kernels {
   void (*tanh)(float* values, std::size_t count);
   // Zeroes each value with chance 1 - keep, and divides the others by keep.
   void (*drop)(float* values, std::size_t count, float keep, std::uint32_t seed);
+  // A jet is blocks of `count` floats: values, second-order terms, then the slopes along each of
+  // `directions`. Takes the jet `sums` through tanh into `out`, whose first block is there already.
+  void (*tanh_jet)(const float* sums, float* out, std::size_t count, int directions);
+  // Turns a loss's slopes in `out` into its slopes in `sums`, in place.
+  void (*tanh_jet_slopes)(const float* sums, const float* out, float* slopes, std::size_t count,
+                          int directions);
   // Does `rounds` of arithmetic that never touches memory and returns the count of operations.
   double (*peak)(int rounds);
 };

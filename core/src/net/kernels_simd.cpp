@@ -157,6 +157,47 @@ void drop(float* values, std::size_t count, float keep, std::uint32_t seed) {
   }
 }
 
+void tanh_jet(const float* sums, float* out, std::size_t count, int directions) {
+  const std::size_t end = (2 + directions) * count;
+  for (std::size_t i = 0; i < count; i += k_lanes) {
+    const Vector a = Vector::load_unaligned(out + i);
+    const Vector slope = xsimd::fnma(a, a, Vector(1.F));
+    Vector squares(0.F);
+    for (std::size_t at = 2 * count + i; at < end; at += count) {
+      const Vector along = Vector::load_unaligned(sums + at);
+      squares = xsimd::fma(along, along, squares);
+      (slope * along).store_unaligned(out + at);
+    }
+    (slope * xsimd::fnma(a, squares, Vector::load_unaligned(sums + count + i)))
+        .store_unaligned(out + count + i);
+  }
+}
+
+void tanh_jet_slopes(const float* sums, const float* out, float* slopes, std::size_t count,
+                     int directions) {
+  const std::size_t end = (2 + directions) * count;
+  for (std::size_t i = 0; i < count; i += k_lanes) {
+    const Vector a = Vector::load_unaligned(out + i);
+    const Vector slope = xsimd::fnma(a, a, Vector(1.F));
+    const Vector second = Vector::load_unaligned(slopes + count + i);
+    const Vector bend = (a + a) * second;
+    Vector squares(0.F);
+    Vector in_slope = second * Vector::load_unaligned(sums + count + i);
+    for (std::size_t at = 2 * count + i; at < end; at += count) {
+      const Vector along = Vector::load_unaligned(sums + at);
+      const Vector outer = Vector::load_unaligned(slopes + at);
+      squares = xsimd::fma(along, along, squares);
+      in_slope = xsimd::fma(outer, along, in_slope);
+      (slope * xsimd::fnma(bend, along, outer)).store_unaligned(slopes + at);
+    }
+    in_slope = xsimd::fnma(a * second, squares, in_slope);
+    const Vector in_value =
+        xsimd::fnma(slope * second, squares, Vector::load_unaligned(slopes + i));
+    (slope * xsimd::fnma(a + a, in_slope, in_value)).store_unaligned(slopes + i);
+    (slope * second).store_unaligned(slopes + count + i);
+  }
+}
+
 double peak(int rounds) {
   constexpr int k_chains = 12;
   volatile float opaque = 0.5F;
@@ -173,6 +214,7 @@ double peak(int rounds) {
 }  // namespace
 
 extern const Kernels DRIFTLINE_KERNELS;
-const Kernels DRIFTLINE_KERNELS{xsimd::default_arch::name(), multiply, tanh_in_place, drop, peak};
+const Kernels DRIFTLINE_KERNELS{
+    xsimd::default_arch::name(), multiply, tanh_in_place, drop, tanh_jet, tanh_jet_slopes, peak};
 
 }  // namespace driftline
