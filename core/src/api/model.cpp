@@ -1,0 +1,101 @@
+#include "api/kinds.hpp"
+#include "driftline/error.hpp"
+#include "model/options.hpp"
+
+namespace driftline {
+namespace {
+
+Origin load_origin(const ModelFile& file) {
+  if (file.metadata.contains("checkpoint"))
+    refuse_model("it is a checkpoint, to resume a fit from");
+  Origin origin{.schema = schema_from_json(file.text("schema")),
+                .groups = static_cast<std::size_t>(file.number("groups", 0, 4e9)),
+                .values = static_cast<std::size_t>(file.number("values", 0, 4e9))};
+  try {
+    origin.options.set_json(file.text("options"));
+  } catch (const Error& error) {
+    refuse_model(error.what());
+  }
+  return origin;
+}
+
+std::optional<double> parse_until(const std::optional<Time>& until, const Schema& schema) {
+  return until ? std::optional(parse_time(*until, schema)) : std::nullopt;
+}
+
+}  // namespace
+
+std::unique_ptr<Tracker> Forecaster::track() const {
+  throw Error(ErrorCode::bad_option, "only a model of paths can track; this one is of snapshots");
+}
+
+Table Forecaster::drift(const Table& /*points*/) const {
+  throw Error(ErrorCode::bad_option, "only a model of snapshots has a drift; this one is of paths");
+}
+
+Table Forecaster::sample_paths(const Dataset& /*data*/, const std::vector<double>& /*times*/,
+                               std::optional<double> /*until*/,
+                               const ForecastOptions& /*options*/) const {
+  throw Error(ErrorCode::bad_option,
+              "only a model of snapshots draws sample paths; this one is of paths");
+}
+
+Model::Model(std::shared_ptr<const Forecaster> forecaster) : forecaster_(std::move(forecaster)) {}
+
+Model Model::load(std::string_view bytes) {
+  const ModelFile file = read_model_file(bytes);
+  return Model(load_paths(file, load_origin(file)));
+}
+
+std::string Model::save() const {
+  const Origin& origin = forecaster_->origin();
+  ModelFile file;
+  file.metadata["schema"] = schema_to_json(origin.schema);
+  file.metadata["options"] = options_to_json(origin.options);
+  file.set_number("groups", static_cast<double>(origin.groups));
+  file.set_number("values", static_cast<double>(origin.values));
+  forecaster_->save(file);
+  return write_model_file(file);
+}
+
+ModelInfo Model::info() const {
+  const Origin& origin = forecaster_->origin();
+  ModelInfo info = forecaster_->info();
+  info.reading = describe({.schema = origin.schema});
+  info.reading.groups = origin.groups;
+  info.reading.values = origin.values;
+  return info;
+}
+
+TableOptions Model::table_options() const {
+  return driftline::table_options(forecaster_->origin().schema);
+}
+
+Forecast Model::forecast(const Table& data, const ForecastOptions& options) const {
+  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
+  Forecast forecast = forecaster_->forecast(arranged, parse_times(options.times, arranged.schema),
+                                            parse_until(options.until, arranged.schema), options);
+  forecast.notes.insert(forecast.notes.begin(), arranged.notes.begin(), arranged.notes.end());
+  return forecast;
+}
+
+Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) const {
+  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
+  Evaluation evaluation =
+      forecaster_->evaluate(arranged, parse_until(options.until, arranged.schema), options);
+  evaluation.coordinates = arranged.schema.coordinates;
+  evaluation.notes.insert(evaluation.notes.begin(), arranged.notes.begin(), arranged.notes.end());
+  return evaluation;
+}
+
+std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
+
+Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
+
+Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
+  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
+  return forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema),
+                                   parse_until(options.until, arranged.schema), options);
+}
+
+}  // namespace driftline

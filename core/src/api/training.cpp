@@ -1,0 +1,99 @@
+#include "api/kinds.hpp"
+#include "driftline/error.hpp"
+#include "model/options.hpp"
+
+namespace driftline {
+namespace {
+
+// Ties a checkpoint to the data and the options that it came from.
+std::string fingerprint(const Dataset& data, const Options& options) {
+  Checksum sum;
+  sum.add(options_to_json(options));
+  sum.add(schema_to_json(data.schema));
+  sum.add(std::vector<double>(data.starts.begin(), data.starts.end()));
+  sum.add(data.times);
+  sum.add(data.values);
+  return sum.text();
+}
+
+std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options,
+                                      const Reading& reading) {
+  refuse_foreign_options(options, data.schema.kind);
+  const Origin origin{data.schema, options, reading.groups, reading.values};
+  return train_paths(data, origin);
+}
+
+}  // namespace
+
+struct Training::State {
+  State(const Dataset& data, const Options& options)
+      : reading(describe(data)),
+        source(fingerprint(data, options)),
+        trainer(make_trainer(data, options, reading)),
+        loop(trainer->learner()) {}
+
+  Reading reading;
+  std::string source;
+  std::unique_ptr<Trainer> trainer;
+  TrainingLoop loop;
+};
+
+Training::Training(const Table& data, const Options& options) {
+  validate(options);
+  state_ = std::make_unique<State>(arrange(data, options.table), options);
+}
+
+Training::Training(Training&&) noexcept = default;
+Training& Training::operator=(Training&&) noexcept = default;
+Training::~Training() = default;
+
+bool Training::step() { return state_->loop.step(); }
+
+const Reading& Training::reading() const { return state_->reading; }
+
+Progress Training::progress() const { return state_->loop.progress(); }
+
+Model Training::model() {
+  return Model(state_->trainer->forecaster(state_->loop.best_weights(), false));
+}
+
+Model Training::preview() {
+  return Model(state_->trainer->forecaster(flatten(state_->trainer->learner().weights()), true));
+}
+
+Summary Training::summary() {
+  Summary summary = state_->loop.summary();
+  summary.reading = state_->reading;
+  summary.held_out = state_->trainer->score_held_out(state_->loop.best_weights());
+  summary.held_out.coordinates = state_->reading.coordinates;
+  return summary;
+}
+
+std::string Training::checkpoint() {
+  ModelFile file;
+  file.metadata["checkpoint"] = state_->source;
+  state_->loop.save(file);
+  return write_model_file(file);
+}
+
+void Training::resume(std::string_view checkpoint) {
+  const ModelFile file = read_model_file(checkpoint);
+  if (!file.metadata.contains("checkpoint")) refuse_model("it is a model, not a checkpoint");
+  if (file.text("checkpoint") != state_->source) {
+    throw Error(ErrorCode::bad_model,
+                "cannot resume: the checkpoint comes from other data or other options");
+  }
+  state_->loop.load(file);
+}
+
+Model fit(const Table& data, const Options& options,
+          const std::function<bool(const Progress&)>& on_progress) {
+  Training training(data, options);
+  for (bool going = true; going;) {
+    going = training.step();
+    if (on_progress && !on_progress(training.progress())) break;
+  }
+  return training.model();
+}
+
+}  // namespace driftline

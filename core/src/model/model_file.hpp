@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "net/network.hpp"
+
+namespace driftline {
+
+struct Tensor {
+  std::vector<std::size_t> shape;
+  std::vector<float> values;
+};
+
+// The contents of a safetensors file. Whatever reads from it throws `bad_model` if the part is
+// absent, has another size, or is not finite.
+struct ModelFile {
+  std::map<std::string, std::string> metadata;
+  std::map<std::string, Tensor> tensors;
+
+  [[nodiscard]] const std::string& text(const std::string& key) const;
+
+  // Doubles are kept in the metadata, exactly, as JSON lists.
+  void set_numbers(const std::string& key, std::span<const double> numbers);
+  void set_number(const std::string& key, double number) { set_numbers(key, {&number, 1}); }
+  [[nodiscard]] std::vector<double> numbers(const std::string& key, std::size_t count) const;
+  [[nodiscard]] double number(const std::string& key, double least, double most) const;
+
+  // Each layer as "<name>.weight", outputs by inputs, and "<name>.bias".
+  void store(const Parameters& parameters);
+  void restore(Parameters& parameters) const;
+};
+
+// Writing adds the format version and a checksum, and reading checks both.
+[[nodiscard]] std::string write_model_file(const ModelFile& file);
+[[nodiscard]] ModelFile read_model_file(std::string_view bytes);
+
+[[noreturn]] void refuse_model(const std::string& reason);
+
+// A quick hash that notices accidents, not forgery.
+class Checksum {
+ public:
+  template <class Contiguous>
+  void add(const Contiguous& items) {
+    add_bytes(std::as_bytes(std::span(items)));
+  }
+  [[nodiscard]] std::string text() const { return std::to_string(hash_); }
+
+ private:
+  void add_bytes(std::span<const std::byte> bytes);
+
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace driftline

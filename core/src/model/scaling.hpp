@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "model/model_file.hpp"
+#include "table/dataset.hpp"
+
+namespace driftline {
+
+// Takes each column from the data's units, in double precision, to the networks' floats.
+struct Scaling {
+  std::vector<double> centre;
+  std::vector<double> scale;
+
+  // Mean and standard deviation of each column's observed values. A constant column gets its
+  // magnitude as the scale.
+  [[nodiscard]] static Scaling standardising(const Dataset& data);
+  [[nodiscard]] static Scaling identity(std::size_t columns);
+
+  [[nodiscard]] static Scaling load(const ModelFile& file, std::size_t columns);
+  void save(ModelFile& file) const;
+
+  // NaN stays NaN.
+  [[nodiscard]] float apply(std::size_t column, double value) const;
+  [[nodiscard]] double undo(std::size_t column, double scaled) const {
+    return centre[column] + scale[column] * scaled;
+  }
+};
+
+}  // namespace driftline
