@@ -60,6 +60,8 @@ struct Options {
   std::optional<bool> time_dependent;    // the drift also sees the time
   std::vector<double> sigma;             // noise: one number, one a coordinate, or none to learn it
   WeakForm form = WeakForm::many_steps;  // the weak objective's form
+  std::optional<int> critic_steps;       // weak form: ascents for each descent
+  std::optional<int> quadrature;  // weak form: steps of a path drawn for its sum; 0 takes all
 
   // Sets any field, those of `table` too, by its name, from text such as "0.5" or "a,b".
   void set(std::string_view name, std::string_view value);

@@ -76,6 +76,8 @@ void each_snapshot_field(O& o, Visit visit) {
   visit("time_dependent", o.time_dependent, Rule{});
   visit("sigma", o.sigma, Rule{});
   visit("form", o.form, one_of({"one-step", "many-steps"}));
+  visit("critic_steps", o.critic_steps, Rule{1, 100});
+  visit("quadrature", o.quadrature, Rule{0, 10000});
 }
 
 template <class O, class Visit>
