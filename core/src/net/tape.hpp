@@ -33,6 +33,9 @@ class Tape {
   // The inputs of the rows just pushed or popped.
   [[nodiscard]] Rows input() { return activations_.front().from(first_); }
 
+  // Where those rows lie on the stack, for callers that keep more about each row.
+  [[nodiscard]] int first_row() const { return first_; }
+
   // The slope in the first `columns` inputs. With `squashed`, these inputs came out of a tanh, and
   // the slope is taken in what went into it.
   Rows backward(int columns, bool squashed = false);

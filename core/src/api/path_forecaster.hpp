@@ -1,0 +1,46 @@
+#pragma once
+
+#include "api/forecaster.hpp"
+#include "paths/predictor.hpp"
+
+namespace driftline {
+
+class PathForecaster final : public Forecaster,
+                             public std::enable_shared_from_this<PathForecaster> {
+ public:
+  PathForecaster(Origin origin, JumpOde model)
+      : Forecaster(std::move(origin)), model_(std::move(model)) {}
+
+  void save(ModelFile& file) const override { model_.save(file); }
+  [[nodiscard]] ModelInfo info() const override;
+  [[nodiscard]] Forecast forecast(const Dataset& data, const std::vector<double>& times,
+                                  std::optional<double> until,
+                                  const ForecastOptions& options) const override;
+  [[nodiscard]] Evaluation evaluate(const Dataset& data, std::optional<double> until,
+                                    const EvaluateOptions& options) const override;
+  [[nodiscard]] std::unique_ptr<Tracker> track() const override;
+
+  [[nodiscard]] const JumpOde& model() const { return model_; }
+
+ private:
+  JumpOde model_;
+};
+
+// Notices forecasts that the user should be told about.
+struct Caveats {
+  bool early = false;
+  bool beyond = false;
+
+  void notice(const Timing& timing, const Stop& stop, double lead);
+  void tell(const Timing& timing, std::vector<std::string>& notes) const;
+};
+
+// Whether `time` is at or before `limit`, allowing for rounding.
+[[nodiscard]] bool not_after(double time, double limit, const Timing& timing);
+
+// Writes one row of a forecast's last columns. Where the path is measured at this very time,
+// `measured` has those values, and the filter gives them back: they are known.
+void write_estimates(const JumpOde& model, std::span<const Estimate> estimates,
+                     std::span<const double> measured, Table& table, std::size_t row);
+
+}  // namespace driftline

@@ -1,0 +1,50 @@
+#include "api/kinds.hpp"
+#include "api/path_forecaster.hpp"
+#include "paths/held_out.hpp"
+#include "paths/learner.hpp"
+
+namespace driftline {
+namespace {
+
+class PathTrainer final : public Trainer {
+ public:
+  PathTrainer(const Dataset& data, const Origin& origin)
+      : origin_(origin), learner_(data, origin.options) {}
+
+  Learner& learner() override { return learner_; }
+
+  std::shared_ptr<const Forecaster> forecaster(std::span<const float> weights,
+                                               bool draft) override {
+    return std::make_shared<PathForecaster>(origin_,
+                                            draft ? learner_.model(weights) : calibrated(weights));
+  }
+
+  Evaluation score_held_out(std::span<const float> weights) override {
+    Evaluation evaluation{.paths =
+                              driftline::score_held_out(calibrated(weights), learner_.episodes(),
+                                                        origin_.schema.coordinates)};
+    if (!learner_.episodes().holds_out()) {
+      evaluation.notes.emplace_back(
+          "nothing was held out, so these scores are of the training data");
+    }
+    return evaluation;
+  }
+
+ private:
+  JumpOde calibrated(std::span<const float> weights) const {
+    JumpOde model = learner_.model(weights);
+    calibrate_bands(model, learner_.episodes());
+    return model;
+  }
+
+  Origin origin_;
+  PathLearner learner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> train_paths(const Dataset& data, const Origin& origin) {
+  return std::make_unique<PathTrainer>(data, origin);
+}
+
+}  // namespace driftline

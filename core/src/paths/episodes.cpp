@@ -1,0 +1,177 @@
+#include "paths/episodes.hpp"
+
+#include <limits>
+#include <numeric>
+
+#include "driftline/error.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr double k_never = std::numeric_limits<double>::infinity();
+
+// Streams of random numbers.
+enum : std::uint8_t { k_split = 1, k_held_out };
+
+}  // namespace
+
+Episodes::Episodes(const Dataset& data, const Recipe& recipe, const JumpOde& model)
+    : recipe_(recipe),
+      timing_(recipe.timing),
+      rows_(model.shape, model.scaling, data),
+      times_(data.times) {
+  split(data);
+  if (held_out_.empty() || training_.empty()) {
+    holds_out_ = false;
+    training_.clear();
+    for (std::size_t path = 0; path < data.groups(); ++path) {
+      add_openings(training_, data.starts[path], data.starts[path + 1]);
+    }
+    held_out_ = training_;
+  }
+  if (training_.empty()) {
+    throw Error(ErrorCode::bad_table,
+                "no measurement follows another record of its path within the horizon");
+  }
+  Random random(recipe.seed, k_held_out);
+  random.shuffle(held_out_);
+  // With few paths, each is validated several times, cut at different places.
+  const std::size_t wanted = recipe.skipping == Skipping::mixed
+                                 ? std::clamp<std::size_t>(4 * held_out_.size(), 64, 1024)
+                                 : std::min<std::size_t>(held_out_.size(), 4096);
+  held_out_count_ = static_cast<int>(wanted);
+}
+
+void Episodes::split(const Dataset& data) {
+  std::vector<std::size_t> paths;
+  for (std::size_t path = 0; path < data.groups(); ++path) {
+    if (data.starts[path + 1] - data.starts[path] > 1) paths.push_back(path);
+  }
+  Random(recipe_.seed, k_split).shuffle(paths);
+  double rows = 0;
+  for (const std::size_t path : paths) rows += double(data.starts[path + 1] - data.starts[path]);
+
+  double held_paths = std::round(recipe_.holdout * static_cast<double>(paths.size()));
+  for (const std::size_t path : paths) {
+    const std::size_t first = data.starts[path];
+    const std::size_t end = data.starts[path + 1];
+    const auto length = static_cast<double>(end - first);
+    if (recipe_.split_in_time) {
+      const std::size_t middle = end - std::lround(recipe_.holdout * length);
+      add_openings(training_, first, middle);
+      // The last training row may be an input there, but is never scored.
+      add_openings(held_out_, std::max(middle, first + 1) - 1, end);
+    } else {
+      const bool held = held_paths > 0 && length <= rows / 2;
+      add_openings(held ? held_out_ : training_, first, end);
+      held_paths -= held ? 1 : 0;
+    }
+  }
+}
+
+void Episodes::add_openings(std::vector<Opening>& to, std::size_t first, std::size_t end) const {
+  const double longest = (recipe_.windowed ? timing_.reach : timing_.span) + k_time_slack;
+  std::size_t next_measured = first;
+  for (std::size_t row = first; row < end; ++row) {
+    const Content& content = rows_.content(row);
+    if (!content.measured &&
+        !(timing_.blank_starts && (content.events || content.new_covariates))) {
+      continue;
+    }
+    while (next_measured < end &&
+           (next_measured <= row || !rows_.content(next_measured).measured)) {
+      ++next_measured;
+    }
+    if (next_measured == end) return;
+    if ((times_[next_measured] - times_[row]) / timing_.step > longest) continue;
+    to.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(end)});
+    if (!recipe_.windowed) return;
+  }
+}
+
+// A model trained without inputs forgets how to use them, and one trained with all of them never
+// looks far ahead, so every batch mixes both. Blind stretches start short, because the gradient of
+// a long one is noise until the short ones are right.
+Episodes::Plan Episodes::mixed_plan(double progress, Random& random) const {
+  static const double ramp = knob("RAMP", 0.6), p0 = knob("P0", 0.45), pall = knob("PALL", 0.2),
+                      hist = knob("HIST", 1), pw = knob("RPOW", 1);
+  const double grown = std::pow(std::min(1.0, progress / ramp), pw);
+  Plan plan;
+  plan.blind = std::min(timing_.gap + grown * timing_.reach, timing_.reach + k_time_slack);
+  if (random.uniform() < 0.3) plan.keep = 0.2 + 0.8 * random.uniform();
+  plan.hide_first = recipe_.shape.events > 0 && random.uniform() < 0.1;
+  const double draw = random.uniform();
+  if (recipe_.windowed) {
+    const double history = hist * std::max(timing_.reach, 8 * timing_.gap);
+    plan.cut = history * draw * (0.25 + 0.75 * draw * draw * draw * 1.5);
+    plan.length = plan.cut + std::max(plan.blind, timing_.reach / 4);
+    plan.length = std::max(plan.length, std::min(timing_.reach, 2 * timing_.gap));
+  } else {
+    plan.cut = timing_.span * std::max(0.0, (draw - p0) / (1 - p0 - pall));
+    plan.length = k_never;
+  }
+  return plan;
+}
+
+Episodes::Plan Episodes::plain_plan(Skipping skipping, double progress) const {
+  Plan plan{.cut = k_never, .length = recipe_.windowed ? timing_.reach : k_never};
+  if (skipping == Skipping::all) plan.keep = 0;
+  if (skipping == Skipping::fixed) plan.keep = recipe_.keep;
+  if (skipping == Skipping::increasing) plan.keep = std::max(0.0, 1 - 2 * progress);
+  if (skipping == Skipping::exponential) {
+    plan.cut = 0;
+    plan.blind = recipe_.skip_time;
+    plan.random_blind = true;
+  }
+  return plan;
+}
+
+void Episodes::write(Script& script, std::size_t index, double progress, Random& random) const {
+  const bool mixed = recipe_.skipping == Skipping::mixed;
+  write(script, training_[index],
+        mixed ? mixed_plan(progress, random) : plain_plan(recipe_.skipping, progress), random);
+}
+
+void Episodes::write_held_out(Script& script, int index) const {
+  Random random(recipe_.seed, k_held_out, index);
+  Plan plan = plain_plan(Skipping::all, 1);
+  if (recipe_.skipping == Skipping::mixed) {
+    plan = mixed_plan(1, random);
+    plan.hide_first = false;
+    plan.keep = 1;
+  }
+  write(script, held_out_[index % held_out_.size()], plan, random);
+}
+
+void Episodes::write(Script& script, Opening opening, const Plan& plan, Random& random) const {
+  static const double late = knob("LATE", 0.1);
+  std::size_t first = opening.first;
+  const double origin = timing_.origin(times_[first]);
+  // Users' paths may start late.
+  if (!recipe_.windowed && recipe_.skipping == Skipping::mixed && recipe_.shape.events == 0 &&
+      random.uniform() < late) {
+    first += random.below((opening.end - first + 1) / 2);
+  }
+  const double start = times_[first];
+  const double length = recipe_.windowed
+                            ? plan.length
+                            : timing_.span - (times_[first] - times_[opening.first]) / timing_.step;
+  const auto next_blind = [&] {
+    return plan.blind * (plan.random_blind ? random.exponential() : 1);
+  };
+
+  script.begin(origin);
+  script.add_row(start, first, {.input = !plan.hide_first});
+  double blind_until = next_blind();
+  const std::size_t end = std::min<std::size_t>(opening.end, first + k_most_episode_rows);
+  for (std::size_t row = first + 1; row < end; ++row) {
+    const double time = (times_[row] - start) / timing_.step;
+    if (time > length + k_time_slack) break;
+    const bool input =
+        time <= plan.cut ? random.uniform() < plan.keep : time > blind_until + k_time_slack;
+    if (input && rows_.content(row).measured) blind_until = time + next_blind();
+    script.add_row(times_[row], row, {.input = input, .reported = script.started()});
+  }
+}
+
+}  // namespace driftline

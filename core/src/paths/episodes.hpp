@@ -1,0 +1,65 @@
+#pragma once
+
+#include "net/random.hpp"
+#include "paths/recipe.hpp"
+#include "paths/script.hpp"
+
+namespace driftline {
+
+inline constexpr std::size_t k_most_episode_rows = 2000;
+
+// The training table, split, from which episodes are drawn: a path or a window of one, with some
+// observations used as inputs and all of them forecast.
+class Episodes {
+ public:
+  Episodes(const Dataset& data, const Recipe& recipe, const JumpOde& model);
+
+  [[nodiscard]] const ScaledRows& rows() const { return rows_; }
+
+  // How many different episodes make an epoch.
+  [[nodiscard]] std::size_t count() const { return training_.size(); }
+
+  // `progress` runs from 0 to 1 over the training.
+  void write(Script& script, std::size_t index, double progress, Random& random) const;
+
+  // The same ones every time.
+  [[nodiscard]] int held_out_count() const { return held_out_count_; }
+  void write_held_out(Script& script, int index) const;
+
+  // False if the table is too small to split, so that training's own rows validate.
+  [[nodiscard]] bool holds_out() const { return holds_out_; }
+
+ private:
+  // An episode starts at row `first`, and may go on up to row `end`.
+  struct Opening {
+    std::uint32_t first;
+    std::uint32_t end;
+  };
+
+  // In steps from the episode's start.
+  struct Plan {
+    double keep = 1;  // the chance that an observation up to the cut is an input
+    double cut = 0;
+    double blind = 0;           // after the cut, the least time from one input to the next
+    bool random_blind = false;  // that time is exponential, with this mean
+    double length = 0;
+    bool hide_first = false;
+  };
+
+  void split(const Dataset& data);
+  void add_openings(std::vector<Opening>& to, std::size_t first, std::size_t end) const;
+  [[nodiscard]] Plan mixed_plan(double progress, Random& random) const;
+  [[nodiscard]] Plan plain_plan(Skipping skipping, double progress) const;
+  void write(Script& script, Opening opening, const Plan& plan, Random& random) const;
+
+  const Recipe& recipe_;
+  const Timing& timing_;
+  ScaledRows rows_;
+  std::vector<double> times_;
+  std::vector<Opening> training_;
+  std::vector<Opening> held_out_;
+  int held_out_count_ = 0;
+  bool holds_out_ = true;
+};
+
+}  // namespace driftline

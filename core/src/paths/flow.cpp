@@ -1,0 +1,78 @@
+#include "paths/flow.hpp"
+
+#include "net/kernels.hpp"
+
+namespace driftline {
+namespace {
+
+int leading_inputs(const Shape& shape) {
+  return shape.state() + shape.coordinates * (shape.feedback ? 2 : 1);
+}
+
+}  // namespace
+
+Flow::Flow(const JumpOde& model, Readout& readout)
+    : tape(model.field, model.parameters), model_(model), readout_(readout) {}
+
+std::vector<int> Flow::sizes(const Shape& shape) {
+  std::vector<int> sizes(shape.depth + 2, shape.width);
+  sizes.front() = leading_inputs(shape) + (shape.published() ? 2 : Lane::k_time_features) +
+                  Signature::size(shape.coordinates + 1, shape.signature) + shape.covariates;
+  sizes.back() = shape.state();
+  return sizes;
+}
+
+float Flow::rate() const {
+  // A well-resolved system moves about a tenth of its spread in a step.
+  return model_.shape.published() ? static_cast<float>(model_.timing.unit) : 0.1F;
+}
+
+Rows Flow::forward(Lanes lanes) {
+  const Shape& shape = model_.shape;
+  const Timing& timing = model_.timing;
+  const int count = static_cast<int>(lanes.size());
+  const int state = shape.state();
+  const Rows input = tape.push(count);
+  for (int r = 0; r < count; ++r) {
+    const Floats& values = lanes[r]->state;
+    advance(input[r], values.data(), 0, values.data(), values.size());
+    put(input[r] + state, lanes[r]->anchor);
+  }
+  if (shape.feedback) {
+    readout_.forward(input, count, {input.data + state + shape.coordinates, input.stride});
+  }
+  if (shape.published()) kernels().tanh(input.data, count * input.stride);
+
+  const int leading = leading_inputs(shape);
+  for (int r = 0; r < count; ++r) {
+    const Lane& lane = *lanes[r];
+    float* to = input[r] + leading;
+    if (shape.published()) {
+      *to++ = static_cast<float>(std::clamp(lane.input_time, 0., timing.span) * timing.unit);
+      *to++ = static_cast<float>(std::min(lane.time - lane.input_time, timing.reach) * timing.unit);
+    } else {
+      to = lane.put_times(to, lane.time, timing);
+    }
+    put(put(to, lane.signature.terms()), lane.covariates);
+  }
+  return tape.forward();
+}
+
+void Flow::backward(Lanes lanes) {
+  const Shape& shape = model_.shape;
+  const int count = static_cast<int>(lanes.size());
+  const int state = shape.state();
+  // The filter's anchor is data, and has no slope.
+  const Rows slopes =
+      shape.published() ? tape.backward(leading_inputs(shape), true) : tape.backward(state);
+  if (shape.feedback) {
+    readout_.backward({slopes.data + state + shape.coordinates, slopes.stride}, count, slopes);
+  }
+  for (int r = 0; r < count; ++r) {
+    Lane& lane = *lanes[r];
+    add(lane.state_slope.data(), slopes[r], state);
+    if (shape.published()) add(lane.anchor_slope.data(), slopes[r] + state, shape.coordinates);
+  }
+}
+
+}  // namespace driftline

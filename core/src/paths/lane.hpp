@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "paths/jump_ode.hpp"
+#include "paths/signature.hpp"
+
+namespace driftline {
+
+// Times within this many steps of each other are one time, so rounding costs no extra step.
+inline constexpr double k_time_slack = 1e-3;
+
+// A time at which something happens to a path. An event is a stop of its own.
+struct Stop {
+  double time = 0;
+  const float* row = nullptr;      // scaled coordinates, NaN if not observed
+  const float* context = nullptr;  // scaled covariates, then events
+  bool reported = false;           // the forecast here, before any input, is wanted
+  bool input = false;
+  bool covariates = false;  // they take new values
+  bool event = false;
+
+  // Whether the solver steps to exactly here. Other stops are reached on a copy of the state.
+  [[nodiscard]] bool interrupts() const { return input || covariates || event; }
+};
+
+// One path on its way through its stops. Given more stops, it goes on from where it is.
+struct Lane {
+  explicit Lane(const Shape& shape);
+
+  // Forgets the history, but for the covariates.
+  void restart();
+
+  // Notes which coordinates an input has, and their values.
+  void record(const Stop& stop, const Timing& timing);
+
+  // The clock, the lead time, and how fresh the last input is, each of order 1.
+  static constexpr int k_time_features = 3;
+  float* put_times(float* to, double now, const Timing& timing) const {
+    const double lead = std::min(now - input_time, timing.reach);
+    *to++ =
+        timing.span > 0 ? static_cast<float>(3 * std::clamp(now / timing.span, 0., 1.) - 1.5) : 0;
+    *to++ = static_cast<float>(lead / timing.reach);
+    *to++ = started ? static_cast<float>(timing.gap / (timing.gap + lead)) : 0;
+    return to;
+  }
+
+  // For each coordinate: 1 if it was seen just now, falling to 0 if never.
+  float* put_freshness(float* to, double now, const Timing& timing) const {
+    const auto gap = static_cast<float>(4 * timing.gap);
+    for (const double seen : seen_at) *to++ = gap / (gap + static_cast<float>(now - seen));
+    return to;
+  }
+
+  [[nodiscard]] bool has_seen(int coordinate) const { return std::isfinite(seen_at[coordinate]); }
+
+  std::span<const Stop> stops;  // those still to come
+  bool started = false;
+  int inputs = 0;
+  double time = 0;
+  double input_time = 0;
+  double interrupted_at = 0;
+  Floats state;
+  std::vector<float> anchor;  // the last input, its gaps filled: x* of the paper
+  std::vector<float> last;    // each coordinate's last observed value
+  std::vector<double> seen_at;
+  std::vector<float> covariates;
+  Signature signature;
+
+  // The loss's slopes, in the backward pass.
+  Floats state_slope;
+  std::vector<float> anchor_slope;
+
+ private:
+  std::vector<float> increment_;
+};
+
+using Lanes = std::span<Lane* const>;
+
+// Rows here are a few floats long, where a loop beats a call to memcpy.
+inline float* put(float* to, std::span<const float> values) {
+  for (const float value : values) *to++ = value;
+  return to;
+}
+
+// to = from + factor * change, over padded rows, any of which may be the same.
+inline void advance(float* to, const float* from, float factor, const float* change,
+                    std::size_t count) {
+  for (std::size_t i = 0; i < count; i += k_row_padding) {
+    std::array<float, k_row_padding> block{};
+    for (int j = 0; j < k_row_padding; ++j) block[j] = from[i + j] + factor * change[i + j];
+    for (int j = 0; j < k_row_padding; ++j) to[i + j] = block[j];
+  }
+}
+
+inline void add(float* to, const float* values, int count) {
+  for (int i = 0; i < count; ++i) to[i] += values[i];
+}
+
+}  // namespace driftline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdlib>
+#include "model/training_loop.hpp"
+#include "net/optimiser.hpp"
+#include "paths/survey.hpp"
+
+namespace driftline {
+
+inline double knob(const char* n, double d) {
+  const char* v = std::getenv(n);
+  return v ? std::atof(v) : d;
+}  // KNOB
+
+// Every choice about a fit: the user's options, then the preset's, then what the data suggest.
+struct Recipe {
+  Shape shape;
+  Timing timing;
+  bool scaled = true;
+
+  bool windowed = false;       // training cuts windows out of long series, and there is no clock
+  bool split_in_time = false;  // too few paths to hold any out: their last stretches validate
+  double holdout = 0;
+
+  Skipping skipping = Skipping::mixed;
+  double keep = 1;
+  double skip_time = 0;  // in steps
+
+  std::uint64_t seed = 0;
+  Loss loss = Loss::squared;
+  float dropout = 0;
+  OptimiserSettings optimiser;
+  double learning_rate = 0;
+  bool annealed = true;  // the rate falls and the weights are averaged, unlike in the paper
+  int first_batch = 0;
+  int last_batch = 0;
+  TrainingPlan plan;
+
+  // Small batches learn fastest at first, and large ones settle best at the end.
+  [[nodiscard]] int batch(int step) const;
+  [[nodiscard]] std::uint64_t episodes_before(int step) const;
+};
+
+[[nodiscard]] Recipe choose_recipe(const Dataset& data, Options options);
+
+}  // namespace driftline

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "paths/bands.hpp"
+#include "paths/flow.hpp"
+#include "paths/impulse.hpp"
+
+namespace driftline {
+
+// A forecast at a reported stop or an input, made before the input.
+struct Visit {
+  int lane;
+  const Stop* stop;
+  float lead;
+  int inputs;      // measured ones, so far
+  int band;        // -1 if it is not reported
+  int field_row;   // in its tick
+  float fraction;  // of a step, from the lane's state
+};
+
+// One thread's workspace for taking lanes through their stops, and for differentiating that.
+//
+// Lanes do not share a grid. In each tick every lane takes one Euler step from its own time, cut
+// short by the first stop that interrupts. So no other lane and no reported stop affects a lane.
+class Rollout {
+ public:
+  struct Learning {
+    float* gradient = nullptr;
+    float* band_gradient = nullptr;
+    float dropout = 0;
+    std::uint64_t seed = 0;
+    bool read_after = false;  // also keep the forecasts just after each input
+  };
+
+  explicit Rollout(const JumpOde& model);
+  Rollout(const Rollout&) = delete;
+  Rollout& operator=(const Rollout&) = delete;
+
+  void forward(std::span<Lane> lanes) { forward(lanes, Learning()); }
+  void forward(std::span<Lane> lanes, const Learning& learning);
+
+  // Once the loss has filled the slopes of `before` and `after`.
+  void backward(std::span<Lane> lanes);
+
+  // Each lane's in the order of its stops. Every matrix below has a row for each.
+  [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+  [[nodiscard]] const float* band(const Visit& visit) const { return bands_.distances(visit.band); }
+
+  Matrix before;
+  Matrix after;
+  Matrix before_slopes;
+  Matrix after_slopes;
+
+ private:
+  // Where each list stood when a tick began.
+  struct Tick {
+    int moves, visits, inputs, events;
+  };
+
+  [[nodiscard]] Tick mark() const;
+  [[nodiscard]] std::array<Tape*, 4> tapes();
+  void tick(Lane* first_lane);
+  void contain(const Lane& lane, float* field) const;
+  void move(Lane& lane, int index, int row, const float* field, int first_visit);
+  void read_after(Arrivals arrivals);
+  void read_after_backward(Arrivals arrivals);
+  void tick_backward(const Tick& from, const Tick& to);
+  [[nodiscard]] Rows zeroed_states(int count);
+
+  const JumpOde& model_;
+  Readout readout_;
+  Flow flow_;
+  std::unique_ptr<Jump> jump_;
+  Impulse impulse_;
+  Bands bands_;
+  Learning learning_;
+  int reported_ = 0;
+
+  std::vector<Lane*> active_;
+  Matrix states_;
+  Matrix forecasts_;
+  std::vector<Tick> ticks_;
+  std::vector<Lane*> moved_;
+  std::vector<float> moved_by_;
+  std::vector<Visit> visits_;
+  std::vector<Arrival> inputs_;
+  std::vector<Arrival> events_;
+};
+
+}  // namespace driftline

@@ -1,0 +1,84 @@
+#include "scoring/path_scorer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace driftline {
+namespace {
+
+constexpr double k_most_lead_bins = 20000;
+
+void accumulate(Errors& sums, const Errors& more) {
+  sums.count += more.count;
+  sums.mse += more.mse;
+  sums.mae += more.mae;
+  sums.coverage += more.coverage;
+  sums.last_value_mse += more.last_value_mse;
+  sums.population_mean_mse += more.population_mean_mse;
+}
+
+Errors means(Errors sums) {
+  const double count = std::max(1.0, static_cast<double>(sums.count));
+  for (double* sum :
+       {&sums.mse, &sums.mae, &sums.coverage, &sums.last_value_mse, &sums.population_mean_mse}) {
+    *sum /= count;
+  }
+  return sums;
+}
+
+double square(double x) { return x * x; }
+
+}  // namespace
+
+void PathScorer::add(std::size_t coordinate, double lead, double actual, const Estimate& estimate) {
+  // A value on a bound, such as zero, is inside even after rounding to a float.
+  const double slack =
+      1e-6 * (std::abs(actual - estimate.population_mean) + 1e-6 * std::abs(actual));
+  const bool covered = estimate.lower - slack <= actual && actual <= estimate.upper + slack;
+  const Errors one{1,
+                   square(estimate.mean - actual),
+                   std::abs(estimate.mean - actual),
+                   covered ? 1.0 : 0.0,
+                   square(estimate.last_value - actual),
+                   square(estimate.population_mean - actual)};
+  accumulate(by_coordinate_[coordinate], one);
+  const auto bin = static_cast<std::size_t>(std::clamp(lead - 1e-3, 0.0, k_most_lead_bins));
+  if (bin >= by_lead_.size()) by_lead_.resize(bin + 1);
+  accumulate(by_lead_[bin], one);
+  longest_lead_ = std::max(longest_lead_, lead);
+}
+
+void PathScorer::add(const PathScorer& other) {
+  by_lead_.resize(std::max(by_lead_.size(), other.by_lead_.size()));
+  for (std::size_t i = 0; i < other.by_lead_.size(); ++i)
+    accumulate(by_lead_[i], other.by_lead_[i]);
+  for (std::size_t c = 0; c < by_coordinate_.size(); ++c) {
+    accumulate(by_coordinate_[c], other.by_coordinate_[c]);
+  }
+  longest_lead_ = std::max(longest_lead_, other.longest_lead_);
+}
+
+PathScores PathScorer::scores(const std::vector<std::string>& coordinates, double step) const {
+  PathScores scores;
+  for (std::size_t c = 0; c < coordinates.size(); ++c) {
+    accumulate(scores.overall, by_coordinate_[c]);
+    if (by_coordinate_[c].count > 0) {
+      scores.by_coordinate.push_back({coordinates[c], means(by_coordinate_[c])});
+    }
+  }
+  scores.overall = means(scores.overall);
+
+  const std::size_t bins = by_lead_.size();
+  for (std::size_t third = 0; third < 3; ++third) {
+    const std::size_t from = bins * third / 3;
+    const std::size_t to = bins * (third + 1) / 3;
+    Errors sums;
+    for (std::size_t bin = from; bin < to; ++bin) accumulate(sums, by_lead_[bin]);
+    if (sums.count == 0) continue;
+    const double end = std::max(static_cast<double>(to), to == bins ? longest_lead_ - 1e-3 : 0);
+    scores.by_lead.push_back({static_cast<double>(from) * step, end * step, means(sums)});
+  }
+  return scores;
+}
+
+}  // namespace driftline

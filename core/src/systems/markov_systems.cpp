@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <functional>
+#include <numbers>
+
+#include "driftline/error.hpp"
+#include "systems/dynamics.hpp"
+#include "systems/path_system.hpp"
+
+namespace driftline {
+namespace {
+
+// A system whose future depends on its present alone. Noise enters linearly, with a drift that is
+// affine, so stepping without noise gives the exact mean.
+template <std::size_t N>
+class MarkovSystem final : public PathSystem {
+ public:
+  using Start = std::function<Point<N>(Random&)>;
+  using Step = std::function<Point<N>(const Point<N>& x, double time, double dt, double noise)>;
+
+  MarkovSystem(SystemInfo info, Start start, Step step)
+      : PathSystem(std::move(info)), start_(std::move(start)), step_(std::move(step)) {}
+
+  void sample(std::span<const double> start, std::span<const int> steps, Random& random,
+              std::vector<double>& values) const override {
+    Point<N> x = start_(random);
+    std::copy(start.begin(), start.end(), x.begin());
+    const double dt = info().step;
+    int taken = 0;
+    for (const int wanted : steps) {
+      for (; taken < wanted; ++taken) x = step_(x, taken * dt, dt, std::sqrt(dt) * random.normal());
+      values.insert(values.end(), x.begin(), x.end());
+    }
+  }
+
+  void expect(const History& history, std::span<const double> times,
+              std::vector<double>& values) const override {
+    const double dt = info().step;
+    const double slack = 1e-9 * dt;
+    Point<N> x{};
+    double from = 0;
+    int taken = 0;
+    std::size_t row = 0;
+    for (const double time : times) {
+      for (; row < history.times.size() && history.times[row] <= time + slack; ++row) {
+        std::copy_n(history.values.begin() + row * N, N, x.begin());
+        if (std::any_of(x.begin(), x.end(), [](double value) { return std::isnan(value); })) {
+          throw Error(ErrorCode::bad_table,
+                      "the exact answer of " + info().name + " needs every coordinate of a row");
+        }
+        from = history.times[row];
+        taken = 0;
+      }
+      for (; from + (taken + 1) * dt <= time + slack; ++taken)
+        x = step_(x, from + taken * dt, dt, 0);
+      const double now = from + taken * dt;
+      const Point<N> there = time - now > slack ? step_(x, now, time - now, 0) : x;
+      values.insert(values.end(), there.begin(), there.end());
+    }
+  }
+
+ private:
+  Start start_;
+  Step step_;
+};
+
+Point<4> pendulum_start(Random& random) {
+  const double angle = std::numbers::pi + 0.2 * random.normal();
+  return {angle, angle, 0, 0};
+}
+
+Point<3> lorenz_start(Random& random) {
+  Point<3> x{8 * random.normal(), 8 * random.normal(), 24 + 8 * random.normal()};
+  for (int i = 0; i < 500; ++i) x = rk4_step(x, 0.02, lorenz_field);  // onto the attractor
+  return x;
+}
+
+Point<1> start_at_one(Random& /*random*/) { return {1}; }
+
+MarkovSystem<1> growth(const char* name, const char* description, double season) {
+  return {{name, Kind::paths, description, {"x"}, 0.01},
+          start_at_one,
+          [season](const Point<1>& x, double time, double dt, double noise) {
+            const double rate = 2 * (1 + season * std::sin(2 * std::numbers::pi * time));
+            return Point<1>{x[0] * (1 + rate * dt + 0.3 * noise)};
+          }};
+}
+
+}  // namespace
+
+const std::vector<const PathSystem*>& markov_systems() {
+  static const MarkovSystem<4> pendulum(
+      {"pendulum",
+       Kind::paths,
+       "A chaotic double pendulum, let go near the top",
+       {"angle1", "angle2", "momentum1", "momentum2"},
+       0.025},
+      pendulum_start,
+      [](const Point<4>& x, double, double dt, double) { return rk4_step(x, dt, pendulum_field); });
+  static const MarkovSystem<3> lorenz(
+      {"lorenz", Kind::paths, "Lorenz's chaotic model of convection", {"x", "y", "z"}, 0.02},
+      lorenz_start,
+      [](const Point<3>& x, double, double dt, double) { return rk4_step(x, dt, lorenz_field); });
+  static const MarkovSystem<1> gbm = growth("gbm", "Geometric Brownian motion", 0);
+  static const MarkovSystem<1> seasonal =
+      growth("gbm-seasonal", "Geometric Brownian motion whose growth follows a season", 1);
+  static const MarkovSystem<1> ou(
+      {"ou", Kind::paths, "An Ornstein-Uhlenbeck process, drawn from 1 towards 4", {"x"}, 0.01},
+      start_at_one, [](const Point<1>& x, double, double dt, double noise) {
+        return Point<1>{x[0] - 2 * (x[0] - 4) * dt + 0.3 * noise};
+      });
+  static const std::vector<const PathSystem*> all{&pendulum, &gbm, &seasonal, &lorenz, &ou};
+  return all;
+}
+
+}  // namespace driftline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "driftline/systems.hpp"
+#include "net/random.hpp"
+
+namespace driftline {
+
+// Some rows of one path: times that increase, and the coordinates at each, NaN if not observed.
+struct History {
+  std::span<const double> times;
+  std::span<const double> values;
+};
+
+// A simulated system whose subjects are tracked.
+class PathSystem {
+ public:
+  static constexpr int k_steps = 100;
+
+  explicit PathSystem(SystemInfo info) : info_(std::move(info)) {}
+  virtual ~PathSystem() = default;
+
+  [[nodiscard]] const SystemInfo& info() const { return info_; }
+  [[nodiscard]] std::size_t dimension() const { return info_.coordinates.size(); }
+
+  // Appends what would be measured after each of these whole numbers of steps, which increase.
+  // An empty `start` asks for the system's own.
+  virtual void sample(std::span<const double> start, std::span<const int> steps, Random& random,
+                      std::vector<double>& values) const = 0;
+
+  // Appends the expected measurement at each time, given the history up to and at that time. The
+  // times increase, and none is before the history's first.
+  virtual void expect(const History& history, std::span<const double> times,
+                      std::vector<double>& values) const = 0;
+
+  [[nodiscard]] virtual bool one_coordinate_at_a_time() const { return false; }
+
+ private:
+  SystemInfo info_;
+};
+
+[[nodiscard]] const std::vector<const PathSystem*>& markov_systems();
+[[nodiscard]] const std::vector<const PathSystem*>& gaussian_systems();
+
+}  // namespace driftline
