@@ -19,9 +19,12 @@ struct Column {
 // Columns of equal length. Data, simulations and forecasts all take this form.
 struct Table {
   std::vector<Column> columns;
+  std::vector<std::string> notes;  // what `read_csv` passed over
 };
 
 enum class Kind { paths, snapshots };
+enum class DateOrder { day_first, month_first };
+enum class Decimal { point, comma };
 
 // How to read a table. Whatever is left empty is worked out from the table, or taken from the
 // model that the table is given to.
@@ -33,13 +36,39 @@ struct TableOptions {
   std::vector<std::string> events;                     // inputs that act as impulses
   std::vector<std::string> missing;                    // more codes that mean "not observed"
   std::optional<Kind> kind;                            // paths or snapshots
+  std::string variable;                 // long layout: the column that names what was measured
+  std::string value;                    // long layout: the column that holds the measurement
+  std::vector<double> real;             // far-out values that are measurements, not codes
+  std::optional<DateOrder> date_order;  // of dates such as 01/02/2024
+  std::optional<Decimal> decimal;       // the decimal mark
 };
+
+// Larger tables are refused. A 32-bit target such as WebAssembly has less memory to offer.
+inline constexpr std::size_t k_max_columns = 10'000;
+inline constexpr std::size_t k_max_cells = sizeof(void*) > 4 ? 200'000'000 : 40'000'000;
+inline constexpr std::size_t k_max_rows = k_max_cells / 4;
+inline constexpr std::size_t k_max_csv_bytes = k_max_cells * 20;
+inline constexpr std::size_t k_max_times = 1'000'000;  // in one request
 
 // A time in the data's own form: a number, or text such as "2024-03-01".
 using Time = std::variant<double, std::string>;
 
 // Numbers, or text: "START:STOP:STEP" with STOP included, or a list "T1,T2,...".
 using Times = std::variant<std::vector<double>, std::string>;
+
+// How a table spells its times.
+struct TimeForm {
+  std::string pattern;  // such as "%Y-%m-%d" or "Day %f"; empty for plain numbers
+  int offset = 0;       // seconds east of UTC
+
+  // Dates and clock times count in seconds.
+  [[nodiscard]] bool in_seconds() const {
+    return !pattern.empty() && pattern.find("%f") == std::string::npos;
+  }
+  [[nodiscard]] bool has_dates() const {
+    return in_seconds() && pattern.find_first_of("Yy") != std::string::npos;
+  }
+};
 
 // How a table was read.
 struct Reading {
@@ -52,6 +81,7 @@ struct Reading {
   std::size_t groups = 0;          // paths or snapshots
   std::size_t values = 0;          // observed values of the coordinates
   std::vector<std::string> notes;  // what was averaged, left out or assumed
+  TimeForm time_form;
 };
 
 [[nodiscard]] Table read_csv(std::string_view text, const TableOptions& options = {});
@@ -59,6 +89,9 @@ struct Reading {
 // Hands the text to `write` piece by piece.
 void write_csv(const Table& table, const std::function<void(std::string_view)>& write);
 [[nodiscard]] std::string to_csv(const Table& table);
+
+// A time that a report gives as a number, in the form that the table has.
+[[nodiscard]] std::string format_time(double time, const TimeForm& form);
 
 [[nodiscard]] Reading inspect(const Table& table, const TableOptions& options = {});
 

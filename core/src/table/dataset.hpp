@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "driftline/table.hpp"
@@ -15,9 +17,15 @@ struct Schema {
   std::string id;    // empty for one path and for snapshots
   std::string time;  // as `TableOptions::time`
   std::vector<std::string> coordinates;
-  std::vector<std::string> covariates;  // numeric; a column of text gives "name=level" for each level
+  std::vector<std::string>
+      covariates;  // numeric; a column of text gives "name=level" for each level
   std::vector<std::string> events;
   std::vector<std::string> missing;
+  std::vector<std::string> categories;  // the columns of text behind the "name=level" covariates
+  std::string variable;                 // these two are empty in the wide layout
+  std::string value;
+  std::vector<double> real;
+  TimeForm time_form;
 
   [[nodiscard]] std::size_t width() const {
     return coordinates.size() + covariates.size() + events.size();
@@ -26,7 +34,8 @@ struct Schema {
 
 // A table arranged for a model. Paths: a group is a subject, in an order that does not depend on
 // the order of the rows, and its times strictly increase. Snapshots: a group is a time, in
-// increasing order, and no value is missing.
+// increasing order, and no value is missing. For training its points are in a shuffled order that
+// depends neither on the order of the rows nor on the units; for a trained model, in the table's.
 struct Dataset {
   Schema schema;
   std::vector<std::string> ids;     // paths: one a group
@@ -46,7 +55,8 @@ struct Dataset {
 
 // For a trained model: matches columns by name. The result has the model's coordinates, covariates
 // and events, and this table's id column and form of time.
-[[nodiscard]] Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options);
+[[nodiscard]] Dataset arrange(const Table& table, const Schema& trained,
+                              const TableOptions& options);
 
 [[nodiscard]] Reading describe(const Dataset& data);
 [[nodiscard]] TableOptions table_options(const Schema& schema);
@@ -54,6 +64,9 @@ struct Dataset {
 // JSON text, for model files. Reading throws `bad_model`.
 [[nodiscard]] std::string schema_to_json(const Schema& schema);
 [[nodiscard]] Schema schema_from_json(const std::string& json);
+
+// A number, or seconds if it has a unit, as in "90min" or "7d".
+[[nodiscard]] std::optional<double> parse_duration(std::string_view text);
 
 // Times in the data's own form, in the order given.
 [[nodiscard]] double parse_time(const Time& time, const Schema& schema);

@@ -1,0 +1,167 @@
+#include "table/columns.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "table/numbers.hpp"
+#include "table/text.hpp"
+
+namespace driftline {
+
+std::size_t checked_rows(const Table& table) {
+  const std::size_t rows = table.columns.empty() ? 0 : table.columns[0].cells.size();
+  for (const Column& column : table.columns) {
+    if (column.cells.size() != rows) {
+      refuse_table("Column " + in_quotes(column.name) + " has " +
+                   counted(column.cells.size(), "cell") + ", but " +
+                   in_quotes(table.columns[0].name) + " has " + std::to_string(rows) + ".");
+    }
+    if (column.labels.empty()) continue;
+    const auto labels = static_cast<double>(column.labels.size());
+    for (const double cell : column.cells) {
+      if (std::isnan(cell) ||
+          (cell >= 0 && cell < labels && static_cast<double>(static_cast<Index>(cell)) == cell))
+        continue;
+      refuse_table("Column " + in_quotes(column.name) +
+                   " has a cell that is not the index of a label.");
+    }
+  }
+  return rows;
+}
+
+Index find_name(const std::vector<std::string>& names, std::string_view name) {
+  name = trimmed(name);
+  auto found = std::ranges::find(names, name, trimmed);
+  if (found == names.end()) {
+    found = std::ranges::find_if(
+        names, [&](const auto& other) { return same_letters(trimmed(other), name); });
+  }
+  return found == names.end() ? k_no_index : static_cast<Index>(found - names.begin());
+}
+
+std::string cell_text(const Column& column, std::size_t row) {
+  const double cell = column.cells[row];
+  if (std::isnan(cell)) return {};
+  return column.labels.empty() ? number_text(cell) : column.labels[static_cast<std::size_t>(cell)];
+}
+
+Levels levels_of(std::span<const double> cells) {
+  Levels levels{.of_row = std::vector<Index>(cells.size(), k_no_index)};
+  std::vector<double> values;
+  std::vector<Index> slots;  // open addressing, at most half full
+  int bits = 7;
+  const auto slot_of = [&](double value) -> Index& {
+    const auto key = std::bit_cast<std::uint64_t>(value + 0.0);  // -0 is 0
+    auto i = static_cast<std::size_t>(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15) >> (64 - bits));
+    while (slots[i] != k_no_index && values[slots[i]] != value) i = (i + 1) & (slots.size() - 1);
+    return slots[i];
+  };
+  for (Index row = 0; row < cells.size(); ++row) {
+    if (std::isnan(cells[row])) continue;
+    if (row > 0 && cells[row] == cells[row - 1]) {
+      levels.of_row[row] = levels.of_row[row - 1];
+      continue;
+    }
+    if (2 * values.size() >= slots.size()) {
+      slots.assign(std::size_t{1} << ++bits, k_no_index);
+      for (Index level = 0; level < values.size(); ++level) slot_of(values[level]) = level;
+    }
+    Index& slot = slot_of(cells[row]);
+    if (slot == k_no_index) {
+      slot = static_cast<Index>(values.size());
+      values.push_back(cells[row]);
+      levels.example.push_back(row);
+    }
+    levels.of_row[row] = slot;
+  }
+  return levels;
+}
+
+std::vector<Index> sizes_of(const Levels& levels) {
+  std::vector<Index> sizes(levels.size());
+  for (const Index level : levels.of_row) {
+    if (level != k_no_index) ++sizes[level];
+  }
+  return sizes;
+}
+
+Levels crossed(const Levels& a, const Levels& b) {
+  // Within each level of `a`, the first row that has each level of `b` stands for the pair.
+  Buckets buckets = bucket(first_indices(a.of_row.size()), a.of_row, a.size());
+  Levels pairs{.of_row = std::vector<Index>(a.of_row.size(), k_no_index)};
+  std::vector<Index> first(b.size(), k_no_index);
+  for (const Index row : buckets.rows) {
+    if (b.of_row[row] == k_no_index) continue;
+    Index& earlier = first[b.of_row[row]];
+    if (earlier == k_no_index || a.of_row[earlier] != a.of_row[row]) earlier = row;
+    pairs.of_row[row] = earlier;
+  }
+  for (Index row = 0; row < pairs.of_row.size(); ++row) {
+    Index& level = pairs.of_row[row];
+    if (level == row) {
+      level = static_cast<Index>(pairs.size());
+      pairs.example.push_back(row);
+    } else if (level != k_no_index) {
+      level = pairs.of_row[level];
+    }
+  }
+  return pairs;
+}
+
+Buckets bucket(std::span<const Index> rows, std::span<const Index> key_of_row, std::size_t keys) {
+  Buckets buckets{.starts = std::vector<std::size_t>(keys + 1)};
+  for (const Index row : rows) {
+    if (key_of_row[row] != k_no_index) ++buckets.starts[key_of_row[row] + 1];
+  }
+  std::partial_sum(buckets.starts.begin(), buckets.starts.end(), buckets.starts.begin());
+  buckets.rows.resize(buckets.starts.back());
+  auto next = buckets.starts;
+  for (const Index row : rows) {
+    if (key_of_row[row] != k_no_index) buckets.rows[next[key_of_row[row]]++] = row;
+  }
+  return buckets;
+}
+
+std::vector<Index> first_indices(std::size_t count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+FreeColumns::FreeColumns(const Table& table) {
+  for (const Column& column : table.columns) free_.push_back(&column);
+  auto names = names_of(free_);
+  std::ranges::sort(names);
+  if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
+    refuse_table("Two columns are named " + in_quotes(*twice) + ". Rename one of them.");
+  }
+}
+
+const Column* FreeColumns::find(std::string_view name) const {
+  const Index found = name.empty() ? k_no_index : find_name(names_of(free_), name);
+  return found == k_no_index ? nullptr : free_[found];
+}
+
+const Column& FreeColumns::take(std::string_view name, std::string_view option) {
+  const Column* column = find(name);
+  if (column == nullptr) {
+    refuse_table(std::string(option) + " names " + in_quotes(name) +
+                 ", but the columns to choose from are " + in_quotes(names_of(free_)) + ".");
+  }
+  return take(*column);
+}
+
+const Column& FreeColumns::take(const Column& column) {
+  std::erase(free_, &column);
+  return column;
+}
+
+std::vector<std::string> names_of(const std::vector<const Column*>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const Column* column : columns) names.push_back(column->name);
+  return names;
+}
+
+}  // namespace driftline

@@ -1,0 +1,131 @@
+#include "table/fields.hpp"
+
+#include <cmath>
+
+#include "table/numbers.hpp"
+#include "table/text.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr double k_largest_value = 1e150;  // whose square is still finite
+
+// Single letters keep their case: T and t are two quantities.
+std::string folded(std::string_view text) {
+  text = trimmed(text);
+  return text.size() > 1 ? lowered(text) : std::string(text);
+}
+
+}  // namespace
+
+Categories categories_of(const std::vector<std::string>& texts, const std::vector<Index>& counts) {
+  std::vector<std::string> keys;
+  keys.reserve(texts.size());
+  for (const auto& text : texts) keys.push_back(folded(text));
+  auto order = first_indices(texts.size());
+  std::ranges::sort(order, [&](Index a, Index b) {
+    if (keys[a] != keys[b]) return natural_less(keys[a], keys[b]);
+    return counts[a] != counts[b] ? counts[a] > counts[b]
+                                  : texts[a] < texts[b];  // the usual spelling names it
+  });
+  Categories categories{.of_level = std::vector<Index>(texts.size())};
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || keys[order[i]] != keys[order[i - 1]])
+      categories.names.emplace_back(trimmed(texts[order[i]]));
+    categories.of_level[order[i]] = static_cast<Index>(categories.names.size() - 1);
+  }
+  return categories;
+}
+
+FieldReader::FieldReader(const Column& column, const std::vector<std::string>& missing)
+    : column_(column) {
+  for (const auto& code : missing) {
+    if (const auto number = plain_number(trimmed(code))) codes_.push_back(*number);
+  }
+  for (const auto& label : column.labels) {
+    // Only `read_csv` knows what a comma means.
+    const auto number = has(label, ',') ? std::nullopt : written_number(label, Decimal::point);
+    numbers_.push_back(number.value_or(k_empty_cell));
+    is_text_.push_back(!number && !means_missing(label, missing));
+  }
+}
+
+Field FieldReader::read(std::string name, std::span<const Index> rows,
+                        const Placement& placement) const {
+  Field field{.name = std::move(name)};
+  const auto blame = [&](Index row, std::string_view problem) {
+    const std::string cell = in_quotes(cell_text(column_, row));
+    field.fault = in_quotes(field.name) + " holds " + cell + " in row " + std::to_string(row + 1) +
+                  ", which is " + std::string(problem) + ". Correct it, or give --missing " + cell +
+                  " if it means not observed.";
+  };
+  field.points.reserve(rows.size());
+  field.values.reserve(rows.size());
+  std::size_t texts = 0;
+  for (const Index row : rows) {
+    double value = column_.cells[row];
+    if (!numbers_.empty() && !std::isnan(value)) {
+      const auto label = static_cast<std::size_t>(value);
+      if (is_text_[label] && texts++ == 0) blame(row, "not a number");
+      value = numbers_[label];
+    }
+    if (std::isnan(value) || has(codes_, value)) continue;
+    if (std::abs(value) > k_largest_value && field.fault.empty()) blame(row, "too large");
+    field.points.push_back(placement.point_of[row]);
+    field.values.push_back(value);
+  }
+  if (texts > 0) {
+    // Any real share of numbers marks a measurement with remarks such as "<0.1" in it.
+    field.mostly_numbers = 4 * field.values.size() >= texts;
+    read_as_text(field, rows, placement);
+  }
+  field.points.shrink_to_fit();
+  field.values.shrink_to_fit();
+  return field;
+}
+
+void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
+                               const Placement& placement) const {
+  field.points.clear();
+  field.values.clear();
+  for (const Index row : rows) {
+    if (std::isnan(column_.cells[row])) continue;
+    const auto label = static_cast<std::size_t>(column_.cells[row]);
+    // Among words, "none" is a level like any other, as in a column of treatments.
+    const bool missing = std::isnan(numbers_[label])
+                             ? !is_text_[label] && !same_letters(column_.labels[label], "none")
+                             : has(codes_, numbers_[label]);
+    if (missing) continue;
+    field.points.push_back(placement.point_of[row]);
+    field.values.push_back(column_.cells[row]);
+  }
+  const Levels levels = levels_of(field.values);
+  std::vector<std::string> texts;
+  for (const Index first : levels.example)
+    texts.push_back(column_.labels[static_cast<std::size_t>(field.values[first])]);
+  Categories categories = categories_of(texts, sizes_of(levels));
+  for (std::size_t i = 0; i < field.values.size(); ++i)
+    field.values[i] = categories.of_level[levels.of_row[i]];
+  field.levels = std::move(categories.names);
+}
+
+std::vector<Field> indicators(const Field& field, const std::vector<std::string>& levels) {
+  require_within(std::uint64_t{levels.size()} * field.values.size(), k_max_cells, "cells");
+  std::vector<Field> fields;
+  fields.reserve(levels.size());
+  for (const auto& level : levels) fields.push_back({.name = field.name + "=" + level});
+  std::vector<Index> known;
+  for (const auto& level : field.levels) known.push_back(find_name(levels, level));
+  for (std::size_t i = 0; i < field.values.size(); ++i) {
+    const double value = field.values[i];
+    const Index level = known.empty() ? find_name(levels, number_text(value))
+                                      : known[static_cast<std::size_t>(value)];
+    for (std::size_t f = 0; f < fields.size() && level != k_no_index; ++f) {
+      fields[f].points.push_back(field.points[i]);
+      fields[f].values.push_back(f == level ? 1 : 0);
+    }
+  }
+  return fields;
+}
+
+}  // namespace driftline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace driftline {
+
+// What a column's name says that it holds, in any letter case.
+enum class Hint {
+  none,
+  time,      // "time", "date", "Time (s)", "t"
+  calendar,  // "day", "year", "frame": the time if nothing else is, and never a measurement
+  duration,  // "days", "hours": the time if nothing else is, and otherwise a measurement
+  id,
+  row_name,
+  variable,
+  value,
+};
+
+[[nodiscard]] Hint hint_of(std::string_view name);
+
+}  // namespace driftline

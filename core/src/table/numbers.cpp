@@ -1,0 +1,89 @@
+#include "table/numbers.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "table/text.hpp"
+
+namespace driftline {
+namespace {
+
+bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
+  for (const auto prefix : prefixes) {
+    if (!text.starts_with(prefix)) continue;
+    text.remove_prefix(prefix.size());
+    return true;
+  }
+  return false;
+}
+
+std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if_not(text, is_digit) - text.begin();
+}
+
+}  // namespace
+
+std::optional<double> plain_number(std::string_view text, Decimal mark) {
+  using fast_float::chars_format;
+  if (text.empty()) return {};
+  const fast_float::parse_options format{chars_format::general | chars_format::allow_leading_plus,
+                                         mark == Decimal::comma ? ',' : '.'};
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto read = fast_float::from_chars_advanced(text.data(), end, value, format);
+  if (read.ptr != end || read.ec == std::errc::invalid_argument) return {};
+  return value;
+}
+
+std::optional<double> written_number(std::string_view text, Decimal mark) {
+  text = trimmed(text);
+  if (const auto value = plain_number(text, mark)) return value;
+  if (is_one_of(text, {"true", "false"})) return text.size() == 4 ? 1 : 0;
+
+  std::string plain = take_prefix(text, {"-", "\u2212"}) ? "-" : "";
+  const std::size_t first = leading_digits(text);
+  if (first == 0) return {};
+  const bool may_group = first <= 3 && text[0] != '0';
+  plain += text.substr(0, first);
+  text.remove_prefix(first);
+  const std::string_view other_mark = mark == Decimal::comma ? "." : ",";
+  while (may_group && take_prefix(text, {other_mark, " ", "'", "\u00a0", "\u202f", "\u2019"})) {
+    if (leading_digits(text) != 3) return {};
+    plain += text.substr(0, 3);
+    text.remove_prefix(3);
+  }
+  return plain_number(plain += text, mark);
+}
+
+int comma_evidence(std::string_view text) {
+  if (text.find_first_of(".,") == std::string_view::npos) return 0;
+  return static_cast<int>(written_number(text, Decimal::comma).has_value()) -
+         static_cast<int>(written_number(text, Decimal::point).has_value());
+}
+
+bool means_missing(std::string_view text, const std::vector<std::string>& codes) {
+  text = trimmed(text);
+  return is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-", "#n/a",
+                          "#div/0!", "#value!", "#num!", "#ref!"}) ||
+         std::ranges::any_of(codes, [&](const auto& code) { return same_letters(code, text); });
+}
+
+char* write_number(char* out, double value) {
+  // Whole numbers are quicker this way, and 100000 is not written as 1e+05.
+  if (std::abs(value) < 1e18) {
+    const auto whole = static_cast<std::int64_t>(value);
+    if (static_cast<double>(whole) == value)
+      return std::to_chars(out, out + k_number_size, whole).ptr;
+  }
+  return std::to_chars(out, out + k_number_size, value).ptr;
+}
+
+std::string number_text(double value) {
+  std::array<char, k_number_size> text{};
+  return {text.data(), write_number(text.data(), value)};
+}
+
+}  // namespace driftline

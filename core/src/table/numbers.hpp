@@ -1,0 +1,33 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driftline/table.hpp"
+
+namespace driftline {
+
+inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
+
+// The whole text as programs write a number: "-1.5e3".
+[[nodiscard]] std::optional<double> plain_number(std::string_view text,
+                                                 Decimal mark = Decimal::point);
+
+// Also as people do: "1,234.5", "1 234,5", a typographic minus, TRUE and FALSE.
+[[nodiscard]] std::optional<double> written_number(std::string_view text, Decimal mark);
+
+// Positive if the text is a number only with a decimal comma, negative if only with a point.
+[[nodiscard]] int comma_evidence(std::string_view text);
+
+// An empty cell, a usual word such as "NA", or one of `codes`.
+[[nodiscard]] bool means_missing(std::string_view text, const std::vector<std::string>& codes = {});
+
+// The shortest text that reads back as the same number. `out` needs room for `k_number_size`.
+inline constexpr std::size_t k_number_size = 32;
+char* write_number(char* out, double value);
+[[nodiscard]] std::string number_text(double value);
+
+}  // namespace driftline

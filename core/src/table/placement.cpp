@@ -1,0 +1,135 @@
+#include "table/placement.hpp"
+
+#include <cmath>
+
+#include "table/numbers.hpp"
+#include "table/text.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr double k_epsilon = std::numeric_limits<double>::epsilon();
+
+// 0.1 + 0.2 is the time 0.3.
+bool same_time(double earlier, double later) {
+  return later - earlier <= 2 * k_epsilon * std::abs(later);
+}
+
+std::vector<Index> timed_rows(const std::vector<double>& times, Dataset& data) {
+  auto rows = first_indices(times.size());
+  const std::size_t untimed =
+      std::erase_if(rows, [&](Index row) { return std::isnan(times[row]); });
+  if (untimed > 0) data.notes.push_back("Left out " + counted(untimed, "row") + " with no time.");
+  return rows;
+}
+
+void sort_by_time(std::span<Index> rows, const std::vector<double>& times) {
+  const auto time_of = [&](Index row) { return times[row]; };
+  if (!std::ranges::is_sorted(rows, {}, time_of)) std::ranges::stable_sort(rows, {}, time_of);
+}
+
+// Nanoseconds since 1970 have more digits than a double, and neighbours would merge unseen.
+void require_resolution(double span, std::size_t gaps, double largest, const Schema& schema) {
+  if (span > 0 && span < 16 * k_epsilon * largest * static_cast<double>(gaps)) {
+    refuse_table("The times in " + in_quotes(schema.time) +
+                 " lie too close together for their size to be told apart. Subtract the first time "
+                 "from all of them.");
+  }
+}
+
+// The rank of each row's id in natural order.
+std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
+                            std::vector<std::string>& ids) {
+  Levels levels = levels_of(id.cells);
+  std::vector<std::string> texts;
+  texts.reserve(levels.size());
+  for (const Index row : levels.example) texts.push_back(cell_text(id, row));
+  // Among numbers NA is a gap; among letters it may be Namibia.
+  const bool numbers = std::ranges::all_of(
+      texts, [](const auto& text) { return plain_number(text) || means_missing(text); });
+  std::vector<Index> rank(levels.size(), k_no_index);
+  std::vector<Index> order;
+  for (const Index row : rows) {
+    const Index level = levels.of_row[row];
+    if (level != k_no_index && rank[level] == 0) continue;
+    if (level == k_no_index || texts[level].empty() ||
+        (numbers && texts.size() > 1 && means_missing(texts[level]))) {
+      refuse_table("Row " + std::to_string(row + 1) + " has no id in " + in_quotes(id.name) +
+                   ". Every row needs one.");
+    }
+    rank[level] = 0;
+    order.push_back(level);
+  }
+  std::ranges::sort(order, natural_less,
+                    [&](Index level) -> std::string_view { return texts[level]; });
+  for (const Index level : order) {
+    require_utf8(texts[level]);
+    if (ids.empty() || ids.back() != texts[level]) ids.push_back(std::move(texts[level]));
+    rank[level] = static_cast<Index>(ids.size() - 1);
+  }
+  for (const Index row : rows) levels.of_row[row] = rank[levels.of_row[row]];
+  return std::move(levels.of_row);
+}
+
+}  // namespace
+
+Placement place_paths(const std::vector<double>& times, const Column* id, Dataset& data) {
+  const auto rows = timed_rows(times, data);
+  if (id == nullptr) data.ids = {""};
+  const auto ranks =
+      id != nullptr ? rank_ids(*id, rows, data.ids) : std::vector<Index>(times.size());
+  Buckets paths = bucket(rows, ranks, data.ids.size());
+
+  Placement placement{.point_of = std::vector<Index>(times.size(), k_no_index)};
+  double span = 0;
+  double largest = 0;
+  for (Index path = 0; path < paths.size(); ++path) {
+    sort_by_time(paths[path], times);
+    data.starts.push_back(data.times.size());
+    for (const Index row : paths[path]) {
+      if (data.times.size() == data.starts.back() || !same_time(data.times.back(), times[row])) {
+        data.times.push_back(times[row]);
+        placement.group_of.push_back(path);
+      }
+      placement.point_of[row] = static_cast<Index>(data.times.size() - 1);
+    }
+    span += data.times.back() - data.times[data.starts.back()];
+    largest = std::max(largest, std::abs(data.times.back()));
+  }
+  data.starts.push_back(data.times.size());
+  require_resolution(span, data.times.size() - paths.size(), largest, data.schema);
+  placement.rows = std::move(paths.rows);
+  return placement;
+}
+
+Placement place_snapshots(const std::vector<double>& times, const Column* label, Dataset& data) {
+  Placement placement{.rows = timed_rows(times, data),
+                      .point_of = std::vector<Index>(times.size(), k_no_index)};
+  sort_by_time(placement.rows, times);
+  const Levels labels = label != nullptr ? levels_of(label->cells) : Levels{};
+  std::vector<Index> latest_point(labels.size(), k_no_index);
+  double time = 0;
+  for (const Index row : placement.rows) {
+    if (data.starts.empty() || !same_time(time, times[row])) {
+      data.starts.push_back(data.times.size());
+      time = times[row];
+    }
+    Index own = k_no_index;
+    Index& point = label != nullptr && labels.of_row[row] != k_no_index
+                       ? latest_point[labels.of_row[row]]
+                       : own;
+    if (point == k_no_index || point < data.starts.back()) {
+      point = static_cast<Index>(data.times.size());
+      data.times.push_back(time);
+      placement.group_of.push_back(static_cast<Index>(data.starts.size() - 1));
+    }
+    placement.point_of[row] = point;
+  }
+  require_resolution(time - data.times[0], data.starts.size() - 1, std::abs(time), data.schema);
+  data.starts.push_back(data.times.size());
+  if (label != nullptr)
+    placement.rows = bucket(placement.rows, placement.point_of, data.times.size()).rows;
+  return placement;
+}
+
+}  // namespace driftline

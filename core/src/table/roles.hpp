@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "table/dataset.hpp"
+#include "table/fields.hpp"
+
+namespace driftline {
+
+// Both give the fields that a model reads: its coordinates, then its covariates, then its events.
+
+// Decides each field's role, and writes the names into the dataset's schema.
+[[nodiscard]] std::vector<Field> choose_roles(std::vector<Field> fields, const Placement& placement,
+                                              const TableOptions& options, Dataset& data);
+
+// Finds the fields that the dataset's schema names.
+[[nodiscard]] std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data);
+
+}  // namespace driftline

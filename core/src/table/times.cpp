@@ -1,0 +1,238 @@
+// The times that users ask for, and the times that they are given back.
+
+#include <array>
+#include <cmath>
+
+#include "driftline/error.hpp"
+#include "table/dataset.hpp"
+#include "table/numbers.hpp"
+#include "table/stamp.hpp"
+#include "table/text.hpp"
+#include "table/time_axis.hpp"
+
+namespace driftline {
+namespace {
+
+struct Unit {
+  std::array<std::string_view, 3> names;
+  double seconds;
+  int months = 0;
+};
+
+constexpr double k_year_seconds = 365.2425 * k_day_seconds;
+constexpr std::array<Unit, 9> k_units = {{{{"us", "us", "microsecond"}, 1e-6},
+                                          {{"ms", "msec", "millisecond"}, 1e-3},
+                                          {{"s", "sec", "second"}, 1},
+                                          {{"min", "min", "minute"}, 60},
+                                          {{"h", "hr", "hour"}, 3600},
+                                          {{"d", "d", "day"}, k_day_seconds},
+                                          {{"w", "wk", "week"}, 7 * k_day_seconds},
+                                          {{"mo", "mon", "month"}, k_year_seconds / 12, 1},
+                                          {{"y", "yr", "year"}, k_year_seconds, 12}}};
+
+struct Duration {
+  double seconds = 0;
+  double months = 0;
+};
+
+std::optional<Duration> duration_with_unit(std::string_view text) {
+  const auto number = parse_worded_number(text);
+  if (!number || !number->pattern.starts_with("%f")) return {};
+  const std::string word = lowered(trimmed(std::string_view(number->pattern).substr(2)));
+  for (const Unit& unit : k_units) {
+    if (has(unit.names, word) || word == std::string(unit.names[2]) + "s") {
+      return Duration{number->value * unit.seconds, number->value * unit.months};
+    }
+  }
+  return {};
+}
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(ErrorCode::bad_option, message);
+}
+
+std::optional<double> try_time(std::string_view text, const TimeForm& form) {
+  if (!form.in_seconds()) {
+    const auto number = parse_worded_number(text);
+    if (!number || !std::isfinite(number->value)) return {};
+    if (number->pattern != "%f" && !same_letters(number->pattern, form.pattern)) return {};
+    return number->value;
+  }
+  const auto stamp = parse_stamp(text);
+  if (!stamp || stamp->has_date != form.has_dates()) return {};
+  auto order = order_of(form);
+  if (stamp->order_open && !order) {
+    if (stamp->day <= 12 && stamp->month <= 12) return {};
+    order = stamp->day > 12 ? DateOrder::day_first : DateOrder::month_first;
+  }
+  return stamp->seconds(order.value_or(DateOrder::day_first), form.offset);
+}
+
+[[noreturn]] void refuse_time(std::string_view text, const TimeForm& form) {
+  constexpr double k_example = 1704067200;  // the start of 2024
+  refuse(in_quotes(text) + " is not a time in the table's form, such as " +
+         in_quotes(format_time(form.has_dates()    ? k_example - form.offset
+                               : form.in_seconds() ? 36000
+                                                   : 2.5,
+                               form)) +
+         ".");
+}
+
+std::size_t range_size(double start, double stop, double step) {
+  if (!(step > 0) || std::isinf(step))
+    refuse("The STEP of START:STOP:STEP must be a positive number.");
+  if (stop < start) refuse("In START:STOP:STEP, STOP lies before START.");
+  const double rounding = 1e-9 + 4e-16 * std::max(std::abs(start), std::abs(stop)) / step;
+  const double count = std::floor((stop - start) / step + std::min(rounding, 0.5)) + 1;
+  require_within(static_cast<std::uint64_t>(std::min(count, 1e18)), k_max_times, "times");
+  return static_cast<std::size_t>(count);
+}
+
+// Counts in whole decimal units where it can, so that 0:1:0.01 has 0.07 as a person writes it.
+std::vector<double> even_range(double start, double stop, double step) {
+  std::vector<double> times(range_size(start, stop, step));
+  const auto whole = [](double value, double scale) {
+    return std::abs(value) * scale < 9e15 && std::round(value * scale) / scale == value;
+  };
+  double scale = 1;
+  while (scale < 1e22 && !(whole(start, scale) && whole(step, scale))) scale *= 10;
+  const bool decimal = whole(start, scale) && whole(step, scale);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const auto steps = static_cast<double>(i);
+    times[i] = decimal ? (std::round(start * scale) + steps * std::round(step * scale)) / scale
+                       : start + steps * step;
+  }
+  return times;
+}
+
+std::vector<double> month_range(double start, double stop, const Duration& step, int offset) {
+  range_size(start, stop, step.seconds);
+  if (step.months != std::floor(step.months) || step.months > 120'000)
+    refuse("A STEP in months or years must be a whole number of months, within 10000 years.");
+  std::vector<double> times;
+  for (int months = 0;; months += static_cast<int>(step.months)) {
+    const double time = add_months(start, months, offset);
+    if (time > stop) return times;
+    times.push_back(time);
+  }
+}
+
+// Clock times have colons of their own, so each colon is tried as the one between START and STOP.
+std::optional<std::vector<double>> try_range(std::string_view text, const TimeForm& form) {
+  constexpr std::size_t k_longest = 200;
+  const auto last = text.rfind(':');
+  if (last == std::string_view::npos || text.size() > k_longest) return {};
+  const auto step = trimmed(text.substr(last + 1));
+  for (auto colon = text.find(':'); colon < last; colon = text.find(':', colon + 1)) {
+    const auto start = try_time(text.substr(0, colon), form);
+    const auto stop = try_time(text.substr(colon + 1, last - colon - 1), form);
+    if (!start || !stop) continue;
+    if (!form.in_seconds()) return even_range(*start, *stop, try_time(step, form).value_or(0));
+    const auto duration = duration_with_unit(step);
+    if (!duration)
+      refuse("The STEP " + in_quotes(step) + " needs a unit, as in 30s, 15min, 1h, 7d, 1mo or 1y.");
+    return duration->months > 0 ? month_range(*start, *stop, *duration, form.offset)
+                                : even_range(*start, *stop, duration->seconds);
+  }
+  return {};
+}
+
+std::vector<double> parse_list(std::string_view text, const TimeForm& form) {
+  const auto parts = split_at(text, ',');
+  require_within(parts.size(), k_max_times, "times");
+  std::vector<double> times;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    auto time = try_time(parts[i], form);
+    if (!time && form.in_seconds() &&
+        i + 1 < parts.size()) {  // "Jan 5, 2024" has a comma of its own
+      time = try_time(std::string(parts[i]) + "," + std::string(parts[i + 1]), form);
+      i += time ? 1 : 0;
+    }
+    if (!time && !form.in_seconds() && has(parts[i], ':'))
+      refuse(in_quotes(text) + " is not START:STOP:STEP or T1,T2,...");
+    if (!time) refuse_time(parts[i], form);
+    times.push_back(*time);
+  }
+  return times;
+}
+
+std::vector<std::string> format_times(std::span<const double> times, const TimeForm& form) {
+  if (form.in_seconds()) return format_stamps(times, form);
+  std::vector<std::string> texts;
+  for (const double time : times) {
+    std::string text = form.pattern.empty() ? "%f" : form.pattern;
+    texts.push_back(text.replace(text.find("%f"), 2, number_text(time)));
+  }
+  return texts;
+}
+
+}  // namespace
+
+std::optional<double> parse_duration(std::string_view text) {
+  const auto duration = duration_with_unit(text);
+  return duration ? duration->seconds : plain_number(trimmed(text));
+}
+
+double parse_time(const Time& time, const Schema& schema) {
+  const TimeForm& form = schema.time_form;
+  if (const auto* number = std::get_if<double>(&time)) {
+    if (!std::isfinite(*number)) refuse("A time must be finite.");
+    // A table's 20240131 is a date, and so is a caller's.
+    return form.pattern == "%Y%m%d" ? try_time(number_text(*number), form).value_or(*number)
+                                    : *number;
+  }
+  const auto& text = std::get<std::string>(time);
+  const auto parsed = try_time(text, form);
+  if (!parsed) refuse_time(text, form);
+  return *parsed;
+}
+
+std::vector<double> parse_times(const Times& times, const Schema& schema) {
+  if (const auto* text = std::get_if<std::string>(&times);
+      text != nullptr && !trimmed(*text).empty()) {
+    auto range = try_range(*text, schema.time_form);
+    return range ? std::move(*range) : parse_list(*text, schema.time_form);
+  }
+  const auto* given = std::get_if<std::vector<double>>(&times);
+  if (given == nullptr || given->empty())
+    refuse("No times were given. Give START:STOP:STEP or T1,T2,...");
+  require_within(given->size(), k_max_times, "times");
+  std::vector<double> numbers = *given;
+  for (double& number : numbers) number = parse_time(number, schema);
+  return numbers;
+}
+
+std::vector<Column> time_columns(std::vector<double> times, const Schema& schema) {
+  std::vector<Column> columns;
+  if (schema.time_form.pattern.empty()) {
+    columns.push_back({schema.time, std::move(times)});
+    return columns;
+  }
+  const Levels levels = levels_of(times);
+  std::vector<double> distinct;
+  for (const Index row : levels.example) distinct.push_back(times[row]);
+  auto texts = format_times(distinct, schema.time_form);
+
+  auto names = split_at(schema.time, ',');
+  const auto parts = texts.empty() ? names.size() : split_at(texts[0], k_cell_break).size();
+  if (parts != names.size()) names = {schema.time};
+  for (std::size_t part = 0; part < names.size(); ++part) {
+    LabelIndex labels;
+    std::vector<Index> label_of_level;
+    for (const auto& text : texts)
+      label_of_level.push_back(labels.add(split_at(text, k_cell_break)[part]));
+    Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
+    for (std::size_t row = 0; row < times.size(); ++row) {
+      if (levels.of_row[row] != k_no_index) column.cells[row] = label_of_level[levels.of_row[row]];
+    }
+  }
+  return columns;
+}
+
+std::string format_time(double time, const TimeForm& form) {
+  std::string text = format_times({&time, 1}, form)[0];
+  std::ranges::replace(text, k_cell_break, ' ');
+  return text;
+}
+
+}  // namespace driftline

@@ -1,0 +1,69 @@
+#include <cmath>
+
+#include "driftline/table.hpp"
+#include "table/columns.hpp"
+#include "table/numbers.hpp"
+#include "table/text.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr std::size_t k_piece_size = 1 << 16;
+
+std::string escaped(const std::string& text) {
+  std::string safe = std::string(looks_like_formula(text) ? 1 : 0, '\'') + text;
+  // Some spreadsheets split at semicolons and tabs too.
+  if (safe.find_first_of(",;\t\"\r\n") == std::string::npos && trimmed(safe) == safe &&
+      !safe.starts_with('#') && !safe.starts_with('`')) {
+    return safe;
+  }
+  std::string result = "\"";
+  for (const char c : safe) result.append(c == '"' ? 2 : 1, c);
+  return result + '"';
+}
+
+}  // namespace
+
+void write_csv(const Table& table, const std::function<void(std::string_view)>& write) {
+  const std::size_t rows = checked_rows(table);
+  if (table.columns.empty()) return;
+  std::string header;
+  std::vector<std::vector<std::string>> labels;
+  std::size_t longest_row = 0;
+  for (const Column& column : table.columns) {
+    header += escaped(column.name) + ',';
+    std::size_t longest = k_number_size;
+    labels.emplace_back();
+    for (const auto& label : column.labels)
+      longest = std::max(longest, labels.back().emplace_back(escaped(label)).size());
+    longest_row += longest + 1;
+  }
+  header.back() = '\n';
+  write(header);
+
+  std::vector<char> piece(k_piece_size + longest_row);
+  char* out = piece.data();
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t c = 0; c < labels.size(); ++c) {
+      if (const double cell = table.columns[c].cells[row]; !std::isnan(cell)) {
+        out = labels[c].empty()
+                  ? write_number(out, cell)
+                  : std::ranges::copy(labels[c][static_cast<std::size_t>(cell)], out).out;
+      }
+      *out++ = ',';
+    }
+    out[-1] = '\n';
+    if (out >= piece.data() + k_piece_size || row + 1 == rows) {
+      write({piece.data(), out});
+      out = piece.data();
+    }
+  }
+}
+
+std::string to_csv(const Table& table) {
+  std::string text;
+  write_csv(table, [&](std::string_view piece) { text += piece; });
+  return text;
+}
+
+}  // namespace driftline
