@@ -65,14 +65,16 @@ INLINE void finish(const Product& p, Vector (&sums)[Rows][Vectors], std::ptrdiff
         return sum + Vector::load_unaligned(c + at);
       });
     case Finish::tanh_slope: {
-      // A kept activation is tanh / keep, and a dropped one is exactly zero.
+      // A kept activation is tanh / keep, and a dropped one is minus zero, which no sum gives.
       const float* const activations = p.activations + corner;
       const Vector keep(p.keep);
       const Vector boost(1 / p.keep);
-      const Vector dropped(p.keep < 1 ? 0.F : 2.F);
+      const Bits minus_zero(0x80000000U);
       return store(sums, c, p.c_stride, [&](Vector sum, std::ptrdiff_t at) {
         const Vector a = Vector::load_unaligned(activations + at);
-        return xsimd::select(a == dropped, Vector(0.F), sum * xsimd::fnma(keep * a, a, boost));
+        const auto dropped = xsimd::bitwise_cast<std::uint32_t>(a) == minus_zero;
+        return xsimd::select(xsimd::batch_bool_cast<float>(dropped), Vector(0.F),
+                             sum * xsimd::fnma(keep * a, a, boost));
       });
     }
   }
@@ -152,7 +154,7 @@ void drop(float* values, std::size_t count, float keep, std::uint32_t seed) {
     hash = (hash ^ (hash >> 15)) * Bits(0x85EBCA6BU);
     hash = (hash ^ (hash >> 13)) * Bits(0xC2B2AE35U);
     const auto kept = xsimd::batch_bool_cast<float>((hash >> 8) < threshold);
-    xsimd::select(kept, Vector::load_unaligned(values + i) * boost, Vector(0.F))
+    xsimd::select(kept, Vector::load_unaligned(values + i) * boost, Vector(-0.F))
         .store_unaligned(values + i);
   }
 }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+// The median of the seconds that `work` takes, after a warm-up, over at least `budget` seconds.
+template <class Work>
+double median_seconds(Work work, double budget = 0.5) {
+  std::vector<double> times;
+  work();
+  work();
+  for (double spent = 0; spent < budget || times.size() < 5; spent += times.back()) {
+    const auto began = std::chrono::steady_clock::now();
+    work();
+    times.push_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}

@@ -1,0 +1,77 @@
+#include <gtest/gtest.h>
+
+#include "gradient_check.hpp"
+#include "paths/loss.hpp"
+#include "paths/script.hpp"
+
+namespace driftline {
+namespace {
+
+// Paths with everything at once: times off the grid, gaps, skipped inputs, covariates and events.
+void expect_rollout_gradient(Architecture architecture, Loss loss) {
+  const bool published = architecture == Architecture::published;
+  JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true},
+                {.span = 12, .reach = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
+                Scaling::identity(4), {.change = {0.5, 0.8}});
+  Random random(5);
+  for (const Network* network : {&model.field, &model.jump, &model.readout, &model.impulse}) {
+    model.parameters.initialise(*network, random, 0.7F);
+  }
+  constexpr int k_paths = 3;
+  constexpr int k_rows = 6;
+  ScaledRows rows(model.shape, model.scaling);
+  const auto sometimes = [&](double chance) {
+    return random.uniform() < chance ? random.normal() : NAN;
+  };
+  for (int row = 0; row < k_paths * k_rows; ++row) {
+    rows.append(std::vector{sometimes(0.7), sometimes(0.7), sometimes(0.3), sometimes(0.3)},
+                row % k_rows > 0);
+  }
+  Script script(model, rows);
+  for (int row = 0; row < k_paths * k_rows; ++row) {
+    if (row % k_rows == 0) script.begin();
+    script.add_row(1.3 * (row % k_rows) + random.uniform(), row,
+                   {.input = random.uniform() < 0.6, .reported = script.started()});
+  }
+
+  Rollout rollout(model);
+  std::vector<Lane> lanes;
+  PerClass weights;
+  weights.fill(0.1F);
+  const auto run = [&](float* gradient) {
+    rollout.forward(script.cast(lanes),
+                    {.gradient = gradient, .dropout = 0.1F, .read_after = loss == Loss::paper});
+    return 0.1 * measure_loss(loss, rollout, k_paths, 2, &weights).loss;
+  };
+  Floats gradient(model.parameters.values().size());
+  run(gradient.data());
+  rollout.backward(lanes);
+  expect_gradient(model.parameters, gradient, [&] { return run(nullptr); });
+}
+
+TEST(Rollout, GradientMatchesFiniteDifferences) {
+  for (const Architecture architecture : {Architecture::filter, Architecture::published}) {
+    for (const Loss loss : {Loss::squared, Loss::paper})
+      expect_rollout_gradient(architecture, loss);
+  }
+}
+
+TEST(Signature, OfAStraightLineIsTheExponentialHoweverItIsCut) {
+  Signature signature(2, 4);
+  for (const float share : {0.2F, 0.5F, 0.3F}) signature.extend(std::vector{2 * share, -3 * share});
+  ASSERT_EQ(signature.terms().size(), 30U);
+  EXPECT_NEAR(signature.terms()[1], -3, 1e-5);
+  EXPECT_NEAR(signature.terms()[2 + 4 + 0b011], 2 * 9 / 6.0, 1e-5);
+  EXPECT_NEAR(signature.terms()[2 + 4 + 8 + 0b0100], -8 * 3 / 24.0, 1e-5);
+}
+
+TEST(Signature, OfALoopHoldsItsArea) {
+  Signature signature(2, 2);
+  for (const auto& side : {std::vector{2.F, 0.F}, {0.F, 3.F}, {-2.F, 0.F}, {0.F, -3.F}}) {
+    signature.extend(side);
+  }
+  EXPECT_EQ(signature.terms(), (std::vector<float>{0, 0, 0, 6, -6, 0}));
+}
+
+}  // namespace
+}  // namespace driftline
