@@ -64,6 +64,9 @@ class Model {
   // The options to read further tables with, as `read_csv` takes them.
   [[nodiscard]] TableOptions table_options() const;
 
+  // As the function `tidy`, with this model's columns: the names that a `Tracker` takes.
+  [[nodiscard]] Table tidy(const Table& data, const TableOptions& options = {}) const;
+
   [[nodiscard]] Forecast forecast(const Table& data, const ForecastOptions& options) const;
   [[nodiscard]] Evaluation evaluate(const Table& data, const EvaluateOptions& options = {}) const;
 

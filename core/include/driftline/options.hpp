@@ -63,6 +63,10 @@ struct Options {
   std::optional<int> critic_steps;       // weak form: ascents for each descent
   std::optional<int> quadrature;  // weak form: steps of a path drawn for its sum; 0 takes all
 
+  // Set where a length of time was given as "7d" or the like, which suits only dates and clock
+  // times.
+  bool durations_have_units = false;
+
   // Sets any field, those of `table` too, by its name, from text such as "0.5" or "a,b".
   void set(std::string_view name, std::string_view value);
 

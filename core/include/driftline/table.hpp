@@ -86,13 +86,21 @@ struct Reading {
 
 [[nodiscard]] Table read_csv(std::string_view text, const TableOptions& options = {});
 
-// Hands the text to `write` piece by piece.
+// Hands the text to `write` piece by piece. The first piece is the header.
 void write_csv(const Table& table, const std::function<void(std::string_view)>& write);
 [[nodiscard]] std::string to_csv(const Table& table);
 
 // A time that a report gives as a number, in the form that the table has.
 [[nodiscard]] std::string format_time(double time, const TimeForm& form);
 
+// The times that lie `leads` after `now`. Leads are written as `Times` are; for dates, with units.
+[[nodiscard]] std::vector<double> times_ahead(double now, std::string_view leads,
+                                              const TimeForm& form);
+
 [[nodiscard]] Reading inspect(const Table& table, const TableOptions& options = {});
+
+// The rows as a model sees them, sorted and in the wide layout: the id if there is one, "time" as
+// numbers (dates are seconds since 1970), then the coordinates, covariates and events.
+[[nodiscard]] Table tidy(const Table& table, const TableOptions& options = {});
 
 }  // namespace driftline

@@ -71,6 +71,10 @@ TableOptions Model::table_options() const {
   return driftline::table_options(forecaster_->origin().schema);
 }
 
+Table Model::tidy(const Table& data, const TableOptions& options) const {
+  return to_table(arrange(data, forecaster_->origin().schema, options));
+}
+
 Forecast Model::forecast(const Table& data, const ForecastOptions& options) const {
   const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
   Forecast forecast = forecaster_->forecast(arranged, parse_times(options.times, arranged.schema),

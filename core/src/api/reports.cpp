@@ -11,6 +11,7 @@ Json as_json(const Reading& reading) {
   return {{"kind", reading.kind == Kind::paths ? "paths" : "snapshots"},
           {"id", reading.id},
           {"time", reading.time},
+          {"dates", reading.time_form.has_dates()},
           {"coordinates", reading.coordinates},
           {"covariates", reading.covariates},
           {"events", reading.events},

@@ -19,6 +19,10 @@ std::string fingerprint(const Dataset& data, const Options& options) {
 std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options,
                                       const Reading& reading) {
   refuse_foreign_options(options, data.schema.kind);
+  if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
+    throw Error(ErrorCode::bad_option,
+                "the table's times are plain numbers, so horizon, step and skip_time take no unit");
+  }
   const Origin origin{data.schema, options, reading.groups, reading.values};
   return train_paths(data, origin);
 }

@@ -16,9 +16,11 @@ struct Rule {
   double most = std::numeric_limits<double>::max();
   bool above_least = false;
   std::vector<std::string_view> names;
+  bool is_duration = false;  // may have a unit, as in "7d"
 };
 
 inline Rule positive(double most = std::numeric_limits<double>::max()) { return {0, most, true}; }
+inline Rule duration() { return {.above_least = true, .is_duration = true}; }
 inline Rule one_of(std::initializer_list<std::string_view> names) { return {.names = names}; }
 
 // Each of these calls `visit(name, field, rule)`. They are the one list of options, from which
@@ -33,6 +35,11 @@ void each_reading_field(O& o, Visit visit) {
   visit("events", o.table.events, Rule{});
   visit("missing", o.table.missing, Rule{});
   visit("kind", o.table.kind, one_of({"paths", "snapshots"}));
+  visit("variable", o.table.variable, Rule{});
+  visit("value", o.table.value, Rule{});
+  visit("real", o.table.real, Rule{-Rule{}.most});
+  visit("date_order", o.table.date_order, one_of({"day-first", "month-first"}));
+  visit("decimal", o.table.decimal, one_of({"point", "comma"}));
 }
 
 template <class O, class Visit>
@@ -45,7 +52,7 @@ void each_shared_field(O& o, Visit visit) {
   visit("optimiser", o.optimiser, one_of({"soap", "adam"}));
   visit("weight_decay", o.weight_decay, Rule{0, 1});
   visit("holdout", o.holdout, Rule{0, 0.9});
-  visit("step", o.step, positive());
+  visit("step", o.step, duration());
   visit("width", o.width, Rule{1, 2048});
   visit("depth", o.depth, Rule{1, 8});
 }
@@ -54,7 +61,7 @@ template <class O, class Visit>
 void each_path_field(O& o, Visit visit) {
   visit("preset", o.preset, one_of({"none", "paper-pendulum", "paper-gbm"}));
   visit("variant", o.variant, one_of({"N", "N-OF", "N-IS", "N-OF-IS", "N-IIS", "N-OF-IIS"}));
-  visit("horizon", o.horizon, positive());
+  visit("horizon", o.horizon, duration());
   visit("architecture", o.architecture, one_of({"filter", "published"}));
   visit("latent", o.latent, Rule{0, 2048});
   visit("feedback", o.feedback, Rule{});
@@ -64,7 +71,7 @@ void each_path_field(O& o, Visit visit) {
   visit("skipping", o.skipping,
         one_of({"mixed", "none", "all", "fixed", "increasing", "exponential"}));
   visit("keep", o.keep, Rule{0, 1});
-  visit("skip_time", o.skip_time, positive());
+  visit("skip_time", o.skip_time, duration());
   visit("epochs", o.epochs, Rule{1, 1e6});
 }
 

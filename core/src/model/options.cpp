@@ -8,6 +8,7 @@
 
 #include "driftline/error.hpp"
 #include "model/option_fields.hpp"
+#include "table/dataset.hpp"
 
 namespace driftline {
 namespace {
@@ -38,6 +39,7 @@ std::string folded(std::string_view name) {
 }
 
 std::string number_rule(const Rule& rule, bool whole) {
+  if (rule.least == -rule.most) return "a number";
   const auto brief = [](double x) { return x == static_cast<int>(x) ? show(int(x)) : show(x); };
   std::string text = whole ? "a whole number" : "a number";
   text += (rule.above_least ? " above " : " from ") + brief(rule.least);
@@ -128,7 +130,11 @@ void set_field(Options& options, std::string_view wanted, const json& value) {
     (known += known.empty() ? "" : ", ") += name;
     if (folded(name) != folded(wanted)) return;
     found = true;
-    if (!value.is_null()) field = parse_field<T>(name, value, rule);
+    const auto seconds = rule.is_duration && value.is_string()
+                             ? parse_duration(value.get<std::string>())
+                             : std::nullopt;
+    options.durations_have_units |= seconds.has_value();
+    if (!value.is_null()) field = parse_field<T>(name, seconds ? json(*seconds) : value, rule);
   });
   if (!found) {
     throw Error(ErrorCode::bad_option,

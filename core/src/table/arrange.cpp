@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "driftline/error.hpp"
 #include "table/codes.hpp"
 #include "table/dataset.hpp"
 #include "table/names.hpp"
@@ -117,6 +118,23 @@ void add_new(std::vector<T>& list, const std::vector<T>& more) {
   }
 }
 
+// Naming a model's columns again is harmless, but their roles cannot change.
+void require_same_roles(const TableOptions& options, const Schema& trained) {
+  auto covariates = trained.covariates;
+  add_new(covariates, trained.categories);
+  const auto require = [](const auto& names, const auto& known, const std::string& option) {
+    for (const auto& name : names) {
+      if (find_name(known, name) != k_no_index) continue;
+      throw Error(ErrorCode::bad_option,
+                  option + " names " + in_quotes(name) +
+                      ", but the model was not trained with it in that role.");
+    }
+  };
+  require(options.columns, trained.coordinates, "--columns");
+  require(options.covariates.value_or(covariates), covariates, "--covariates");
+  require(options.events, trained.events, "--events");
+}
+
 Dataset arrange_for(const Table& table, const Schema* trained, const TableOptions& options) {
   const std::size_t rows = checked_rows(table);
   if (rows == 0) refuse_table("The table has no rows of data.");
@@ -171,22 +189,8 @@ Dataset arrange(const Table& table, const TableOptions& options) {
 }
 
 Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options) {
+  require_same_roles(options, trained);
   return arrange_for(table, &trained, options);
-}
-
-Reading describe(const Dataset& data) {
-  const Schema& schema = data.schema;
-  Reading reading{schema.kind,   schema.id,     schema.time, schema.coordinates, schema.covariates,
-                  schema.events, data.groups(), 0,           data.notes,         schema.time_form};
-  for (std::size_t point = 0; point < data.times.size(); ++point) {
-    for (const double value : data.row(point).first(schema.coordinates.size()))
-      reading.values += !std::isnan(value);
-  }
-  return reading;
-}
-
-Reading inspect(const Table& table, const TableOptions& options) {
-  return describe(arrange(table, options));
 }
 
 }  // namespace driftline

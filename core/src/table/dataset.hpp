@@ -59,13 +59,14 @@ struct Dataset {
                               const TableOptions& options);
 
 [[nodiscard]] Reading describe(const Dataset& data);
+[[nodiscard]] Table to_table(const Dataset& data);  // as `tidy` gives it
 [[nodiscard]] TableOptions table_options(const Schema& schema);
 
 // JSON text, for model files. Reading throws `bad_model`.
 [[nodiscard]] std::string schema_to_json(const Schema& schema);
 [[nodiscard]] Schema schema_from_json(const std::string& json);
 
-// A number, or seconds if it has a unit, as in "90min" or "7d".
+// The seconds in a number with a unit, such as "90min" or "7d".
 [[nodiscard]] std::optional<double> parse_duration(std::string_view text);
 
 // Times in the data's own form, in the order given.

@@ -220,9 +220,8 @@ void convert_written_numbers(Column& column, std::optional<Decimal> mark,
   for (const auto& label : column.labels) {
     if (!mark && has(label, ',') && comma_evidence(label) == 0 &&
         written_number(label, Decimal::comma)) {
-      refuse_table(
-          "In column " + in_quotes(column.name) + ", the comma of " + in_quotes(label) +
-          " may mark decimals or thousands. Give --set decimal=comma or --set decimal=point.");
+      refuse_table("In column " + in_quotes(column.name) + ", the comma of " + in_quotes(label) +
+                   " may mark decimals or thousands. Give --decimal comma or --decimal point.");
     }
   }
   for (double& cell : column.cells) {

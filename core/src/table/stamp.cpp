@@ -289,7 +289,7 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
       case 'S':
         number(time.second % 60);
         if (decimals > 0)
-          text += "." + std::to_string(1'000'000 + time.microsecond).substr(1, decimals);
+          (text += '.') += std::to_string(1'000'000 + time.microsecond).substr(1, decimals);
         break;
       case 'z':
         text += offset < 0 ? '-' : '+';

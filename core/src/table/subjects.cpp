@@ -27,6 +27,11 @@ bool may_be_ids(const Column& column) {
   });
 }
 
+bool is_whole(const Column& column) {
+  return std::ranges::all_of(
+      column.cells, [](double cell) { return std::isnan(cell) || cell == std::floor(cell); });
+}
+
 // What the pattern of the times says about a table. A slot is a time, or in the long layout a time
 // and a variable: a subject has about one row in each.
 class Evidence {
@@ -83,9 +88,16 @@ class Evidence {
                                  const Columns& others) const {
     if (ids.size() < 2 || 2 * ids.size() > rows_) return false;
     if (stacked(ids)) return true;
-    if (variables_ != nullptr || 4 * ids.size() > rows_) return false;
-    const auto measured = std::ranges::find_if(
-        others, [&](const Column* other) { return other != &column && !may_be_ids(*other); });
+    if (variables_ != nullptr || 4 * ids.size() > rows_ || !is_whole(column)) return false;
+    if (column.labels.empty()) {
+      // Ids jump about from one time to the next, and a measurement does not.
+      const auto [low, high] =
+          std::ranges::minmax(ids.example, {}, [&](Index row) { return column.cells[row]; });
+      if (4 * roughness(column, nullptr) < column.cells[high] - column.cells[low]) return false;
+    }
+    const auto measured = std::ranges::find_if(others, [&](const Column* other) {
+      return other != &column && other->labels.empty() && !is_whole(*other);
+    });
     return measured != others.end() &&
            2 * roughness(**measured, &ids) < roughness(**measured, nullptr);
   }

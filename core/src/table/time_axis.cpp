@@ -237,8 +237,8 @@ class LabelReader {
     }
     if (open != k_no_index && !remembered) {
       refuse(open,
-             "may have the day or the month first, and no other date settles it. Give --set "
-             "date_order=day-first or --set date_order=month-first.");
+             "may have the day or the month first, and no other date settles it. Give --date-order "
+             "day-first or --date-order month-first.");
     }
     return remembered.value_or(DateOrder::day_first);
   }

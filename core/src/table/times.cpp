@@ -88,19 +88,26 @@ std::size_t range_size(double start, double stop, double step) {
   return static_cast<std::size_t>(count);
 }
 
-// Counts in whole decimal units where it can, so that 0:1:0.01 has 0.07 as a person writes it.
-std::vector<double> even_range(double start, double stop, double step) {
-  std::vector<double> times(range_size(start, stop, step));
-  const auto whole = [](double value, double scale) {
+// The power of ten that makes both whole numbers, or 0. Sums taken in those units are the numbers
+// that a person would write: 0:1:0.01 has 0.07, not 0.07000000000000001.
+double decimal_scale(double a, double b) {
+  double scale = 1;
+  const auto whole = [&](double value) {
     return std::abs(value) * scale < 9e15 && std::round(value * scale) / scale == value;
   };
-  double scale = 1;
-  while (scale < 1e22 && !(whole(start, scale) && whole(step, scale))) scale *= 10;
-  const bool decimal = whole(start, scale) && whole(step, scale);
+  for (int digits = 0; digits <= 22; ++digits, scale *= 10) {
+    if (whole(a) && whole(b)) return scale;
+  }
+  return 0;
+}
+
+std::vector<double> even_range(double start, double stop, double step) {
+  std::vector<double> times(range_size(start, stop, step));
+  const double scale = decimal_scale(start, step);
   for (std::size_t i = 0; i < times.size(); ++i) {
     const auto steps = static_cast<double>(i);
-    times[i] = decimal ? (std::round(start * scale) + steps * std::round(step * scale)) / scale
-                       : start + steps * step;
+    times[i] = scale > 0 ? (std::round(start * scale) + steps * std::round(step * scale)) / scale
+                         : start + steps * step;
   }
   return times;
 }
@@ -170,7 +177,7 @@ std::vector<std::string> format_times(std::span<const double> times, const TimeF
 
 std::optional<double> parse_duration(std::string_view text) {
   const auto duration = duration_with_unit(text);
-  return duration ? duration->seconds : plain_number(trimmed(text));
+  return duration ? std::optional(duration->seconds) : std::nullopt;
 }
 
 double parse_time(const Time& time, const Schema& schema) {
@@ -200,6 +207,29 @@ std::vector<double> parse_times(const Times& times, const Schema& schema) {
   std::vector<double> numbers = *given;
   for (double& number : numbers) number = parse_time(number, schema);
   return numbers;
+}
+
+std::vector<double> times_ahead(double now, std::string_view leads, const TimeForm& form) {
+  const auto lead = [&](std::string_view text) {
+    const auto plain = plain_number(trimmed(text));
+    const auto length = form.in_seconds() && plain != 0.0 ? parse_duration(text) : plain;
+    if (!length || !(*length >= 0) || std::isinf(*length)) {
+      refuse(in_quotes(text) + " is not a lead time, such as " +
+             (form.in_seconds() ? "30s, 1h or 7d." : "0.5."));
+    }
+    return *length;
+  };
+  std::vector<double> times;
+  if (const auto range = split_at(leads, ':'); range.size() == 3) {
+    times = even_range(lead(range[0]), lead(range[1]), lead(range[2]));
+  } else {
+    for (const auto part : split_at(leads, ',')) times.push_back(lead(part));
+  }
+  for (double& time : times) {
+    const double scale = decimal_scale(now, time);
+    time = scale > 0 ? (std::round(now * scale) + std::round(time * scale)) / scale : now + time;
+  }
+  return times;
 }
 
 std::vector<Column> time_columns(std::vector<double> times, const Schema& schema) {

@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(driftline_cli ${sources})
+set_target_properties(driftline_cli PROPERTIES OUTPUT_NAME driftline)
+target_include_directories(driftline_cli PRIVATE .)
+target_link_libraries(driftline_cli PRIVATE driftline::driftline CLI11::CLI11)
+# It only parses arguments, and CLI11 takes long to optimise.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driftline/driftline.hpp"
+
+namespace driftline::cli {
+
+// What was typed. Each command declares the part that it takes.
+struct Arguments {
+  std::string system;
+  std::string model;
+  std::string data;
+  std::string out = "-";
+  std::string options_file;
+  std::vector<std::string> settings;                      // KEY=VALUE
+  std::map<std::string, std::vector<std::string>> flags;  // those that stand for an option
+
+  std::optional<std::string> times;
+  std::optional<std::string> until;
+  std::optional<int> count;
+  std::optional<double> observe;
+  std::vector<double> start;
+  double checkpoint_seconds = 10;
+  bool resume = false;
+  bool json = false;
+  bool rows = false;
+
+  // The options file, then --set, then the flags, each over the one before.
+  [[nodiscard]] Options options(TableOptions remembered = {}) const;
+
+  [[nodiscard]] std::vector<std::string> inputs() const { return {model, data, options_file}; }
+  [[nodiscard]] std::optional<Time> until_time() const { return until; }
+};
+
+// These name the file in any error.
+[[nodiscard]] Table load_table(const std::string& path, const TableOptions& options);
+[[nodiscard]] Model load_model(const std::string& path);
+
+}  // namespace driftline::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "arguments.hpp"
+
+// Each command gives the program's exit status, or throws.
+namespace driftline::cli {
+
+int run_simulate(const Arguments& arguments);
+int run_truth(const Arguments& arguments);
+int run_inspect(const Arguments& arguments);
+int run_fit(const Arguments& arguments);
+int run_forecast(const Arguments& arguments);
+int run_evaluate(const Arguments& arguments);
+int run_track(const Arguments& arguments);
+int run_sample(const Arguments& arguments);
+int run_drift(const Arguments& arguments);
+
+}  // namespace driftline::cli

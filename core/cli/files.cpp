@@ -1,0 +1,177 @@
+#include "files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <tuple>
+
+#include "driftline/error.hpp"
+
+namespace driftline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const std::string& action, int code = errno) {
+  throw std::system_error(code, std::generic_category(), "cannot " + action);
+}
+
+class Descriptor {
+ public:
+  Descriptor(int number, const std::string& action) : number_(number) {
+    if (number < 0) fail(action);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(number_); }
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+void write_all(int descriptor, std::string_view bytes, const std::string& action) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail(action);
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+std::atomic<const char*> unfinished = nullptr;
+
+void remove_unfinished(int signal) {
+  if (const char* path = unfinished) unlink(path);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+// A new file beside the target, which is gone unless it is committed, even after Ctrl-C.
+class Draft {
+ public:
+  Draft(const fs::path& target, std::string action)
+      : action_(std::move(action)),
+        target_(target),
+        path_(target.parent_path() / ".driftline-XXXXXX"),
+        file_(mkstemp(path_.data()), action_) {
+    unfinished = path_.c_str();
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      struct sigaction current{};
+      sigaction(signal, nullptr, &current);
+      if (current.sa_handler == SIG_DFL) std::signal(signal, remove_unfinished);
+    }
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (unfinished.exchange(nullptr) != nullptr) unlink(path_.c_str());
+  }
+
+  void write(std::string_view bytes) const { write_all(file_.number(), bytes, action_); }
+
+  void commit() const {
+    const mode_t mask = umask(0);
+    umask(mask);
+    struct stat old{};
+    fchmod(file_.number(), stat(target_.c_str(), &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
+    if (fsync(file_.number()) != 0 || rename(path_.c_str(), target_.c_str()) != 0) fail(action_);
+    unfinished = nullptr;
+  }
+
+ private:
+  std::string action_;
+  fs::path target_;
+  std::string path_;
+  Descriptor file_;
+};
+
+// Nothing for a pipe, a terminal or a file that is not there.
+std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard) {
+  struct stat status{};
+  if ((path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status)) != 0 ||
+      !S_ISREG(status.st_mode))
+    return {};
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+}  // namespace
+
+std::string shown_path(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+Input::Input(const std::string& path) {
+  const std::string action = "read " + shown_path(path);
+  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY), action);
+  struct stat status{};
+  fstat(file.number(), &status);
+  for (std::size_t room = 0;;) {
+    if (size_ == room) {
+      const std::size_t known = std::max<std::size_t>(size_, status.st_size);
+      if (known > k_max_csv_bytes) {
+        throw Error(ErrorCode::limit, shown_path(path) + " is larger than the limit of " +
+                                          std::to_string(k_max_csv_bytes) + " bytes");
+      }
+      room = std::min(known + size_ + (1 << 16), k_max_csv_bytes + 1);
+      auto* larger = static_cast<char*>(std::realloc(bytes_.get(), room));
+      if (larger == nullptr) throw std::bad_alloc();
+      std::ignore = bytes_.release();
+      bytes_.reset(larger);
+    }
+    const ssize_t got = read(file.number(), bytes_.get() + size_, room - size_);
+    if (got == 0) return;
+    if (got < 0 && errno != EINTR) fail(action);
+    if (got > 0) size_ += got;
+  }
+}
+
+Output::Output(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
+  const std::string action = "write " + path_;
+  if (const auto existing = identity(path_, STDOUT_FILENO)) {
+    for (const std::string& input : inputs) {
+      if (identity(input, STDIN_FILENO) != existing) continue;
+      throw Error(ErrorCode::bad_option, "the output would overwrite the input " +
+                                             shown_path(input) + "; give --out another name");
+    }
+  }
+  if (path_ == "-" || path_ == "/dev/stdout") {
+    path_ = "-";
+    return;
+  }
+  std::error_code failure;
+  const fs::file_status status = fs::status(path_, failure);
+  if (failure && status.type() != fs::file_type::not_found) fail(action, failure.value());
+  if (fs::is_directory(status) || !fs::path(path_).has_filename()) fail(action, EISDIR);
+  if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail(action);
+  if (fs::exists(status) && !fs::is_regular_file(status)) return;
+  target_ = fs::absolute(path_);
+  while (fs::is_symlink(fs::symlink_status(target_, failure)))
+    target_ = target_.parent_path() / fs::read_symlink(target_);
+  const Draft trial(target_, action);
+}
+
+void Output::write_pieces(const std::function<void(const Sink&)>& produce) const {
+  const std::string action = path_ == "-" ? "write standard output" : "write " + path_;
+  if (is_stream()) {
+    const Descriptor stream(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY),
+                            action);
+    produce([&](std::string_view bytes) { write_all(stream.number(), bytes, action); });
+    return;
+  }
+  const Draft draft(target_, action);
+  produce([&](std::string_view bytes) { draft.write(bytes); });
+  draft.commit();
+}
+
+void Output::write(std::string_view bytes) const {
+  write_pieces([&](const Sink& sink) { sink(bytes); });
+}
+
+void Output::write(const Table& table) const {
+  write_pieces([&](const Sink& sink) { write_csv(table, sink); });
+}
+
+}  // namespace driftline::cli
