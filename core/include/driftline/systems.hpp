@@ -32,7 +32,8 @@ struct SystemInfo {
 // One seed gives the same paths whatever `observe` is, so `observe = 1` shows what was hidden.
 [[nodiscard]] Table simulate(std::string_view system, const SimulateOptions& options = {});
 
-// The exact conditional mean of each path of `data`, laid out as a forecast is.
+// The exact conditional mean of each path of `data`, laid out as a forecast is. For
+// snapshots: the points of `data`, moved by the system itself.
 [[nodiscard]] Table truth(std::string_view system, const Table& data, const Times& times,
                           const std::optional<Time>& until = {});
 

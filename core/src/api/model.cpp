@@ -44,7 +44,9 @@ Model::Model(std::shared_ptr<const Forecaster> forecaster) : forecaster_(std::mo
 
 Model Model::load(std::string_view bytes) {
   const ModelFile file = read_model_file(bytes);
-  return Model(load_paths(file, load_origin(file)));
+  Origin origin = load_origin(file);
+  const auto load = origin.schema.kind == Kind::paths ? load_paths : load_snapshots;
+  return Model(load(file, std::move(origin)));
 }
 
 std::string Model::save() const {

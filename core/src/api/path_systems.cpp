@@ -119,8 +119,8 @@ void expect_path(const PathSystem& system, const Dataset& data, std::size_t path
                 {begin, times.end()}, values);
 }
 
-Table truth(std::string_view name, const Table& data, const Times& times,
-            const std::optional<Time>& until) {
+Table path_truth(std::string_view name, const Table& data, const Times& times,
+                 const std::optional<Time>& until) {
   const PathSystem& system = path_system(name);
   const Dataset paths = arrange(data, schema_of(system.info()), {});
   const std::vector<double> asked = parse_times(times, paths.schema);

@@ -12,6 +12,9 @@ namespace driftline {
 
 [[nodiscard]] Table simulate_paths(const PathSystem& system, const SimulateOptions& options);
 
+[[nodiscard]] Table path_truth(std::string_view name, const Table& data, const Times& times,
+                               const std::optional<Time>& until);
+
 // The exact answer for one path of `data`, whose coordinates are the system's, at increasing
 // times. It is NaN before the path's first row, and wholly if that is after `until`.
 void expect_path(const PathSystem& system, const Dataset& data, std::size_t path,

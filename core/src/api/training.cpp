@@ -24,7 +24,8 @@ std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& option
                 "the table's times are plain numbers, so horizon, step and skip_time take no unit");
   }
   const Origin origin{data.schema, options, reading.groups, reading.values};
-  return train_paths(data, origin);
+  return data.schema.kind == Kind::paths ? train_paths(data, origin)
+                                         : train_snapshots(data, origin);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace driftline {
 namespace {
 
 constexpr std::size_t k_energy_points = 5000;
+constexpr int k_score_roots = 2;
 
 // The distances from any point to all points of one sample. Held one coordinate after another, so
 // that the loops vectorise in any dimension.
@@ -20,7 +21,8 @@ class Targets {
     for (std::size_t k = 0; k < sample.dimension; ++k) coordinates_.push_back(sample.coordinate(k));
   }
 
-  std::span<const double> distances_from(std::span<const double> point) {
+  // With this many more square roots taken of each.
+  std::span<const double> distances_from(std::span<const double> point, int roots = 0) {
     std::ranges::fill(distances_, 0.0);
     for (std::size_t k = 0; k < point.size(); ++k) {
       const double origin = point[k];
@@ -30,6 +32,9 @@ class Targets {
       }
     }
     for (double& distance : distances_) distance = std::sqrt(distance);
+    for (; roots > 0; --roots) {
+      for (double& distance : distances_) distance = std::sqrt(distance);
+    }
     return distances_;
   }
 
@@ -64,14 +69,20 @@ double exact_wasserstein(const Sample& a, const Sample& b) {
   return total;
 }
 
-double mean_distance(const Sample& a, const Sample& b) {
+// From each point of `a` to the points of `b`.
+std::vector<double> mean_distances(const Sample& a, const Sample& b, int roots) {
   Targets targets(b);
-  double total = 0;
+  std::vector<double> means(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
-    const auto distances = targets.distances_from(a.point(i));
-    total += std::reduce(distances.begin(), distances.end());
+    const auto distances = targets.distances_from(a.point(i), roots);
+    means[i] = std::reduce(distances.begin(), distances.end()) / static_cast<double>(b.size());
   }
-  return total / static_cast<double>(a.size() * b.size());
+  return means;
+}
+
+double mean_distance(const Sample& a, const Sample& b, int roots = 0) {
+  const std::vector<double> means = mean_distances(a, b, roots);
+  return std::reduce(means.begin(), means.end()) / static_cast<double>(a.size());
 }
 
 }  // namespace
@@ -111,6 +122,15 @@ double energy_distance(const Sample& a, const Sample& b) {
     return energy_distance(subsample(a, k_energy_points, 1), subsample(b, k_energy_points, 2));
   }
   return std::max(0.0, 2 * mean_distance(a, b) - mean_distance(a, a) - mean_distance(b, b));
+}
+
+std::vector<double> energy_scores(const Sample& forecast, const Sample& observed) {
+  const auto count = static_cast<double>(forecast.size());
+  const double width =
+      mean_distance(forecast, forecast, k_score_roots) * count / std::max(count - 1, 1.0);
+  std::vector<double> scores = mean_distances(observed, forecast, k_score_roots);
+  for (double& score : scores) score -= width / 2;
+  return scores;
 }
 
 double spread(const Sample& sample) {

@@ -37,6 +37,10 @@ struct Distance {
 // 5,000 points. Unlike W1 in many dimensions, it does not reward a sample for being too narrow.
 [[nodiscard]] double energy_distance(const Sample& a, const Sample& b);
 
+// For each observed point y, E|x - y|^p - E|x - x'|^p / 2 over the forecast's distinct points.
+// Any p below 2 makes the true law best; p = 1/4 sees differences of shape that p = 1 misses.
+[[nodiscard]] std::vector<double> energy_scores(const Sample& forecast, const Sample& observed);
+
 // The root of the summed variances of the coordinates.
 [[nodiscard]] double spread(const Sample& sample);
 

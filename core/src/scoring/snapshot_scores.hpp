@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "driftline/reports.hpp"
+#include "transport/distances.hpp"
+
+namespace driftline {
+
+// Scores a forecast that began as `start`. The floor is the mean W1 of `perfect`, which are
+// forecasts by the true system; without any, it is that between two halves of the observed points.
+// Where those all coincide, there is no ratio of spreads, and it is given as 0.
+[[nodiscard]] SnapshotScore score_snapshot(double time, const Sample& forecast,
+                                           const Sample& observed, const Sample& start,
+                                           std::span<const Sample> perfect = {});
+
+}  // namespace driftline

@@ -1,0 +1,135 @@
+#include "snapshots/families.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "driftline/error.hpp"
+
+namespace driftline {
+namespace {
+
+// Training keeps every step of a batch's simulation.
+constexpr double k_most_steps_a_gap = 2000;
+
+// The highest degree, up to 3, that has no more than about 30 terms.
+int affordable_degree(int variables) { return variables <= 3 ? 3 : variables <= 6 ? 2 : 1; }
+
+std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) {
+  const bool sized = options.width || options.depth;
+  if (options.degree &&
+      (sized || options.drift.value_or(DriftFamily::polynomial) != DriftFamily::polynomial)) {
+    throw Error(ErrorCode::bad_option, "option degree is for drift=polynomial alone");
+  }
+  if (sized && options.drift.value_or(DriftFamily::network) != DriftFamily::network) {
+    throw Error(ErrorCode::bad_option, "options width and depth are for drift=network alone");
+  }
+  const bool weak = options.method == Method::weak_form;
+  std::optional<DriftFamily> family = options.drift;
+  if (options.degree) family = DriftFamily::polynomial;
+  if (!family && sized) family = DriftFamily::network;
+  const auto allowed = [&](DriftFamily one) { return family.value_or(one) == one; };
+  const auto hidden = [&](int depth, int width) {
+    return std::vector<int>(options.depth.value_or(depth), options.width.value_or(width));
+  };
+
+  const DriftShape affine{.dimension = dimension, .timed = options.time_dependent.value_or(false)};
+  std::vector<DriftShape> list;
+  if (allowed(DriftFamily::affine)) {
+    list.emplace_back(affine).uncoupled = true;
+    if (dimension > 1 && (family || !weak)) list.push_back(affine);
+  }
+  const int affordable = affordable_degree(affine.variables());
+  if (allowed(DriftFamily::polynomial) && (family || (affordable > 1 && !weak))) {
+    list.emplace_back(affine).degree = options.degree.value_or(std::max(affordable, 2));
+  }
+  if (allowed(DriftFamily::network)) {
+    if (!affine.timed) list.emplace_back(affine).hidden = hidden(2, 32);
+    if (options.time_dependent.value_or(!weak)) {
+      list.push_back({.dimension = dimension, .timed = true, .hidden = hidden(2, 48)});
+    }
+  }
+  // With fewer gaps than coordinates, a drift that couples them can join the snapshots by many
+  // wild routes, and held-out points, being of the same times, cannot tell. The smooth route then
+  // comes before an affine drift, and the other families stay out.
+  if (gaps < dimension && !weak && list.size() > 1 && !list.back().hidden.empty() &&
+      list.back().timed) {
+    const DriftShape smooth = list.back();
+    std::erase_if(list, [](const DriftShape& shape) { return !shape.uncoupled; });
+    list.push_back(smooth);
+    if (!family) list.push_back(affine);
+  }
+  return list;
+}
+
+// A formula's coefficients are read as rates, so it gets finer steps than a network does.
+double solver_step(const Options& options, const Population& population, const Frame& frame,
+                   const DriftShape& shape) {
+  double shortest = k_span, longest = 0;
+  for (int s = 1; s < population.snapshots(); ++s) {
+    shortest = std::min(shortest, population.time(s) - population.time(s - 1));
+    longest = std::max(longest, population.time(s) - population.time(s - 1));
+  }
+  const bool formula = shape.hidden.empty();
+  if (!options.step && options.method == Method::weak_form) {
+    // Its trapezoid sum and Euler's scheme differ by a term of the order of the step.
+    return k_span / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
+  }
+  if (!options.step) {
+    // Even gaps get 6 steps (12 for a formula), a short one at least 4 (8), and none over 40 (80).
+    return std::max(std::min(shortest / 4, longest / 6), longest / 40) / (formula ? 2 : 1);
+  }
+  const double step = *options.step / frame.time_unit();
+  if (!(longest / step <= k_most_steps_a_gap)) {
+    throw Error(ErrorCode::limit,
+                "option step is too small: the longest gap would take more than 2,000 steps");
+  }
+  return std::min(step, k_span);
+}
+
+// Snapshots hardly tell the noise from a drift that depends on time, so that family keeps much of
+// the sigma that it starts with, and starts with little.
+std::vector<double> starting_sigma(const DriftShape& shape, const Options& options,
+                                   const Population& population, const Frame& frame) {
+  const std::size_t given = options.sigma.size();
+  const std::size_t coordinates = frame.scaling.scale.size();
+  if (given > 1 && given != coordinates) {
+    throw Error(ErrorCode::bad_option, "option sigma has " + std::to_string(given) +
+                                           " numbers, but must have 1, or one for each of the " +
+                                           std::to_string(coordinates) + " coordinates");
+  }
+  std::vector<double> sigma(frame.dimension());
+  for (int k = 0; k < frame.dimension(); ++k) {
+    sigma[k] = given == 0 ? (shape.timed ? 0.25 : 0.5) * std::max(population.deviation[k], 0.01)
+                          : options.sigma[given == 1 ? 0 : frame.moving[k]] / frame.sigma_unit(k);
+    if (sigma[k] > 1e4) {
+      throw Error(ErrorCode::bad_option,
+                  "option sigma is far larger than the data allow; it is in the data's units per "
+                  "square root of time");
+    }
+  }
+  return sigma;
+}
+
+}  // namespace
+
+std::vector<Sde> starting_sdes(const Options& options, const Population& population,
+                               const Frame& frame) {
+  std::vector<Sde> sdes;
+  for (const DriftShape& shape :
+       shapes(options, population.dimension(), population.snapshots() - 1)) {
+    Sde& sde = sdes.emplace_back(shape, solver_step(options, population, frame, shape));
+    sde.set_sigma(starting_sigma(shape, options, population, frame));
+    for (int k = 0; k < shape.dimension; ++k) {
+      const float margin = (population.highest[k] - population.lowest[k]) / 4;
+      sde.lowest[k] = population.lowest[k] - margin;
+      sde.highest[k] = population.highest[k] + margin;
+    }
+    if (shape.hidden.empty()) continue;
+    Random random(options.seed, sdes.size());
+    sde.parameters.initialise(sde.network, random, 0.1F);
+    if (shape.timed && options.method == Method::match) sde.mean_path = population.mean_path();
+  }
+  return sdes;
+}
+
+}  // namespace driftline

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "driftline/options.hpp"
+#include "snapshots/population.hpp"
+
+namespace driftline {
+
+// The untrained SDEs that the options leave to choose from, the simplest first.
+[[nodiscard]] std::vector<Sde> starting_sdes(const Options& options, const Population& population,
+                                             const Frame& frame);
+
+}  // namespace driftline

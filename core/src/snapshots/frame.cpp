@@ -1,0 +1,61 @@
+#include "snapshots/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "driftline/error.hpp"
+
+namespace driftline {
+
+Sample snapshot(const Dataset& data, std::size_t group) {
+  std::vector<std::size_t> rows(data.starts[group + 1] - data.starts[group]);
+  std::iota(rows.begin(), rows.end(), data.starts[group]);
+  std::ranges::sort(rows, [&](std::size_t a, std::size_t b) {
+    return std::ranges::lexicographical_compare(data.row(a), data.row(b));
+  });
+  Sample sample{data.schema.coordinates.size(), {}};
+  sample.values.reserve(rows.size() * sample.dimension);
+  for (const std::size_t row : rows) {
+    const auto point = data.row(row).first(sample.dimension);
+    sample.values.insert(sample.values.end(), point.begin(), point.end());
+  }
+  return sample;
+}
+
+std::vector<double> snapshot_times(const Dataset& data) {
+  std::vector<double> times(data.groups());
+  for (std::size_t group = 0; group < times.size(); ++group) {
+    times[group] = data.times[data.starts[group]];
+  }
+  return times;
+}
+
+Frame Frame::of(const Dataset& data) {
+  if (data.groups() < 2) {
+    throw Error(ErrorCode::bad_table,
+                "the table is a single snapshot; learning how a population moves takes snapshots "
+                "at two times or more");
+  }
+  Frame frame{Scaling::standardising(data), {}, data.times.front(), data.times.back()};
+  if (!std::isnormal(frame.time_unit())) {
+    throw Error(ErrorCode::bad_table, "the times span too much or too little to compute with");
+  }
+  for (std::size_t c = 0; c < data.schema.coordinates.size(); ++c) {
+    std::size_t row = 1;
+    while (row < data.times.size() && data.row(row)[c] == data.row(0)[c]) ++row;
+    if (row < data.times.size()) frame.moving.push_back(c);
+  }
+  if (frame.moving.empty()) {
+    throw Error(ErrorCode::bad_table, "every coordinate is constant, so there is nothing to learn");
+  }
+  return frame;
+}
+
+void Frame::scale(std::span<const double> point, float* scaled) const {
+  for (const std::size_t c : moving) *scaled++ = scaling.apply(c, point[c]);
+}
+
+double Frame::sigma_unit(int k) const { return scaling.scale[moving[k]] / std::sqrt(time_unit()); }
+
+}  // namespace driftline

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "model/scaling.hpp"
+#include "snapshots/sde.hpp"
+#include "table/dataset.hpp"
+#include "transport/distances.hpp"
+
+namespace driftline {
+
+// The points of one time, sorted, so that nothing depends on the order of a table's rows.
+[[nodiscard]] Sample snapshot(const Dataset& data, std::size_t group);
+[[nodiscard]] std::vector<double> snapshot_times(const Dataset& data);
+
+// Between the data's units and the model's. A coordinate that is constant in training is no part
+// of the SDE, and forecasts leave it as they find it.
+struct Frame {
+  // Throws if the table has one time only, or nothing that varies.
+  [[nodiscard]] static Frame of(const Dataset& data);
+
+  [[nodiscard]] int dimension() const { return static_cast<int>(moving.size()); }
+  [[nodiscard]] double time_unit() const { return (last_time - first_time) / k_span; }
+  [[nodiscard]] double scale_time(double time) const { return (time - first_time) / time_unit(); }
+
+  void scale(std::span<const double> point, float* scaled) const;
+
+  // What a sigma of 1 in the SDE's coordinate k is in the data's units.
+  [[nodiscard]] double sigma_unit(int k) const;
+
+  Scaling scaling;
+  std::vector<std::size_t> moving;  // the table's coordinate for each of the SDE's
+  double first_time = 0;
+  double last_time = 0;
+};
+
+}  // namespace driftline

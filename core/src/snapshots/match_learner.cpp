@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "model/schedule.hpp"
+#include "snapshots/matching.hpp"
+#include "snapshots/methods.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr int k_most_shards = 16;
+
+// A drift that depends on time can join the snapshots by any route. These weigh the preference for
+// a short one, and for one that stays near the data.
+constexpr float k_effort = 0.05F;
+constexpr float k_attraction = 0.4F;
+
+// A law should hold across several gaps too. This share of its runs start further back, by up to
+// this many solver steps.
+constexpr double k_long_share = 0.3;
+constexpr int k_longest_run = 128;
+
+class MatchLearner final : public SdeLearner {
+ public:
+  MatchLearner(const Dataset& data, const Frame& frame, const Options& options)
+      : SdeLearner(data, frame, options),
+        excess_(sdes_.size()),
+        gradients_(sdes_.size()),
+        matchers_(threads_.size() * sdes_.size()) {
+    // Where the snapshots can determine a law, its details repay a longer search.
+    set_steps(population_.snapshots() > population_.dimension() ? 2000 : 1200);
+    if (sdes_.size() > 1) race_steps_ = std::max(1, steps_ / 2);
+    add_optimisers({.soap = options.optimiser != OptimiserKind::adam,
+                    .beta1 = 0.9F,
+                    .weight_decay = static_cast<float>(options.weight_decay.value_or(0)),
+                    .clip = 3});
+  }
+
+  double learn(int step, double caution) override {
+    const bool racing = step < race_steps_;
+    const std::size_t first = racing ? 0 : static_cast<std::size_t>(leader_);
+    const int entrants = racing ? static_cast<int>(sdes_.size()) : 1;
+    const int batch = options_.batch.value_or(racing                         ? 256
+                                              : sdes_[first].network.empty() ? 1024
+                                                                             : 512);
+    const int shards = std::clamp(batch / Solver::k_block, 1, k_most_shards);
+    for (std::size_t i = first; i < first + entrants; ++i) {
+      gradients_[i].resize(shards, Floats(sdes_[i].parameters.values().size()));
+    }
+
+    // The costliest families go first, so that the threads finish together.
+    std::vector<Mismatch> results(entrants * shards);
+    threads_.run(entrants * shards, [&](int task, int worker) {
+      const int at = entrants * shards - 1 - task;
+      results[at] = match(first + at / shards, step, at % shards, shards, batch, worker);
+    });
+
+    std::vector<double> losses(entrants);
+    const auto update = [&](int entrant, Threads& threads) {
+      const std::size_t i = first + entrant;
+      Mismatch mean;
+      for (int shard = 0; shard < shards; ++shard) {
+        mean.to_data += results[entrant * shards + shard].to_data / shards;
+        mean.excess += results[entrant * shards + shard].excess / shards;
+      }
+      const bool moved = descend(i, gradients_[i], caution * rate(sdes_[i], step), threads);
+      losses[entrant] = moved ? mean.to_data : std::numeric_limits<double>::quiet_NaN();
+      const double excess = std::isfinite(losses[entrant]) ? std::min(mean.excess, 10.0) : 10;
+      excess_[i] += 0.03F * (static_cast<float>(excess) - excess_[i]);
+    };
+    if (!racing) {
+      update(0, threads_);
+      return losses.front();
+    }
+    threads_.run(entrants, [&](int task, int) {
+      Threads alone(1);
+      update(entrants - 1 - task, alone);
+    });
+    // A family that blows up only drops behind; training has diverged if the leader does.
+    leader_ = static_cast<float>(std::ranges::min_element(excess_) - excess_.begin());
+    if (step + 1 == race_steps_) {
+      choose();
+      if (!options_.holdout && step + 1 < steps_) start_refit();
+    }
+    return losses[static_cast<std::size_t>(leader_)];
+  }
+
+  [[nodiscard]] StateViews state() override {
+    StateViews views = SdeLearner::state();
+    views.emplace_back(excess_);
+    return views;
+  }
+
+ private:
+  [[nodiscard]] double rate(const Sde& sde, int step) const {
+    const double peak = options_.learning_rate.value_or(sde.network.empty() ? 0.15 : 0.01);
+    if (step < race_steps_) return peak * rate_share(step, race_steps_);
+    return (race_steps_ > 0 ? 0.5 : 1) * peak *
+           rate_share(step - race_steps_, steps_ - race_steps_);
+  }
+
+  MatchTask plan_task(const Sde& sde, int step, std::int64_t turn, Random& random) const {
+    // A few gaps take turns; many are drawn, or the weights would follow the turns round.
+    const int gaps = population_.snapshots() - 1;
+    const int from = static_cast<int>(gaps <= 8 ? turn % gaps : random.below(gaps));
+    MatchTask task{.from = from, .to = from + 1};
+    const bool chosen = step >= race_steps_;
+    if (!sde.mean_path.empty()) {
+      task.effort = k_effort;
+      task.attraction = chosen ? k_attraction : 0;
+    } else if (chosen && random.uniform() < k_long_share) {
+      const int earliest = static_cast<int>(random.below(task.to));
+      const double limit = population_.time(task.to) - k_longest_run * sde.step;
+      while (task.from > earliest && population_.time(task.from - 1) >= limit) --task.from;
+    }
+    return task;
+  }
+
+  Mismatch match(std::size_t index, int step, int shard, int shards, int batch, int worker) {
+    const Sde& sde = sdes_[index];
+    std::optional<Matcher>& matcher = matchers_[worker * sdes_.size() + index];
+    if (!matcher) matcher.emplace(sde, population_);
+    Random random(options_.seed, step, shard, shards);
+    const int runs = std::max(1, batch / shards / Solver::k_block);
+    Mismatch mean;
+    for (int run = 0; run < runs; ++run) {
+      MatchTask task =
+          plan_task(sde, step, (std::int64_t{step} * shards + shard) * runs + run, random);
+      task.points = batch / shards / runs;
+      task.share = 1.F / static_cast<float>(shards * runs);
+      const Mismatch one = matcher->run(task, random, gradients_[index][shard].data());
+      mean.to_data += one.to_data / runs;
+      mean.excess += one.excess / runs;
+    }
+    return mean;
+  }
+
+  int race_steps_ = 0;
+  std::vector<float> excess_;  // a running mean for each family
+  std::vector<std::vector<Floats>> gradients_;
+  std::vector<std::optional<Matcher>> matchers_;  // for each worker and family
+};
+
+}  // namespace
+
+std::unique_ptr<SdeLearner> match_learner(const Dataset& data, const Frame& frame,
+                                          const Options& options) {
+  return std::make_unique<MatchLearner>(data, frame, options);
+}
+
+}  // namespace driftline

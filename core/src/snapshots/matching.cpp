@@ -1,0 +1,147 @@
+#include "snapshots/matching.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "snapshots/row_loops.hpp"
+
+namespace driftline {
+
+namespace {
+
+constexpr int k_landmarks = 128;
+
+float squared_distance(const float* a, const float* b, int dimension) {
+  Lanes squares{};
+  for (int k = 0; k < dimension; k += k_lanes) {
+    const Lanes gap = load(a + k) - load(b + k);
+    squares += gap * gap;
+  }
+  return total(squares);
+}
+
+}  // namespace
+
+Matcher::Matcher(const Sde& sde, const Population& population)
+    : sde_(sde),
+      population_(population),
+      solver_(sde),
+      simulated_(sde.shape.dimension),
+      observed_(sde.shape.dimension),
+      slopes_(sde.shape.dimension),
+      landmarks_(sde.shape.dimension),
+      strays_(sde.shape.dimension) {}
+
+void Matcher::pair(int first, int count, Rows partners, float sign) {
+  const int dimension = sde_.shape.dimension;
+  const auto matched = assignment_.match(simulated_[first], partners.data, count, dimension,
+                                         static_cast<int>(partners.stride));
+  for (int i = 0; i < count; ++i) {
+    const float* partner = partners[matched[i]];
+    const float distance = std::sqrt(squared_distance(simulated_[first + i], partner, dimension));
+    pulls_.push_back({first + i, partner, sign, distance});
+    if (sign < 0)
+      pulls_.push_back({first + count + matched[i], simulated_[first + i], sign, distance});
+  }
+}
+
+void Matcher::find_strays(const MatchTask& task, int count, double time, Random& random) {
+  const int dimension = sde_.shape.dimension;
+  const double from = population_.time(task.from);
+  const auto later =
+      static_cast<int>(k_landmarks * (time - from) / (population_.time(task.to) - from) + 1e-3);
+  landmarks_.grow(k_landmarks);
+  population_.draw(task.from, k_landmarks - later, {}, random, landmarks_.from(0));
+  population_.draw(task.to, later, {}, random, landmarks_.from(k_landmarks - later));
+  for (int k = 0; k < dimension; ++k) {
+    const auto centre = static_cast<float>(sde_.mean_path.at(time, k).position);
+    for (int j = 0; j < k_landmarks; ++j) landmarks_[j][k] -= centre;
+  }
+  strays_.grow(count);
+  stray_squares_.resize(count);
+  for (int i = 0; i < count; ++i) {
+    int nearest = 0;
+    float least = std::numeric_limits<float>::max();
+    for (int j = 0; j < k_landmarks; ++j) {
+      const float square = squared_distance(simulated_[i], landmarks_[j], dimension);
+      nearest = square < least ? j : nearest;
+      least = std::min(least, square);
+    }
+    stray_squares_[i] = least;
+    for (int k = 0; k < dimension; ++k) strays_[i][k] = simulated_[i][k] - landmarks_[nearest][k];
+  }
+}
+
+Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
+  const int dimension = sde_.shape.dimension;
+  // A batch with repeated points is not a fair sample, so small snapshots are matched in several
+  // small groups. A start may have to repeat: the noise then tells its copies apart.
+  constexpr std::size_t k_fewest_starts = 16;
+  const auto group = static_cast<int>(
+      std::min({static_cast<std::size_t>(std::max(1, task.points / 2)), population_.size(task.to),
+                std::max(population_.size(task.from) / 2, k_fewest_starts)}));
+  const int count = std::max(1, task.points / (2 * group)) * 2 * group;
+  for (Matrix* rows : {&simulated_, &observed_, &slopes_}) rows->grow(count);
+  population_.draw(task.from, count, sde_.mean_path, random, simulated_.from(0));
+  population_.draw(task.to, count, sde_.mean_path, random, observed_.from(0));
+
+  const double from = population_.time(task.from);
+  const double to = population_.time(task.to);
+  solver_.reset(gradient);
+  const int steps = Stretch(to - from, sde_.step).steps();
+  const int early =
+      task.attraction > 0 && steps > 1 ? 1 + static_cast<int>(random.below(steps - 1)) : 0;
+  const double pause = from + early * sde_.step;
+  if (early > 0) {
+    solver_.advance(simulated_.from(0), count, from, pause, random);
+    find_strays(task, count, pause, random);
+  }
+  solver_.advance(simulated_.from(0), count, pause, to, random);
+  Lanes squares{};
+  for_lanes(count, dimension, [&](int row, int k) {
+    squares += load(simulated_[row] + k) * load(simulated_[row] + k);
+  });
+  if (!(total(squares) < 1e30F)) {
+    std::ranges::fill(simulated_.values(), 0.F);  // the padding too may no longer be finite
+    return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
+  }
+
+  pulls_.clear();
+  for (int first = 0; first < count; first += 2 * group) {
+    pair(first, group, observed_.from(first), 1);
+    pair(first + group, group, observed_.from(first + group), 1);
+    pair(first, group, simulated_.from(first + group), -1);
+  }
+  Mismatch mismatch;
+  for (const Pull& pull : pulls_) {
+    if (pull.sign > 0) mismatch.to_data += pull.distance / count;
+    mismatch.excess += pull.sign * pull.distance / count;
+  }
+
+  // The loss is half the squared distance up to the usual distance and linear beyond it, so that
+  // the few points that a batch happens to match with another cluster do not drown the rest.
+  const auto usual = static_cast<float>(mismatch.to_data - mismatch.excess / 2);
+  const float share = task.share / static_cast<float>(count);
+  std::fill_n(slopes_[0], count * slopes_.stride(), 0.F);
+  for (const auto& [point, towards, sign, distance] : pulls_) {
+    const float weight = share * sign * (distance > usual ? usual / distance : 1);
+    for (int k = 0; k < dimension; k += k_lanes) {
+      store(slopes_[point] + k,
+            load(slopes_[point] + k) + weight * (load(simulated_[point] + k) - load(towards + k)));
+    }
+  }
+  const float effort = task.effort * share * static_cast<float>(to - from);
+  solver_.retreat(slopes_.from(0), count, steps - early, effort);
+  for (int row = 0; early > 0 && row < count; ++row) {
+    // The pull fades beyond twice the usual distance: a population may cross empty space.
+    const float far = stray_squares_[row] / (4 * usual * usual + 1e-12F);
+    add_rows(strays_.from(row), 1, dimension, slopes_.from(row),
+             share * task.attraction / (1 + far * far));
+  }
+  solver_.retreat(slopes_.from(0), count, early, effort);
+  solver_.flush();
+  return mismatch;
+}
+
+}  // namespace driftline

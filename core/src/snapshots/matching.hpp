@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "snapshots/population.hpp"
+#include "snapshots/solver.hpp"
+#include "transport/assignment.hpp"
+
+namespace driftline {
+
+// Mean distances between matched points.
+struct Mismatch {
+  double to_data = 0;  // simulated points to observed ones
+  double excess = 0;   // that, less the same between two simulated batches: 0 for a perfect model
+};
+
+struct MatchTask {
+  int from = 0;  // snapshots
+  int to = 1;
+  int points = Solver::k_block;
+  float effort = 0;      // the weight of the kinetic energy
+  float attraction = 0;  // the weight of the distance from the data, between the two times
+  float share = 1;       // of the whole batch
+};
+
+// One thread's workspace for "simulate and match". Matching alone pulls every point inwards, the
+// more so the higher the dimension. So two simulated batches are also matched with each other and
+// pushed apart, and the two forces cancel exactly when the model's law is the data's.
+class Matcher {
+ public:
+  Matcher(const Sde& sde, const Population& population);
+
+  // Adds the task's gradient. The result is NaN if the simulation blew up.
+  Mismatch run(const MatchTask& task, Random& random, float* gradient);
+
+ private:
+  struct Pull {
+    int point;
+    const float* towards;
+    float sign;
+    float distance;
+  };
+  void pair(int first, int count, Rows partners, float sign);
+
+  // Finds each simulated point's offset from the nearest of some points of the two snapshots.
+  void find_strays(const MatchTask& task, int count, double time, Random& random);
+
+  const Sde& sde_;
+  const Population& population_;
+  Solver solver_;
+  Assignment assignment_;
+  Matrix simulated_, observed_, slopes_, landmarks_, strays_;
+  std::vector<float> stray_squares_;
+  std::vector<Pull> pulls_;
+};
+
+}  // namespace driftline

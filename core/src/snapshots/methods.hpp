@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "snapshots/sde_learner.hpp"
+
+namespace driftline {
+
+// Simulate and match: every family of drifts trains for a while, and then the chosen one alone.
+[[nodiscard]] std::unique_ptr<SdeLearner> match_learner(const Dataset& data, const Frame& frame,
+                                                        const Options& options);
+
+// The weak form against critics (Ma, Liu, Zha and Zhou 2021).
+[[nodiscard]] std::unique_ptr<SdeLearner> weak_form_learner(const Dataset& data, const Frame& frame,
+                                                            const Options& options);
+
+}  // namespace driftline

@@ -1,0 +1,99 @@
+#include "snapshots/population.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace driftline {
+namespace {
+
+// More would slow validation down and change no choice.
+constexpr std::size_t k_most_held_out = 1000;
+
+}  // namespace
+
+Population::Population(const Dataset& data, const Frame& frame, double holdout, std::uint64_t seed)
+    : deviation(frame.dimension()),
+      lowest(frame.dimension()),
+      highest(frame.dimension()),
+      dimension_(frame.dimension()),
+      times_(snapshot_times(data)) {
+  for (std::size_t group = 0; group < data.groups(); ++group) {
+    times_[group] = frame.scale_time(times_[group]);
+    std::vector<std::size_t> order(data.starts[group + 1] - data.starts[group]);
+    std::iota(order.begin(), order.end(), data.starts[group]);
+    Random(seed, group).shuffle(order);
+    std::vector<float>& points = points_.emplace_back(order.size() * dimension_);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      frame.scale(data.row(order[i]), &points[i * dimension_]);
+    }
+    // Nothing forecasts the first snapshot, so all of it can train.
+    const auto held = static_cast<std::size_t>(holdout * static_cast<double>(order.size()));
+    held_.push_back(group == 0 ? 0 : std::min(held, k_most_held_out));
+  }
+
+  const MeanPath path = mean_path();
+  double count = 0;
+  for (int s = 0; s < snapshots(); ++s) {
+    count += static_cast<double>(size(s));
+    for (std::size_t i = 0; i < size(s); ++i) {
+      for (int k = 0; k < dimension_; ++k) {
+        const float value = points_[s][i * dimension_ + k];
+        const double offset = value - path.means()[s * dimension_ + k];
+        deviation[k] += offset * offset;
+        lowest[k] = std::min(lowest[k], value);
+        highest[k] = std::max(highest[k], value);
+      }
+    }
+  }
+  for (double& squares : deviation) squares = std::sqrt(squares / count);
+}
+
+std::size_t Population::size(int snapshot) const {
+  return points_[snapshot].size() / dimension_ - (released_ ? 0 : held_[snapshot]);
+}
+
+void Population::draw(int snapshot, int count, const MeanPath& origin, Random& random,
+                      Rows out) const {
+  // The points are in random order, so a walk in strides that visits them all is a fair draw.
+  const std::size_t total = size(snapshot);
+  std::size_t stride = 1 + random.below(total);
+  while (std::gcd(stride, total) != 1) ++stride;
+  std::size_t at = random.below(total);
+  for (int row = 0; row < count; ++row) {
+    std::copy_n(&points_[snapshot][at * dimension_], dimension_, out[row]);
+    at = (at + stride) % total;
+  }
+  if (origin.empty()) return;
+  for (int k = 0; k < dimension_; ++k) {
+    const auto centre = static_cast<float>(origin.at(times_[snapshot], k).position);
+    for (int row = 0; row < count; ++row) out[row][k] -= centre;
+  }
+}
+
+Sample Population::held_out(int snapshot) const {
+  const std::vector<float>& points = points_[snapshot];
+  return {static_cast<std::size_t>(dimension_),
+          {points.end() - static_cast<std::ptrdiff_t>(held_[snapshot] * dimension_), points.end()}};
+}
+
+Sample Population::head(int snapshot, std::size_t count) const {
+  const std::vector<float>& points = points_[snapshot];
+  const auto values = static_cast<std::ptrdiff_t>(std::min(count * dimension_, points.size()));
+  return {static_cast<std::size_t>(dimension_), {points.begin(), points.begin() + values}};
+}
+
+MeanPath Population::mean_path() const {
+  std::vector<double> means(times_.size() * dimension_);
+  for (int s = 0; s < snapshots(); ++s) {
+    const double share = 1 / static_cast<double>(size(s));
+    for (std::size_t i = 0; i < size(s); ++i) {
+      for (int k = 0; k < dimension_; ++k) {
+        means[s * dimension_ + k] += share * points_[s][i * dimension_ + k];
+      }
+    }
+  }
+  return {times_, means};
+}
+
+}  // namespace driftline

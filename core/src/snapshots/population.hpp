@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "net/random.hpp"
+#include "snapshots/frame.hpp"
+
+namespace driftline {
+
+// The training snapshots in the model's units, each shuffled once, with its held-out points last.
+class Population {
+ public:
+  Population(const Dataset& data, const Frame& frame, double holdout, std::uint64_t seed);
+
+  [[nodiscard]] int dimension() const { return dimension_; }
+  [[nodiscard]] int snapshots() const { return static_cast<int>(times_.size()); }
+  [[nodiscard]] double time(int snapshot) const { return times_[snapshot]; }
+
+  // Whether training may draw the held-out points too.
+  void release_held_out(bool released) { released_ = released; }
+
+  // How many points training may draw.
+  [[nodiscard]] std::size_t size(int snapshot) const;
+
+  // Random points of those, as offsets from `origin`. None repeats until all have been drawn.
+  void draw(int snapshot, int count, const MeanPath& origin, Random& random, Rows out) const;
+
+  [[nodiscard]] Sample held_out(int snapshot) const;
+
+  // The first points of a snapshot, up to `count`.
+  [[nodiscard]] Sample head(int snapshot, std::size_t count) const;
+
+  // Of the points that training may draw.
+  [[nodiscard]] MeanPath mean_path() const;
+
+  // Of each coordinate: the standard deviation within a snapshot, and the range over all of them.
+  std::vector<double> deviation;
+  std::vector<float> lowest, highest;
+
+ private:
+  int dimension_;
+  std::vector<double> times_;
+  std::vector<std::vector<float>> points_;
+  std::vector<std::size_t> held_;
+  bool released_ = false;
+};
+
+}  // namespace driftline

@@ -1,0 +1,212 @@
+#include "snapshots/sde_learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "snapshots/families.hpp"
+#include "snapshots/solver.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr int k_most_judged = 48;
+constexpr double k_infinity = std::numeric_limits<double>::infinity();
+
+// The points that one judgement simulates, over all snapshots.
+constexpr int k_points_to_watch = 512;
+constexpr int k_points_to_choose = 3072;
+
+// By how many standard errors `scores` are worse than `best`.
+double deficit(const std::vector<double>& scores, const std::vector<double>& best) {
+  const auto count = static_cast<double>(best.size());
+  double sum = 0, squares = 0;
+  for (std::size_t i = 0; i < best.size(); ++i) {
+    sum += scores[i] - best[i];
+    squares += (scores[i] - best[i]) * (scores[i] - best[i]);
+  }
+  return sum / std::sqrt(std::max(squares - sum * sum / count, 1e-30));
+}
+
+// The deficit that a family may have and still be preferred to those after it. It is lower for
+// those that extrapolate worst: a polynomial that only comes close, and a smooth route.
+double benefit_of_doubt(const Sde& sde) {
+  return sde.shape.degree > 1 || !sde.mean_path.empty() ? 1.5 : 3;
+}
+
+}  // namespace
+
+SdeLearner::SdeLearner(const Dataset& data, const Frame& frame, const Options& options)
+    : options_(options),
+      population_(data, frame, options.holdout.value_or(0.3), options.seed),
+      sdes_(starting_sdes(options, population_, frame)),
+      threads_(options.threads),
+      judged_path_(population_.mean_path()) {
+  std::vector<int> held;
+  for (int s = 1; s < population_.snapshots(); ++s) {
+    if (population_.held_out(s).size() > 0) held.push_back(s);
+  }
+  if (held.empty()) {
+    held.resize(population_.snapshots() - 1);
+    std::iota(held.begin(), held.end(), 1);
+  }
+  const std::size_t count = std::min<std::size_t>(held.size(), k_most_judged);
+  for (std::size_t i = 0; i < count; ++i) judged_.push_back(held[i * held.size() / count]);
+
+  population_.release_held_out(true);
+  whole_path_ = population_.mean_path();
+  population_.release_held_out(false);
+  for (const Sde& sde : sdes_) {
+    judged_weights_.resize(std::max(judged_weights_.size(), sde.parameters.values().size()));
+  }
+}
+
+void SdeLearner::set_steps(int standard) {
+  steps_ = options_.steps.value_or(options_.effort == Effort::quick      ? standard / 2
+                                   : options_.effort == Effort::thorough ? standard * 5
+                                                                         : standard);
+}
+
+TrainingPlan SdeLearner::plan() const {
+  // A few hundred held-out points cannot see what the last steps gain, so only weights that are
+  // plainly worse are passed over.
+  return {.steps = steps_, .validate_every = std::clamp(steps_ / 10, 1, 500), .tolerance = 0.1};
+}
+
+void SdeLearner::add_optimisers(const OptimiserSettings& settings) {
+  for (Sde& sde : sdes_) {
+    // Rotating would spread an uncoupled drift's steps over the slopes that it does not have.
+    OptimiserSettings own = settings;
+    own.soap &= !sde.shape.uncoupled;
+    optimisers_.push_back(std::make_unique<Optimiser>(sde.parameters, own));
+  }
+}
+
+bool SdeLearner::descend(std::size_t index, std::span<Floats> gradients, double rate,
+                         Threads& threads) {
+  Sde& sde = sdes_[index];
+  for (Floats& gradient : gradients) sde.uncouple(gradient);
+  float* log_sigma = &sde.parameters.values()[sde.log_sigma.offset];
+  std::vector<float> given;
+  if (!options_.sigma.empty()) {
+    given.assign(log_sigma, log_sigma + sde.shape.dimension);
+    for (Floats& gradient : gradients)
+      std::fill_n(&gradient[sde.log_sigma.offset], given.size(), 0.F);
+  }
+  const bool finite = optimisers_[index]->step(gradients, rate, threads);
+  // Weight decay moves even weights that have no gradient.
+  std::ranges::copy(given, log_sigma);
+  return finite;
+}
+
+// The energy score is proper: unlike W1, it is best for the true law and not for a narrower one.
+// Every SDE gets the same starts and the same seeds, so that differences are the SDEs' own.
+SdeLearner::Judgement SdeLearner::judge(const Sde& sde, int simulated) const {
+  const int dimension = population_.dimension();
+  const int count = std::clamp(simulated / static_cast<int>(judged_.size()), 64, 1024);
+  Solver solver(sde);
+  Matrix points(dimension, count);
+  const auto as_sample = [&](int rows, double time) {
+    Sample sample{static_cast<std::size_t>(dimension), std::vector<double>(rows * dimension)};
+    for (int k = 0; k < dimension; ++k) {
+      const double centre = sde.mean_path.at(time, k).position;
+      for (int i = 0; i < rows; ++i) sample.values[i * dimension + k] = centre + points[i][k];
+    }
+    return sample;
+  };
+  Judgement judgement;
+  for (const int s : judged_) {
+    Random random(options_.seed, s, count);
+    const double time = population_.time(s);
+    Sample observed = population_.held_out(s);
+    if (observed.size() == 0) {
+      const auto rows = static_cast<int>(std::min<std::size_t>(count, population_.size(s)));
+      population_.draw(s, rows, sde.mean_path, random, points.from(0));
+      observed = as_sample(rows, time);
+    }
+    observed.values.resize(std::min<std::size_t>(observed.size(), 2 * count) * dimension);
+    population_.draw(s - 1, count, sde.mean_path, random, points.from(0));
+    solver.advance(points.from(0), count, population_.time(s - 1), time, random);
+    const std::vector<double> scores = energy_scores(as_sample(count, time), observed);
+    judgement.scores.insert(judgement.scores.end(), scores.begin(), scores.end());
+  }
+  judgement.loss = std::reduce(judgement.scores.begin(), judgement.scores.end()) /
+                   static_cast<double>(judgement.scores.size());
+  if (!std::isfinite(judgement.loss)) judgement.loss = k_infinity;
+  return judgement;
+}
+
+double SdeLearner::validate() {
+  const double loss = judge(sdes_[static_cast<std::size_t>(leader_)], k_points_to_watch).loss;
+  if (refitting_ == 0) return loss;
+  // The points are no longer held out. They still show divergence, but give no honest new figure.
+  return loss <= 1.5 * judged_loss_ + 0.1 ? judged_loss_ : k_infinity;
+}
+
+void SdeLearner::choose() {
+  std::vector<Judgement> judgements(sdes_.size());
+  threads_.run(static_cast<int>(sdes_.size()),
+               [&](int i, int) { judgements[i] = judge(sdes_[i], k_points_to_choose); });
+  const auto best = std::ranges::min_element(judgements, {}, &Judgement::loss);
+  std::size_t simplest = 0;
+  while (&judgements[simplest] != &*best && !(deficit(judgements[simplest].scores, best->scores) <=
+                                              benefit_of_doubt(sdes_[simplest]))) {
+    ++simplest;
+  }
+  leader_ = static_cast<float>(simplest);
+}
+
+void SdeLearner::start_refit() {
+  judged_loss_ = static_cast<float>(validate());
+  std::ranges::copy(sdes_[static_cast<std::size_t>(leader_)].parameters.values(),
+                    judged_weights_.begin());
+  refitting_ = 1;
+  SdeLearner::restored();
+}
+
+StateViews SdeLearner::weights() {
+  StateViews views{{&leader_, 1}, {&refitting_, 1}};
+  for (Sde& sde : sdes_) views.emplace_back(sde.parameters.values());
+  views.emplace_back(judged_weights_);
+  return views;
+}
+
+StateViews SdeLearner::state() {
+  StateViews views = weights();
+  views.emplace_back(&judged_loss_, 1);
+  for (const auto& optimiser : optimisers_) optimiser->expose(views);
+  return views;
+}
+
+void SdeLearner::restored() {
+  leader_ = std::clamp(leader_, 0.F, static_cast<float>(sdes_.size() - 1));
+  population_.release_held_out(refitting_ != 0);
+  for (Sde& sde : sdes_) {
+    sde.parameters.refresh();
+    if (!sde.mean_path.empty()) sde.mean_path = refitting_ != 0 ? whole_path_ : judged_path_;
+  }
+}
+
+Sde SdeLearner::model(std::span<const float> weights) const {
+  const auto leader =
+      static_cast<std::size_t>(std::clamp(weights[0], 0.F, static_cast<float>(sdes_.size() - 1)));
+  std::size_t first = 2;
+  for (std::size_t i = 0; i < leader; ++i) first += sdes_[i].parameters.values().size();
+  Sde sde = sdes_[leader];
+  unflatten(weights.subspan(first), {sde.parameters.values()});
+  sde.parameters.refresh();
+  if (!sde.mean_path.empty()) sde.mean_path = refitted(weights) ? whole_path_ : judged_path_;
+  return sde;
+}
+
+Sde SdeLearner::judged_model(std::span<const float> weights) const {
+  Sde sde = model(weights);
+  if (!refitted(weights)) return sde;
+  unflatten(weights.last(judged_weights_.size()), {sde.parameters.values()});
+  sde.parameters.refresh();
+  if (!sde.mean_path.empty()) sde.mean_path = judged_path_;
+  return sde;
+}
+
+}  // namespace driftline

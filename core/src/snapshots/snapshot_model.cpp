@@ -1,0 +1,137 @@
+#include "snapshots/snapshot_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "driftline/error.hpp"
+#include "snapshots/row_loops.hpp"
+#include "snapshots/solver.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr double k_most_steps = 100'000;
+constexpr double k_blown_up = 1e9;  // standard deviations of the training data
+
+int block_count(const Sample& points) {
+  return static_cast<int>((points.size() + Solver::k_block - 1) / Solver::k_block);
+}
+
+// One block of points in the model's units, as offsets from the mean path.
+struct Block {
+  Block(const SnapshotModel& of, const Sample& points, int index)
+      : model(of),
+        first(static_cast<std::size_t>(index) * Solver::k_block),
+        count(static_cast<int>(std::min<std::size_t>(Solver::k_block, points.size() - first))),
+        rows(model.frame.dimension(), count) {}
+
+  void read(const Sample& points, int row, double time) {
+    model.frame.scale(points.point(first + row), rows[row]);
+    if (model.sde.mean_path.empty()) return;
+    for (int k = 0; k < model.frame.dimension(); ++k) {
+      rows[row][k] -= static_cast<float>(model.sde.mean_path.at(time, k).position);
+    }
+  }
+
+  void write(Rows moved, double time, Sample& points) const {
+    for (int k = 0; k < model.frame.dimension(); ++k) {
+      const std::size_t c = model.frame.moving[k];
+      const double centre = model.sde.mean_path.at(time, k).position;
+      for (int row = 0; row < count; ++row) {
+        const double value = model.frame.scaling.undo(c, centre + moved[row][k]);
+        if (!(std::abs(moved[row][k]) < k_blown_up) || !std::isfinite(value)) {
+          throw Error(ErrorCode::diverged,
+                      "the simulation blew up: the learned drift is unstable this far from the "
+                      "training data; ask for earlier times, or fit with a smaller step");
+        }
+        points.values[(first + row) * points.dimension + c] = value;
+      }
+    }
+  }
+
+  const SnapshotModel& model;
+  std::size_t first;
+  int count;
+  Matrix rows;
+};
+
+}  // namespace
+
+std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
+                                        std::span<const double> times, Route route,
+                                        std::uint64_t seed, Threads& threads) const {
+  const double start = frame.scale_time(from);
+  if (!times.empty() && !((frame.scale_time(times.back()) - start) / sde.step <= k_most_steps)) {
+    throw Error(ErrorCode::limit,
+                "a time is more than 100,000 solver steps after the snapshot that it starts from");
+  }
+  std::vector<Sample> moved(times.size(), points);
+  threads.run(block_count(points), [&](int index, int) {
+    Block block(*this, points, index);
+    for (int row = 0; row < block.count; ++row) block.read(points, row, start);
+    const Rows state = block.rows.from(0);
+    Matrix copy = block.rows;
+    Solver solver(sde);
+    Random random(seed, index);
+    double now = start;
+    int taken = 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (times[i] == from) continue;
+      const double time = frame.scale_time(times[i]);
+      if (route == Route::paths) {
+        solver.advance(state, block.count, std::exchange(now, time), time, random);
+        block.write(state, time, moved[i]);
+        continue;
+      }
+      const Stretch stretch(time - start, sde.step);
+      for (; taken < stretch.whole; ++taken) {
+        solver.step(state, block.count, start + taken * sde.step, sde.step, random);
+      }
+      // The last, shorter step is taken on copies of the points and of the generator.
+      copy_rows(state, block.count, frame.dimension(), copy.from(0));
+      if (Random next = random; stretch.rest > 0) {
+        solver.step(copy.from(0), block.count, start + taken * sde.step, stretch.rest, next);
+      }
+      block.write(copy.from(0), time, moved[i]);
+    }
+  });
+  return moved;
+}
+
+Sample SnapshotModel::drift(const Sample& points, std::span<const double> times) const {
+  Sample drifts{points.dimension, std::vector<double>(points.values.size())};
+  Field field(sde);
+  std::vector<float> clock(Solver::k_block);
+  for (int index = 0; index < block_count(points); ++index) {
+    Block block(*this, points, index);
+    for (int row = 0; row < block.count; ++row) {
+      const double time = frame.scale_time(times[block.first + row]);
+      clock[row] = static_cast<float>(std::clamp(time, 0.0, k_span));
+      block.read(points, row, time);
+    }
+    const Rows rates = field.forward(block.rows.from(0), block.count, clock.data(), 1);
+    for (int row = 0; row < block.count; ++row) {
+      const double time = frame.scale_time(times[block.first + row]);
+      for (int k = 0; k < frame.dimension(); ++k) {
+        const double rate = (rates[row][k] + sde.mean_path.at(time, k).velocity) *
+                            frame.scaling.scale[frame.moving[k]] / frame.time_unit();
+        if (!std::isfinite(rate)) {
+          throw Error(ErrorCode::diverged,
+                      "a point is too far from the training data to have a finite drift");
+        }
+        drifts.values[(block.first + row) * points.dimension + frame.moving[k]] = rate;
+      }
+    }
+  }
+  return drifts;
+}
+
+std::vector<double> SnapshotModel::sigma() const {
+  std::vector<double> sigma(frame.scaling.scale.size());
+  const Floats scaled = sde.sigma();
+  for (int k = 0; k < frame.dimension(); ++k)
+    sigma[frame.moving[k]] = scaled[k] * frame.sigma_unit(k);
+  return sigma;
+}
+
+}  // namespace driftline

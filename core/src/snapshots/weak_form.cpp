@@ -1,0 +1,119 @@
+#include "snapshots/weak_form.hpp"
+
+#include <algorithm>
+
+#include "snapshots/row_loops.hpp"
+
+namespace driftline {
+
+WeakObjective::WeakObjective(const Sde& sde, const Population& population)
+    : sde_(sde),
+      population_(population),
+      solver_(sde),
+      field_(sde),
+      generator_(sde.shape.dimension),
+      paths_(sde.shape.dimension),
+      observed_(sde.shape.dimension),
+      pending_(sde.shape.dimension, generator_.capacity()) {}
+
+void WeakObjective::simulate(int from, int to, int count, Random& random) {
+  from_ = from;
+  count_ = count;
+  sigma_ = sde_.sigma();
+  solver_.reset();
+  paths_.grow(count);
+  population_.draw(from, count, {}, random, paths_.from(0));
+  times_.assign(1, population_.time(from));
+  arrivals_.assign(1, 0);
+  for (int s = from; s < to; ++s) {
+    const Stretch stretch(population_.time(s + 1) - population_.time(s), sde_.step);
+    for (int i = 0; i < stretch.steps(); ++i) {
+      const double length = i < stretch.whole ? sde_.step : stretch.rest;
+      const auto row = static_cast<std::ptrdiff_t>(times_.size()) * count;
+      paths_.grow(row + count);
+      copy_rows(paths_.from(row - count), count, sde_.shape.dimension, paths_.from(row));
+      solver_.step(paths_.from(row), count, times_.back(), length, random);
+      times_.push_back(times_.back() + length);
+    }
+    arrivals_.push_back(times_.size() - 1);
+  }
+}
+
+double WeakObjective::evaluate(const Critic& critic, int to, int samples, Random& random,
+                               const Slopes& slopes) {
+  const std::size_t last = arrivals_[to - from_];
+  integral_ = 0;
+  if (samples == 0 || static_cast<std::size_t>(samples) > last) {
+    for (std::size_t node = 0; node <= last; ++node) {
+      const double weight =
+          (times_[std::min(node + 1, last)] - times_[node - (node > 0 ? 1 : 0)]) / 2;
+      for (int path = 0; path < count_; ++path) add_node(critic, node, path, weight, slopes);
+    }
+  } else {
+    // The node nearest to a uniform time is drawn with just its weight in the trapezoid sum. Each
+    // draw has a slice of the interval to itself, so that no stretch is missed by chance.
+    const double duration = times_[last] - times_.front();
+    const int draws = samples * count_;
+    std::size_t node = 0;
+    for (int draw = 0; draw < draws; ++draw) {
+      const double time = times_.front() + duration * (draw + random.uniform()) / draws;
+      while (node < last && time > (times_[node] + times_[node + 1]) / 2) ++node;
+      add_node(critic, node, draw % count_, duration / samples, slopes);
+    }
+  }
+  integrate(critic, slopes);
+
+  observed_.grow(count_);
+  population_.draw(to, count_, {}, random, observed_.from(0));
+  const double end = mean_value(critic, observed_.from(0), slopes.critic, slopes.factor);
+  return end - mean_value(critic, paths_.from(0), slopes.critic, -slopes.factor) - integral_;
+}
+
+double WeakObjective::mean_value(const Critic& critic, Rows points, float* gradient, float factor) {
+  Tape tape(critic.network, critic.weights);
+  tape.reset(gradient);
+  critic.look(points, count_, tape.push(count_));
+  const Rows values = tape.forward();
+  double sum = 0;
+  for (int i = 0; i < count_; ++i) sum += values[i][0];
+  if (gradient != nullptr) {
+    const Rows slopes = tape.pop(count_);
+    for (int i = 0; i < count_; ++i) slopes[i][0] = factor / static_cast<float>(count_);
+    tape.backward(0);
+    tape.flush();
+  }
+  return sum / count_;
+}
+
+void WeakObjective::add_node(const Critic& critic, std::size_t node, int path, double weight,
+                             const Slopes& slopes) {
+  copy_rows(paths_.from(static_cast<std::ptrdiff_t>(node) * count_ + path), 1, sde_.shape.dimension,
+            pending_.from(std::ssize(pending_times_)));
+  pending_times_.push_back(static_cast<float>(times_[node]));
+  pending_weights_.push_back(static_cast<float>(weight / count_));
+  if (std::ssize(pending_times_) == generator_.capacity()) integrate(critic, slopes);
+}
+
+void WeakObjective::integrate(const Critic& critic, const Slopes& slopes) {
+  const auto count = static_cast<int>(pending_times_.size());
+  if (count == 0) return;
+  field_.reset(slopes.sde);
+  const Rows drifts = field_.forward(pending_.from(0), count, pending_times_.data(), 1);
+  const Rows values = generator_.forward(critic, pending_.from(0), drifts, sigma_.data(), count);
+  for (int i = 0; i < count; ++i) {
+    integral_ += pending_weights_[i] * values[i][0];
+    pending_weights_[i] *= -slopes.factor;
+  }
+  if (slopes.critic != nullptr) {
+    generator_.backward(pending_weights_.data(), slopes.critic);
+  } else if (slopes.sde != nullptr) {
+    field_.backward(
+        generator_.backward_to_sde(pending_weights_.data(), slopes.sde + sde_.log_sigma.offset),
+        count);
+    field_.flush();
+  }
+  pending_times_.clear();
+  pending_weights_.clear();
+}
+
+}  // namespace driftline

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "driftline/systems.hpp"
+#include "net/random.hpp"
+#include "transport/distances.hpp"
+
+namespace driftline {
+
+// dX = g(X) dt + sigma dW in the plane, from a standard normal start, by Euler-Maruyama.
+struct PopulationSystem {
+  static constexpr double k_step = 0.01;
+  using Point = std::array<double, 2>;
+
+  [[nodiscard]] SystemInfo info() const;
+
+  // A fresh sample at every time.
+  [[nodiscard]] Table simulate(const SimulateOptions& options) const;
+
+  // Throws unless the duration is a whole number of steps.
+  [[nodiscard]] Sample move(Sample points, double duration, Random random) const;
+
+  const char* name;
+  const char* description;
+  Point (*drift)(Point x);
+  double sigma;
+  std::vector<double> times;  // sampled unless others are asked for
+};
+
+[[nodiscard]] std::span<const PopulationSystem> population_systems();
+
+// Null if there is none of that name.
+[[nodiscard]] const PopulationSystem* find_population_system(std::string_view name);
+
+}  // namespace driftline
