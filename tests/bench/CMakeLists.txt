@@ -9,6 +9,8 @@ function(driftline_bench name source)
 endfunction()
 
 driftline_bench(path_accuracy path_accuracy.cpp driftline)
+driftline_bench(snapshot_accuracy snapshot_accuracy.cpp driftline)
+driftline_bench(snapshot_speed snapshot_speed.cpp driftline)
 driftline_bench(kernel_speed kernel_speed.cpp driftline)
 driftline_bench(step_speed step_speed.cpp driftline)
 

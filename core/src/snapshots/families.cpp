@@ -8,7 +8,6 @@
 namespace driftline {
 namespace {
 
-// Training keeps every step of a batch's simulation.
 constexpr double k_most_steps_a_gap = 2000;
 
 // The highest degree, up to 3, that has no more than about 30 terms.
@@ -24,6 +23,10 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
     throw Error(ErrorCode::bad_option, "options width and depth are for drift=network alone");
   }
   const bool weak = options.method == Method::weak_form;
+  if (!weak && (options.critic_steps || options.quadrature || options.form != Options{}.form)) {
+    throw Error(ErrorCode::bad_option,
+                "options form, critic_steps and quadrature are for method=weak-form alone");
+  }
   std::optional<DriftFamily> family = options.drift;
   if (options.degree) family = DriftFamily::polynomial;
   if (!family && sized) family = DriftFamily::network;
@@ -61,13 +64,39 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   return list;
 }
 
+double longest_gap(const Population& population) {
+  double longest = 0;
+  for (int s = 1; s < population.snapshots(); ++s) {
+    longest = std::max(longest, population.time(s) - population.time(s - 1));
+  }
+  return longest;
+}
+
+// A thread keeps every step of the points that it simulates: their activations when matching, and
+// their positions in the weak form.
+void check_memory(const Sde& sde, const Options& options, const Population& population) {
+  double floats = 0;
+  if (options.method == Method::weak_form) {
+    const int paths = std::max(128, options.batch.value_or(0) / 16);
+    floats = k_span / sde.step * paths * padded(sde.shape.dimension);
+  } else {
+    for (const Layer& layer : sde.parameters.layers()) floats += padded(layer.inputs);
+    floats *= longest_gap(population) / sde.step * 256;
+  }
+  if (floats * sizeof(float) > 1e9) {
+    throw Error(ErrorCode::limit,
+                "a training step would take more than 1 GB on each thread; raise step, or lower "
+                "batch, width or depth");
+  }
+}
+
 // A formula's coefficients are read as rates, so it gets finer steps than a network does.
 double solver_step(const Options& options, const Population& population, const Frame& frame,
                    const DriftShape& shape) {
-  double shortest = k_span, longest = 0;
+  const double longest = longest_gap(population);
+  double shortest = longest;
   for (int s = 1; s < population.snapshots(); ++s) {
     shortest = std::min(shortest, population.time(s) - population.time(s - 1));
-    longest = std::max(longest, population.time(s) - population.time(s - 1));
   }
   const bool formula = shape.hidden.empty();
   if (!options.step && options.method == Method::weak_form) {
@@ -118,6 +147,7 @@ std::vector<Sde> starting_sdes(const Options& options, const Population& populat
   for (const DriftShape& shape :
        shapes(options, population.dimension(), population.snapshots() - 1)) {
     Sde& sde = sdes.emplace_back(shape, solver_step(options, population, frame, shape));
+    check_memory(sde, options, population);
     sde.set_sigma(starting_sigma(shape, options, population, frame));
     for (int k = 0; k < shape.dimension; ++k) {
       const float margin = (population.highest[k] - population.lowest[k]) / 4;

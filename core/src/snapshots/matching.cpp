@@ -103,7 +103,6 @@ Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
     squares += load(simulated_[row] + k) * load(simulated_[row] + k);
   });
   if (!(total(squares) < 1e30F)) {
-    std::ranges::fill(simulated_.values(), 0.F);  // the padding too may no longer be finite
     return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
   }
 

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "driftline/error.hpp"
+#include "transport/lanes.hpp"
+
 namespace driftline {
 namespace {
 
@@ -20,6 +23,11 @@ Population::Population(const Dataset& data, const Frame& frame, double holdout, 
       times_(snapshot_times(data)) {
   for (std::size_t group = 0; group < data.groups(); ++group) {
     times_[group] = frame.scale_time(times_[group]);
+    if (group > 0 && times_[group] - times_[group - 1] < 1e-14) {
+      throw Error(
+          ErrorCode::bad_table,
+          "two snapshots are at times that differ only by rounding; give them the same time");
+    }
     std::vector<std::size_t> order(data.starts[group + 1] - data.starts[group]);
     std::iota(order.begin(), order.end(), data.starts[group]);
     Random(seed, group).shuffle(order);
@@ -61,6 +69,7 @@ void Population::draw(int snapshot, int count, const MeanPath& origin, Random& r
   while (std::gcd(stride, total) != 1) ++stride;
   std::size_t at = random.below(total);
   for (int row = 0; row < count; ++row) {
+    store(out[row] + (dimension_ - 1) / k_lanes * k_lanes, Lanes{});
     std::copy_n(&points_[snapshot][at * dimension_], dimension_, out[row]);
     at = (at + stride) % total;
   }
