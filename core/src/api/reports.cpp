@@ -12,6 +12,8 @@ Json as_json(const Reading& reading) {
           {"id", reading.id},
           {"time", reading.time},
           {"dates", reading.time_form.has_dates()},
+          {"timePattern", reading.time_form.pattern},
+          {"timeOffset", reading.time_form.offset},
           {"coordinates", reading.coordinates},
           {"covariates", reading.covariates},
           {"events", reading.events},
