@@ -1,5 +1,5 @@
 // Reruns the accuracy figures of docs/benchmarks.md for paths.
-// Usage: path_accuracy [CASE]... [seeds=3] [data=FOLDER] [OPTION=VALUE]...
+// Usage: path_accuracy [CASE]... [seeds=3] [paths=20000] [data=FOLDER] [OPTION=VALUE]...
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -17,6 +17,7 @@ using namespace driftline;
 using Figures = std::map<std::string, double>;
 
 std::string data_folder;
+int training_paths = 20000;
 
 Table read(const std::string& name, const TableOptions& options = {}) {
   std::ifstream file(data_folder + "/" + name, std::ios::binary);
@@ -107,9 +108,9 @@ void add_coverage(const Model& model, const Table& test, double until, Figures& 
 
 Figures simulated(const std::string& system, double observe, const Options& options) {
   Figures figures;
-  const Model model =
-      timed_fit(simulate(system, {.count = 20000, .observe = observe, .seed = options.seed}),
-                options, figures);
+  const Model model = timed_fit(
+      simulate(system, {.count = training_paths, .observe = observe, .seed = options.seed}),
+      options, figures);
   const Table test =
       simulate(system, {.count = 4000, .observe = observe, .seed = 100 + options.seed});
   figures["MSE from x0"] = model.evaluate(test, {.until = 0.0, .truth = system}).paths->overall.mse;
@@ -146,8 +147,8 @@ Figures lorenz(const Options& options) {
   constexpr double k_lyapunov_exponent = 0.9056;
   constexpr std::size_t k_times = 501;
   Figures figures;
-  const Model model =
-      timed_fit(simulate("lorenz", {.count = 20000, .seed = options.seed}), options, figures);
+  const Model model = timed_fit(simulate("lorenz", {.count = training_paths, .seed = options.seed}),
+                                options, figures);
   const Table test = simulate(
       "lorenz", {.count = 500, .observe = 1, .times = "0:10:0.02", .seed = 100 + options.seed});
   const Table forecast = model.forecast(test, {.times = "0:10:0.02", .until = 0.0}).table;
@@ -269,6 +270,8 @@ int main(int count, char** words) try {
       cases.push_back(word);
     } else if (word.starts_with("data=")) {
       data_folder = word.substr(equals + 1);
+    } else if (word.starts_with("paths=")) {
+      training_paths = std::stoi(word.substr(equals + 1));
     } else if (word.starts_with("seeds=")) {
       seeds = std::stoi(word.substr(equals + 1));
     } else {

@@ -83,38 +83,43 @@ void Episodes::add_openings(std::vector<Opening>& to, std::size_t first, std::si
       ++next_measured;
     }
     if (next_measured == end) return;
-    if ((times_[next_measured] - times_[row]) / timing_.step > longest) continue;
+    if (steps_between(row, next_measured) > longest) continue;
     to.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(end)});
     if (!recipe_.windowed) return;
   }
 }
 
 // A model trained without inputs forgets how to use them, and one trained with all of them never
-// looks far ahead, so every batch mixes both. Blind stretches start short, because the gradient of
-// a long one is noise until the short ones are right.
-Episodes::Plan Episodes::mixed_plan(double progress, Random& random) const {
-  static const double ramp = knob("RAMP", 0.6), p0 = knob("P0", 0.45), pall = knob("PALL", 0.2),
-                      hist = knob("HIST", 1), pw = knob("RPOW", 1);
-  const double grown = std::pow(std::min(1.0, progress / ramp), pw);
+// looks far ahead, so every batch mixes both. Most blind stretches start short, because the
+// gradient of a long one is noise until the short ones are right.
+Episodes::Plan Episodes::mixed_plan(Opening opening, double progress, Random& random) const {
+  const bool far = random.uniform() < recipe_.far_share;
+  const double grown = far ? 1 : std::pow(std::min(1.0, progress / 0.9), 1.5);
   Plan plan;
-  plan.blind = std::min(timing_.gap + grown * timing_.reach, timing_.reach + k_time_slack);
+  plan.blind = std::min(timing_.gap + grown * timing_.reach, timing_.reach);
   if (random.uniform() < 0.3) plan.keep = 0.2 + 0.8 * random.uniform();
   plan.hide_first = recipe_.shape.events > 0 && random.uniform() < 0.1;
   const double draw = random.uniform();
   if (recipe_.windowed) {
-    const double history = hist * std::max(timing_.reach, 8 * timing_.gap);
-    plan.cut = history * draw * (0.25 + 0.75 * draw * draw * draw * 1.5);
+    // Mostly short histories, which are cheap, and some of over two horizons.
+    plan.cut = std::max(timing_.reach, 8 * timing_.gap) * (0.5 * draw + 2 * std::pow(draw, 5));
     plan.length = plan.cut + std::max(plan.blind, timing_.reach / 4);
-    plan.length = std::max(plan.length, std::min(timing_.reach, 2 * timing_.gap));
-  } else {
-    plan.cut = timing_.span * std::max(0.0, (draw - p0) / (1 - p0 - pall));
-    plan.length = k_never;
+    return plan;
+  }
+  // 45% see the first row alone, 20% see all, and the others see up to a random row.
+  const double share = std::clamp((draw - 0.45) / 0.35, 0.0, 1.0);
+  const auto rows = static_cast<std::size_t>(std::ceil(share * (opening.end - opening.first - 1)));
+  plan.cut = steps_between(opening.first, opening.first + rows) + k_time_slack;
+  plan.length = timing_.span;
+  // Users' paths may start late. One with events may not, since those before would be unknown.
+  if (recipe_.shape.events == 0 && random.uniform() < 0.05) {
+    plan.unseen_rows = random.below((opening.end - opening.first + 1) / 2);
   }
   return plan;
 }
 
 Episodes::Plan Episodes::plain_plan(Skipping skipping, double progress) const {
-  Plan plan{.cut = k_never, .length = recipe_.windowed ? timing_.reach : k_never};
+  Plan plan{.cut = k_never, .length = recipe_.windowed ? timing_.reach : timing_.span};
   if (skipping == Skipping::all) plan.keep = 0;
   if (skipping == Skipping::fixed) plan.keep = recipe_.keep;
   if (skipping == Skipping::increasing) plan.keep = std::max(0.0, 1 - 2 * progress);
@@ -129,14 +134,16 @@ Episodes::Plan Episodes::plain_plan(Skipping skipping, double progress) const {
 void Episodes::write(Script& script, std::size_t index, double progress, Random& random) const {
   const bool mixed = recipe_.skipping == Skipping::mixed;
   write(script, training_[index],
-        mixed ? mixed_plan(progress, random) : plain_plan(recipe_.skipping, progress), random);
+        mixed ? mixed_plan(training_[index], progress, random)
+              : plain_plan(recipe_.skipping, progress),
+        random);
 }
 
 void Episodes::write_held_out(Script& script, int index) const {
   Random random(recipe_.seed, k_held_out, index);
   Plan plan = plain_plan(Skipping::all, 1);
   if (recipe_.skipping == Skipping::mixed) {
-    plan = mixed_plan(1, random);
+    plan = mixed_plan(held_out_[index % held_out_.size()], 1, random);
     plan.hide_first = false;
     plan.keep = 1;
   }
@@ -144,29 +151,17 @@ void Episodes::write_held_out(Script& script, int index) const {
 }
 
 void Episodes::write(Script& script, Opening opening, const Plan& plan, Random& random) const {
-  static const double late = knob("LATE", 0.1);
-  std::size_t first = opening.first;
-  const double origin = timing_.origin(times_[first]);
-  // Users' paths may start late.
-  if (!recipe_.windowed && recipe_.skipping == Skipping::mixed && recipe_.shape.events == 0 &&
-      random.uniform() < late) {
-    first += random.below((opening.end - first + 1) / 2);
-  }
-  const double start = times_[first];
-  const double length = recipe_.windowed
-                            ? plan.length
-                            : timing_.span - (times_[first] - times_[opening.first]) / timing_.step;
   const auto next_blind = [&] {
     return plan.blind * (plan.random_blind ? random.exponential() : 1);
   };
-
-  script.begin(origin);
-  script.add_row(start, first, {.input = !plan.hide_first});
-  double blind_until = next_blind();
+  const std::size_t first = opening.first + plan.unseen_rows;
+  script.begin(timing_.origin(times_[opening.first]));
+  script.add_row(times_[first], first, {.input = !plan.hide_first});
+  double blind_until = steps_between(opening.first, first) + next_blind();
   const std::size_t end = std::min<std::size_t>(opening.end, first + k_most_episode_rows);
   for (std::size_t row = first + 1; row < end; ++row) {
-    const double time = (times_[row] - start) / timing_.step;
-    if (time > length + k_time_slack) break;
+    const double time = steps_between(opening.first, row);
+    if (time > plan.length + k_time_slack) break;
     const bool input =
         time <= plan.cut ? random.uniform() < plan.keep : time > blind_until + k_time_slack;
     if (input && rows_.content(row).measured) blind_until = time + next_blind();

@@ -26,6 +26,11 @@ class Episodes {
   [[nodiscard]] int held_out_count() const { return held_out_count_; }
   void write_held_out(Script& script, int index) const;
 
+  // How many separate stretches of data those are cut from.
+  [[nodiscard]] double held_out_stretches() const {
+    return std::max(1.0, static_cast<double>(held_out_.size()) / recipe_.openings_a_stretch);
+  }
+
   // False if the table is too small to split, so that training's own rows validate.
   [[nodiscard]] bool holds_out() const { return holds_out_; }
 
@@ -44,11 +49,15 @@ class Episodes {
     bool random_blind = false;  // that time is exponential, with this mean
     double length = 0;
     bool hide_first = false;
+    std::size_t unseen_rows = 0;  // the episode leaves out this many at its start
   };
 
+  [[nodiscard]] double steps_between(std::size_t from_row, std::size_t to_row) const {
+    return (times_[to_row] - times_[from_row]) / timing_.step;
+  }
   void split(const Dataset& data);
   void add_openings(std::vector<Opening>& to, std::size_t first, std::size_t end) const;
-  [[nodiscard]] Plan mixed_plan(double progress, Random& random) const;
+  [[nodiscard]] Plan mixed_plan(Opening opening, double progress, Random& random) const;
   [[nodiscard]] Plan plain_plan(Skipping skipping, double progress) const;
   void write(Script& script, Opening opening, const Plan& plan, Random& random) const;
 

@@ -6,7 +6,7 @@ namespace driftline {
 namespace {
 
 int leading_inputs(const Shape& shape) {
-  return shape.state() + shape.coordinates * (shape.feedback ? 2 : 1);
+  return shape.state() + shape.coordinates * (int{shape.published()} + int{shape.feedback});
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ Rows Flow::forward(Lanes lanes) {
   for (int r = 0; r < count; ++r) {
     const Floats& values = lanes[r]->state;
     advance(input[r], values.data(), 0, values.data(), values.size());
-    put(input[r] + state, lanes[r]->anchor);
+    if (shape.published()) put(input[r] + state, lanes[r]->anchor);
   }
   if (shape.feedback) {
     readout_.forward(input, count, {input.data + state + shape.coordinates, input.stride});
@@ -62,9 +62,7 @@ void Flow::backward(Lanes lanes) {
   const Shape& shape = model_.shape;
   const int count = static_cast<int>(lanes.size());
   const int state = shape.state();
-  // The filter's anchor is data, and has no slope.
-  const Rows slopes =
-      shape.published() ? tape.backward(leading_inputs(shape), true) : tape.backward(state);
+  const Rows slopes = tape.backward(leading_inputs(shape), shape.published());
   if (shape.feedback) {
     readout_.backward({slopes.data + state + shape.coordinates, slopes.stride}, count, slopes);
   }

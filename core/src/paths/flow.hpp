@@ -5,8 +5,8 @@
 
 namespace driftline {
 
-// The vector field. Its inputs are, in order: the state, the anchor, the forecast (with feedback),
-// times, the signature and the covariates. The published model takes tanh of the first three.
+// The vector field, of the state, times, the signature and the covariates. In the published model
+// the anchor and (with feedback) the forecast follow the state, and all three go through tanh.
 class Flow {
  public:
   Flow(const JumpOde& model, Readout& readout);

@@ -50,10 +50,12 @@ void calibrate_bands(JumpOde& model, const Episodes& episodes) {
   // A tail's quantile needs many values: with few, lean on the factor of all coordinates together.
   constexpr double k_enough = 1000;
   const double shared = quantile(pooled, 0.9);
+  // A few paths understate how much paths differ, the more so as they also chose the weights.
+  const double caution = 1 + 1.5 / episodes.held_out_stretches();
   for (int side = 0; side < 2 * d; ++side) {
     const auto count = static_cast<double>(sides[side].size());
     const double own = count > 0 ? quantile(sides[side], 0.95) : shared;
-    model.band_factors[side] = shared + (own - shared) * count / (count + k_enough);
+    model.band_factors[side] = caution * (shared + (own - shared) * count / (count + k_enough));
   }
 }
 

@@ -77,7 +77,9 @@ class FilterJump final : public Jump {
     for (int r = 0; r < count; ++r) describe(arrivals[r], first + r, input[r]);
 
     const Rows output = tape.forward();
-    for (int r = 0; r < count; ++r) put(gates_[first + r], {output[r], output[r] + state_});
+    for (int r = 0; r < count; ++r) {
+      for (int i = 0; i < state_; ++i) gates_[first + r][i] = pace(i) * output[r][i];
+    }
     kernels().tanh(gates_[first], count * gates_.stride());
     for (int r = 0; r < count; ++r) {
       float* state = arrivals[r].lane->state.data();
@@ -99,7 +101,7 @@ class FilterJump final : public Jump {
       const float* error = errors_[first + r];
       const float* gate = gates_[first + r];
       for (int i = 0; i < state_; ++i) {
-        output[r][i] = slope[i] * middle_gain(i) * (1 - gate[i] * gate[i]) * error[i];
+        output[r][i] = slope[i] * pace(i) * middle_gain(i) * (1 - gate[i] * gate[i]) * error[i];
         output[r][state_ + i] = slope[i] * change_rate(i);
       }
     }
@@ -109,7 +111,8 @@ class FilterJump final : public Jump {
       const float* gate = gates_[first + r];
       const float* magnifier = magnifiers_[first + r];
       for (int c = 0; c < d_; ++c) {
-        if (magnifier[c] > 0) slope[c] = -gate[c] * slope[c] - magnifier[c] * input[r][state_ + c];
+        if (std::isnan(arrivals[r].stop->row[c])) continue;
+        slope[c] = -gate[c] * slope[c] - magnifier[c] * input[r][state_ + c];
       }
       for (int i = d_; i < state_; ++i) slope[i] *= 1 - middle_gain(i) * (1 + gate[i]);
       add(slope, input[r], state_);
@@ -118,27 +121,34 @@ class FilterJump final : public Jump {
 
  private:
   [[nodiscard]] float middle_gain(int entry) const { return entry < d_ ? 1 : 0.5F; }
-  [[nodiscard]] float change_rate(int entry) const { return entry < d_ ? 0.1F : 1; }
+  // The forecast's outputs are damped: on exact data, their noise would only spoil the input.
+  [[nodiscard]] float change_rate(int entry) const { return entry < d_ ? 0.03F : 1; }
+  [[nodiscard]] float pace(int entry) const { return entry < d_ ? 0.3F : 1; }
+
+  // Paths often start close together, and how they differ there may decide everything after.
+  [[nodiscard]] float first_value(int c, float value) const {
+    const Population& usual = model_.population;
+    return static_cast<float>(std::asinh((value - usual.first_mean[c]) / usual.first_spread[c]));
+  }
 
   void describe(const Arrival& arrival, int row, float* to) {
     Lane& lane = *arrival.lane;
     const Stop& stop = *arrival.stop;
+    const Population& usual = model_.population;
     float* error = errors_[row];
     float* magnifier = magnifiers_[row];
     to = put(to, std::span(lane.state).first(state_));
     for (int c = 0; c < d_; ++c) {
       const bool seen = !std::isnan(stop.row[c]);
-      const auto usual = static_cast<float>(lane.has_seen(c) ? model_.population.change[c] : 1);
       error[c] = seen ? stop.row[c] - lane.state[c] : 0;
-      magnifier[c] = seen ? 1 / usual : 0;
-      *to++ = magnifier[c] * error[c];
+      magnifier[c] = seen && lane.has_seen(c) ? static_cast<float>(1 / usual.change[c]) : 0;
+      *to++ = seen && !lane.has_seen(c) ? first_value(c, stop.row[c]) : magnifier[c] * error[c];
     }
     for (int i = d_; i < state_; ++i) error[i] = -lane.state[i];
     if (model_.shape.masked)
       to = lane.put_freshness(put_mask(to, stop, d_), stop.time, model_.timing);
     to = lane.put_times(to, stop.time, model_.timing);
     lane.record(stop, model_.timing);
-    put(lane.anchor.data(), lane.last);
     put(put(to, lane.signature.terms()), lane.covariates);
   }
 
@@ -147,7 +157,7 @@ class FilterJump final : public Jump {
   // A row for each row of the tape.
   Matrix errors_;
   Matrix gates_;
-  Matrix magnifiers_;  // 0 for a coordinate that is not observed
+  Matrix magnifiers_;  // of each error, as an input
 };
 
 }  // namespace
@@ -157,7 +167,10 @@ std::vector<int> Jump::sizes(const Shape& shape) {
   const int shared = shape.state() + d + (shape.masked ? d : 0) +
                      Signature::size(d + 1, shape.signature) + shape.covariates;
   if (shape.published()) return {shared, shape.width, shape.state()};
-  return {shared + (shape.masked ? d : 0) + Lane::k_time_features, shape.width, 2 * shape.state()};
+  std::vector<int> sizes(std::min(shape.depth, 2) + 2, shape.width);
+  sizes.front() = shared + (shape.masked ? d : 0) + Lane::k_time_features;
+  sizes.back() = 2 * shape.state();
+  return sizes;
 }
 
 std::unique_ptr<Jump> Jump::make(const JumpOde& model) {

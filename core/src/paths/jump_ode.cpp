@@ -42,6 +42,8 @@ void each_population_list(P& population, Visit visit) {
   visit("population_least", population.least);
   visit("population_most", population.most);
   visit("population_change", population.change);
+  visit("population_first_mean", population.first_mean);
+  visit("population_first_spread", population.first_spread);
   visit("never_negative", population.floor);
 }
 

@@ -50,8 +50,10 @@ struct Population {
   std::vector<double> upper;
   std::vector<double> least;
   std::vector<double> most;
-  std::vector<double> change;  // root mean square from one observation to the next
-  std::vector<double> floor;   // 1 where no forecast may be negative
+  std::vector<double> change;      // root mean square from one observation to the next
+  std::vector<double> first_mean;  // of each path's first value
+  std::vector<double> first_spread;
+  std::vector<double> floor;  // 1 where no forecast may be negative
 };
 
 struct JumpOde {

@@ -15,6 +15,11 @@ namespace driftline {
 // Times within this many steps of each other are one time, so rounding costs no extra step.
 inline constexpr double k_time_slack = 1e-3;
 
+inline double snapped(double steps) {
+  const double whole = std::nearbyint(steps);
+  return std::abs(steps - whole) < k_time_slack ? whole : steps;
+}
+
 // A time at which something happens to a path. An event is a stop of its own.
 struct Stop {
   double time = 0;
@@ -66,7 +71,7 @@ struct Lane {
   double input_time = 0;
   double interrupted_at = 0;
   Floats state;
-  std::vector<float> anchor;  // the last input, its gaps filled: x* of the paper
+  std::vector<float> anchor;  // published only: the last input, its gaps filled (x*)
   std::vector<float> last;    // each coordinate's last observed value
   std::vector<double> seen_at;
   std::vector<float> covariates;

@@ -15,7 +15,7 @@ constexpr int k_validated_together = 32;
 
 JumpOde untrained_model(const Dataset& data, const Recipe& recipe) {
   Scaling scaling = recipe.scaled ? path_scaling(data) : Scaling::identity(data.schema.width());
-  Population population = survey_population(data, scaling);
+  Population population = survey_population(data, scaling, recipe.windowed);
   JumpOde model(recipe.shape, recipe.timing, std::move(scaling), std::move(population));
   model.initialise(recipe.seed);
   return model;
@@ -81,6 +81,7 @@ LossSums PathLearner::learn_shard(int step, int shard, int shards, const PerClas
   space.rollout.forward(lanes, {.gradient = gradients_[shard].data(),
                                 .band_gradient = band_gradients_[shard].data(),
                                 .dropout = recipe_.dropout,
+                                .fade = recipe_.fade,
                                 .seed = Random(recipe_.seed, k_dropout, step, shard).bits(),
                                 .read_after = recipe_.loss == Loss::paper});
   const LossSums sums = measure_loss(recipe_.loss, space.rollout, space.script.paths(),
@@ -110,10 +111,9 @@ double PathLearner::learn(int step, double caution) {
   return sums.loss / std::max(sums.count, 1.0);
 }
 
-// Over about the last twentieth of the steps so far, which cancels most of the gradient's noise.
+// Over about the last thirtieth of the steps so far, which cancels most of the gradient's noise.
 void PathLearner::average(int step) {
-  static const double window = knob("AVG", 0.03);
-  const float pull = recipe_.annealed ? static_cast<float>(1 / (1 + window * step)) : 1;
+  const float pull = recipe_.annealed ? static_cast<float>(1 / (1 + 0.03 * step)) : 1;
   const auto follow = [pull](Floats& mean, const Floats& values) {
     for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += pull * (values[i] - mean[i]);
   };
@@ -136,7 +136,6 @@ double PathLearner::validate() {
         measure_loss(recipe_.loss, space.rollout, space.script.paths(), model_.shape.coordinates);
   });
   const LossSums sums = total(sums_);
-  if (knob("TRACE", 0)) fprintf(stderr, "val %g\n", sums.loss / sums.count);  // KNOB
   return sums.loss / std::max(sums.count, 1.0);
 }
 

@@ -1,7 +1,6 @@
 #include "paths/loss.hpp"
 
 #include <bit>
-#include "paths/recipe.hpp"  // KNOB
 
 namespace driftline {
 namespace {
@@ -104,10 +103,10 @@ void ClassWeights::observe(const LossSums& sums) {
 }
 
 PerClass ClassWeights::weights(float factor) const {
-  static const float power = knob("GAMMA", 0.5);
+  constexpr float k_power = 0.7F;  // 1 would be inverse variance, and neglect long leads
   PerClass weights{};
   for (int kind = 0; kind < k_classes; ++kind) {
-    weights[kind] = factor * std::pow(errors_[kind] + 1e-6F, -power);
+    weights[kind] = factor * std::pow(errors_[kind] + 1e-6F, -k_power);
   }
   return weights;
 }

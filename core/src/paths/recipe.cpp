@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t k_few_paths = 8;
 constexpr std::size_t k_long_path = 300;  // rows
+constexpr std::size_t k_scarce_values = 3000;
+constexpr int k_many_coordinates = 16;
 constexpr double k_gaps_a_horizon = 32;
 constexpr double k_fewest_steps_a_horizon = 16;
 constexpr double k_usual_steps_a_horizon = 100;
@@ -60,27 +62,28 @@ void choose_timing(Recipe& recipe, const Survey& survey, const Options& options)
 
   Timing& timing = recipe.timing;
   timing.step = choose_step(survey, options, horizon);
-  timing.reach = horizon / timing.step;
-  timing.gap = std::clamp(survey.usual_gap / timing.step, 1e-6, 1e6);
-  timing.span = recipe.windowed ? 0 : survey.span / timing.step;
+  timing.reach = std::max(snapped(horizon / timing.step), k_time_slack);
+  timing.gap = std::clamp(std::round(16 * survey.usual_gap / timing.step) / 16, 1e-2, 1e6);
+  timing.span = recipe.windowed ? 0 : snapped(survey.span / timing.step);
   timing.shared_start = survey.shared_start && !recipe.windowed;
   timing.start = timing.shared_start ? survey.start : 0;
   timing.unit = recipe.scaled ? 1 / timing.reach : timing.step;
   timing.blank_starts = survey.blank_starts;
+  if (recipe.windowed) recipe.openings_a_stretch = horizon / survey.usual_gap;
   recipe.skip_time = options.skip_time.value_or(horizon / 4) / timing.step;
 }
 
 Shape choose_shape(const Schema& schema, const Survey& survey, const Options& options) {
   const int d = static_cast<int>(schema.coordinates.size());
-  const bool scarce = survey.values < 3000;
+  const bool scarce = survey.values < k_scarce_values;
+  const int wide =
+      (d > k_many_coordinates ? 128 : 64) + (options.effort == Effort::thorough ? 32 : 0);
   Shape shape{.architecture = *options.architecture,
               .coordinates = d,
               .covariates = static_cast<int>(schema.covariates.size()),
               .events = static_cast<int>(schema.events.size()),
               .latent = options.latent.value_or(scarce ? 4 : padded(d + 8) - d),  // whole vectors
-              .width = options.width.value_or(scarce   ? 32
-                                              : d > 16 ? 128
-                                                       : 64),
+              .width = options.width.value_or(scarce ? 32 : wide),
               .depth = options.depth.value_or(scarce ? 1 : 3),
               .signature = options.signature.value_or(0),
               .masked = survey.masked};
@@ -93,14 +96,20 @@ Shape choose_shape(const Schema& schema, const Survey& survey, const Options& op
 }
 
 void choose_budget(Recipe& recipe, const Survey& survey, const Options& options) {
-  const double effort = options.effort == Effort::quick      ? 0.2
-                        : options.effort == Effort::standard ? 1
-                                                             : 4;
-  recipe.first_batch = options.batch.value_or(knob("B0", 32));
-  recipe.last_batch = options.batch.value_or(knob("B1", 96));
-  // More data can carry more training before the model starts to learn its noise.
-  const double steps = std::clamp(25 * std::sqrt(static_cast<double>(survey.rows)), 1000., 10000.);
-  recipe.plan.steps = options.steps.value_or(static_cast<int>(std::max(effort * steps, 400.)));
+  struct Budget {
+    double steps;
+    int first_batch, last_batch;
+  };
+  constexpr Budget k_budgets[] = {{0.2, 32, 32}, {1, 32, 128}, {3, 64, 256}};
+  const Budget budget = k_budgets[static_cast<int>(options.effort)];
+  recipe.first_batch = options.batch.value_or(budget.first_batch);
+  recipe.last_batch = options.batch.value_or(budget.last_batch);
+  // More data can carry more training before the model starts to learn its noise. A path of many
+  // coordinates teaches more in each step, and costs more.
+  const double most = recipe.shape.coordinates > k_many_coordinates ? 2000 : 12000;
+  const double steps = std::clamp(25 * std::sqrt(static_cast<double>(survey.values)), 800., most);
+  recipe.plan.steps =
+      options.steps.value_or(static_cast<int>(std::max(budget.steps * steps, 400.)));
   recipe.plan.validate_every = std::clamp(recipe.plan.steps / 25, 20, 400);
   if (options.epochs) {
     const double episodes = static_cast<double>(recipe.windowed ? survey.rows : survey.paths);
@@ -114,7 +123,7 @@ void choose_budget(Recipe& recipe, const Survey& survey, const Options& options)
   }
   if (recipe.annealed) recipe.plan.tolerance = 0.005;
   if (recipe.annealed && !options.steps && !options.epochs) {
-    recipe.plan.patience = recipe.plan.steps / 2;
+    recipe.plan.patience = recipe.plan.steps / 3;
   }
 }
 
@@ -157,10 +166,12 @@ Recipe choose_recipe(const Dataset& data, Options options) {
   recipe.shape = choose_shape(data.schema, survey, options);
   choose_timing(recipe, survey, options);
 
+  const bool scarce = survey.values < k_scarce_values;
   // A thousand paths validate as well as more would.
   const double plenty = recipe.windowed ? 0.1 : 1000 / static_cast<double>(survey.paths);
-  recipe.holdout = options.holdout.value_or(std::min(survey.rows < 3000 ? 0.2 : 0.1, plenty));
+  recipe.holdout = options.holdout.value_or(std::min(scarce ? 0.2 : 0.1, plenty));
   recipe.skipping = options.skipping.value_or(Skipping::mixed);
+  recipe.far_share = scarce ? 1 : 0.2;  // scarce data would overfit before a curriculum ended
   recipe.keep = options.keep.value_or(0.5);
   recipe.seed = options.seed;
   recipe.loss = options.loss.value_or(Loss::squared);
@@ -168,11 +179,17 @@ Recipe choose_recipe(const Dataset& data, Options options) {
 
   const bool soap = options.optimiser != OptimiserKind::adam;
   recipe.annealed = soap || !recipe.shape.published();
-  recipe.optimiser = {.soap = soap,
-                      .beta1 = soap ? (float)knob("BETA1", 0.95F) : 0.9F,
-                      .beta2 = soap ? (float)knob("BETA2", 0.99F) : 0.999F,
-                      .weight_decay = static_cast<float>(options.weight_decay.value_or(0)),
-                      .clip = recipe.annealed ? (float)knob("CLIP", 2.F) : 0};
+  if (!recipe.shape.published())
+    recipe.fade = static_cast<float>(std::min(0.05, 5 / recipe.timing.reach));
+  // A prior on the weights, which counts for less the more separate stretches of data there are.
+  const double stretches =
+      static_cast<double>(recipe.windowed ? survey.rows : survey.paths) / recipe.openings_a_stretch;
+  recipe.optimiser = {
+      .soap = soap,
+      .beta1 = 0.9F,
+      .beta2 = soap ? 0.99F : 0.999F,
+      .weight_decay = static_cast<float>(options.weight_decay.value_or(0.5 / stretches)),
+      .clip = recipe.annealed ? 1.3F : 0};
   recipe.learning_rate = options.learning_rate.value_or(5e-3);
   choose_budget(recipe, survey, options);
   check_memory(recipe, survey);

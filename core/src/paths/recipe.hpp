@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstdlib>
 #include "model/training_loop.hpp"
 #include "net/optimiser.hpp"
 #include "paths/survey.hpp"
 
 namespace driftline {
-
-inline double knob(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}  // KNOB
 
 // Every choice about a fit: the user's options, then the preset's, then what the data suggest.
 struct Recipe {
@@ -21,14 +15,17 @@ struct Recipe {
   bool windowed = false;       // training cuts windows out of long series, and there is no clock
   bool split_in_time = false;  // too few paths to hold any out: their last stretches validate
   double holdout = 0;
+  double openings_a_stretch = 1;  // this many overlapping windows are worth one that is not
 
   Skipping skipping = Skipping::mixed;
+  double far_share = 0;  // of mixed episodes that look a whole horizon ahead from the first step
   double keep = 1;
   double skip_time = 0;  // in steps
 
   std::uint64_t seed = 0;
   Loss loss = Loss::squared;
   float dropout = 0;
+  float fade = 0;
   OptimiserSettings optimiser;
   double learning_rate = 0;
   bool annealed = true;  // the rate falls and the weights are averaged, unlike in the paper

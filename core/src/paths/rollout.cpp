@@ -203,8 +203,10 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
   const Lanes lanes = std::span(moved_).subspan(from.moves, to.moves - from.moves);
   const Rows field = flow_.tape.pop(count_of(lanes));
   for (int row = 0; row < count_of(lanes); ++row) {
-    const float factor = rate * moved_by_[from.moves + row];
-    advance(field[row], field[row], factor, lanes[row]->state_slope.data(), size);
+    const float steps = moved_by_[from.moves + row];
+    float* slope = lanes[row]->state_slope.data();
+    advance(field[row], field[row], rate * steps, slope, size);
+    advance(slope, slope, -learning_.fade * steps, slope, size);
   }
   if (const int count = to.visits - from.visits; count > 0) {
     const Rows slopes = zeroed_states(count);

@@ -27,6 +27,9 @@ class Rollout {
     float* gradient = nullptr;
     float* band_gradient = nullptr;
     float dropout = 0;
+    // Going back, slopes lose this share each step. Through chaos they would grow into noise, and
+    // the true conditional mean is still where the faded gradient vanishes.
+    float fade = 0;
     std::uint64_t seed = 0;
     bool read_after = false;  // also keep the forecasts just after each input
   };

@@ -21,7 +21,7 @@ void Script::resume(double origin) {
 void Script::push(double time, Stop stop) {
   constexpr double k_latest = 1e15;  // whole steps are still exact
   if (started_) {
-    stop.time = std::clamp((time - *origin_) / model_.timing.step, -k_latest, k_latest);
+    stop.time = snapped(std::clamp((time - *origin_) / model_.timing.step, -k_latest, k_latest));
   } else {
     ++paths_.back().early;
   }

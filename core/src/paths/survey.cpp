@@ -87,11 +87,12 @@ Survey survey_paths(const Dataset& data) {
   return survey;
 }
 
-Population survey_population(const Dataset& data, const Scaling& scaling) {
+Population survey_population(const Dataset& data, const Scaling& scaling, bool windowed) {
   const std::size_t d = data.schema.coordinates.size();
   struct Seen {
     std::vector<float> values;
     double least = 0, squared_change = 0, changes = 0;
+    double firsts = 0, first_sum = 0, first_squares = 0;
     std::size_t path = 0;
   };
   std::vector<Seen> columns(d);
@@ -102,7 +103,13 @@ Population survey_population(const Dataset& data, const Scaling& scaling) {
         if (std::isnan(values[c])) continue;
         Seen& seen = columns[c];
         const float value = scaling.apply(c, values[c]);
-        if (!seen.values.empty() && seen.path == path) {
+        const bool first = seen.values.empty() || seen.path != path;
+        if (first || windowed) {  // a window may start anywhere
+          ++seen.firsts;
+          seen.first_sum += value;
+          seen.first_squares += double{value} * value;
+        }
+        if (!first) {
           seen.squared_change += std::pow(double{value} - seen.values.back(), 2);
           ++seen.changes;
         }
@@ -127,6 +134,11 @@ Population survey_population(const Dataset& data, const Scaling& scaling) {
     const double change =
         std::sqrt((columns[c].squared_change + 1e-4) / (columns[c].changes + 1e-4));
     population.change.push_back(std::clamp(change, 0.02, 1.0));
+    const double firsts = std::max(columns[c].firsts, 1.0);
+    const double first_mean = columns[c].first_sum / firsts;
+    const double first_variance = columns[c].first_squares / firsts - first_mean * first_mean;
+    population.first_mean.push_back(first_mean);
+    population.first_spread.push_back(first_variance < 1e-8 ? 1 : std::sqrt(first_variance));
     const double range = (*most - *least) * scaling.scale[c];
     population.floor.push_back(columns[c].least >= 0 && columns[c].least <= range ? 1 : 0);
   }

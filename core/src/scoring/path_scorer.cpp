@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace driftline {
 namespace {
@@ -68,15 +69,17 @@ PathScores PathScorer::scores(const std::vector<std::string>& coordinates, doubl
   }
   scores.overall = means(scores.overall);
 
-  const std::size_t bins = by_lead_.size();
-  for (std::size_t third = 0; third < 3; ++third) {
-    const std::size_t from = bins * third / 3;
-    const std::size_t to = bins * (third + 1) / 3;
-    Errors sums;
-    for (std::size_t bin = from; bin < to; ++bin) accumulate(sums, by_lead_[bin]);
-    if (sums.count == 0) continue;
-    const double end = std::max(static_cast<double>(to), to == bins ? longest_lead_ - 1e-3 : 0);
-    scores.by_lead.push_back({static_cast<double>(from) * step, end * step, means(sums)});
+  Errors sums;
+  std::size_t from = 0;
+  std::size_t counted = 0;
+  for (std::size_t bin = 0; bin < by_lead_.size(); ++bin) {
+    accumulate(sums, by_lead_[bin]);
+    const std::size_t thirds_done = 3 * counted / scores.overall.count;
+    if (3 * (counted + sums.count) < (thirds_done + 1) * scores.overall.count) continue;
+    const double to = bin + 1 < by_lead_.size() ? static_cast<double>(bin + 1) : longest_lead_;
+    scores.by_lead.push_back({static_cast<double>(from) * step, to * step, means(sums)});
+    counted += std::exchange(sums, {}).count;
+    from = bin + 1;
   }
   return scores;
 }

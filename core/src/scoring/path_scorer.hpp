@@ -25,7 +25,7 @@ class PathScorer {
   void add(std::size_t coordinate, double lead, double actual, const Estimate& estimate);
   void add(const PathScorer& other);
 
-  // With lead times in thirds of the longest.
+  // By lead time, the values fall into three groups of about equal size.
   [[nodiscard]] PathScores scores(const std::vector<std::string>& coordinates, double step) const;
 
  private:

@@ -5,7 +5,7 @@ namespace driftline {
 namespace {
 
 const Model& dosing_model() {
-  static const Model model = fit(dosing(200, 1), with_doses(tiny(250)));
+  static const Model model = fit(dosing(800, 1), with_doses(tiny(300)));
   return model;
 }
 

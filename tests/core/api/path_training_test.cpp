@@ -103,8 +103,8 @@ TEST(PathTraining, SurvivesAWildLearningRate) {
   while (training.step()) {
   }
   EXPECT_GT(training.summary().recoveries, 0);
-  const Errors errors = training.model().evaluate(data).paths->overall;
-  EXPECT_LT(errors.mse, 1.5 * errors.last_value_mse);
+  const Errors errors = training.model().evaluate(data, {.until = 0.0}).paths->overall;
+  EXPECT_LT(errors.mse, errors.last_value_mse);
 }
 
 TEST(PathTraining, PresetsHaveThePapersSizesAndYieldToOptions) {

@@ -12,7 +12,8 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
   const bool published = architecture == Architecture::published;
   JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true},
                 {.span = 12, .reach = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
-                Scaling::identity(4), {.change = {0.5, 0.8}});
+                Scaling::identity(4),
+                {.change = {0.5, 0.8}, .first_mean = {0, 1}, .first_spread = {1, 0.5}});
   Random random(5);
   for (const Network* network : {&model.field, &model.jump, &model.readout, &model.impulse}) {
     model.parameters.initialise(*network, random, 0.7F);
