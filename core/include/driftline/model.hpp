@@ -70,9 +70,6 @@ class Model {
   [[nodiscard]] Forecast forecast(const Table& data, const ForecastOptions& options) const;
   [[nodiscard]] Evaluation evaluate(const Table& data, const EvaluateOptions& options = {}) const;
 
-  // As the function `tidy`, with this model's columns.
-  [[nodiscard]] Table tidy(const Table& data, const TableOptions& options = {}) const;
-
   // Paths only.
   [[nodiscard]] std::unique_ptr<Tracker> track() const;
 

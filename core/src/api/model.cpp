@@ -94,10 +94,6 @@ Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) co
   return evaluation;
 }
 
-Table Model::tidy(const Table& data, const TableOptions& options) const {
-  return to_table(arrange(data, forecaster_->origin().schema, options));
-}
-
 std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
 
 Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
