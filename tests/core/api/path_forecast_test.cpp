@@ -5,7 +5,8 @@ namespace driftline {
 namespace {
 
 const Model& dosing_model() {
-  static const Model model = fit(dosing(800, 1), with_doses(tiny(300)));
+  static const Model model =
+      fit(dosing(800, 1), with_doses({.threads = 1, .steps = 400, .width = 24, .depth = 1}));
   return model;
 }
 
