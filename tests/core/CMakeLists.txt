@@ -16,7 +16,7 @@ foreach(folder IN LISTS folders)
   if(sources)
     cmake_path(GET folder FILENAME name)
     add_executable(${name}_tests ${sources})
-    target_link_libraries(${name}_tests PRIVATE driftline driftline_internals GTest::gtest_main)
+    target_link_libraries(${name}_tests PRIVATE driftline driftline_internals GTest::gmock_main)
     target_include_directories(${name}_tests PRIVATE .)
     target_compile_definitions(${name}_tests PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
     target_compile_options(${name}_tests PRIVATE -O1) # compiles in half the time

@@ -94,9 +94,9 @@ Sample take_sample(std::string_view text, std::size_t start, char separator,
 
   // The right separator lays bare the most values, and the name of the time.
   const Record& header = sample.records[sample.header];
-  sample.merit = header.cells.size() > 1 ? 1 : 0;
+  sample.merit = header.cells.size() > 1 && separator != ' ' ? 1 : 0;
   for (const Record& record : sample.records) {
-    if (record.cells.size() > 1) sample.merit += record.values;
+    if (record.cells.size() > 1 && (&record != &header || header.words == 0)) sample.merit += record.values;
   }
   if (header.names_time && header.cells.size() > 1) sample.merit *= 4;
   if (header.cells.size() == 1 && header.words == 1) sample.merit = 0;

@@ -16,6 +16,16 @@ std::string folded(std::string_view text) {
   return text.size() > 1 ? lowered(text) : std::string(text);
 }
 
+// A number with a sign or a unit beside it, as in "$5.20", "7%" or "3.5 kg".
+bool is_quantity(std::string_view text) {
+  const auto first = std::ranges::find_if(text, is_digit);
+  const auto stop = std::find_if_not(first, text.end(),
+                                     [](char c) { return is_digit(c) || c == '.' || c == ','; });
+  const std::string_view unit(stop, text.end());
+  return first != stop && std::none_of(text.begin(), first, is_letter) && unit.size() <= 8 &&
+         std::ranges::none_of(unit, is_digit);
+}
+
 }  // namespace
 
 Categories categories_of(const std::vector<std::string>& texts, const std::vector<Index>& counts) {
@@ -48,6 +58,11 @@ FieldReader::FieldReader(const Column& column, const std::vector<std::string>& m
     numbers_.push_back(number.value_or(k_empty_cell));
     is_text_.push_back(!number && !means_missing(label, missing));
   }
+  // Python's None is a gap among numbers, but elsewhere a level, as in a column of treatments.
+  if (!all_empty(numbers_) || find_name(missing, "none") != k_no_index) return;
+  for (std::size_t label = 0; label < is_text_.size(); ++label) {
+    if (same_letters(column.labels[label], "none")) is_text_[label] = true;
+  }
 }
 
 Field FieldReader::read(std::string name, std::span<const Index> rows,
@@ -76,8 +91,9 @@ Field FieldReader::read(std::string name, std::span<const Index> rows,
   }
   if (texts > 0) {
     // Any real share of numbers marks a measurement with remarks such as "<0.1" in it.
-    field.mostly_numbers = 4 * field.values.size() >= texts;
+    field.some_numbers = 4 * field.values.size() >= texts;
     read_as_text(field, rows, placement);
+    field.quantities = field.levels.size() > 2 && std::ranges::all_of(field.levels, is_quantity);
   }
   field.points.shrink_to_fit();
   field.values.shrink_to_fit();
@@ -91,11 +107,7 @@ void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
   for (const Index row : rows) {
     if (std::isnan(column_.cells[row])) continue;
     const auto label = static_cast<std::size_t>(column_.cells[row]);
-    // Among words, "none" is a level like any other, as in a column of treatments.
-    const bool missing = std::isnan(numbers_[label])
-                             ? !is_text_[label] && !same_letters(column_.labels[label], "none")
-                             : has(codes_, numbers_[label]);
-    if (missing) continue;
+    if (std::isnan(numbers_[label]) ? !is_text_[label] : has(codes_, numbers_[label])) continue;
     field.points.push_back(placement.point_of[row]);
     field.values.push_back(column_.cells[row]);
   }

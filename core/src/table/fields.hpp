@@ -16,7 +16,8 @@ struct Field {
   std::vector<double> values;       // if there are levels, indices into them
   std::vector<std::string> levels;  // of a field of text, in natural order
   std::string fault;                // why it cannot be read as numbers, if it cannot
-  bool mostly_numbers = true;
+  bool some_numbers = false;        // of text: these two mark a measurement that needs cleaning
+  bool quantities = false;
   bool beside_long = false;  // a further column of a table in the long layout
 };
 

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace driftline {
 
 inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
+
+[[nodiscard]] bool all_empty(std::span<const double> cells);
 
 // The whole text as programs write a number: "-1.5e3".
 [[nodiscard]] std::optional<double> plain_number(std::string_view text,

@@ -28,9 +28,13 @@ void sort_by_time(std::span<Index> rows, const std::vector<double>& times) {
   if (!std::ranges::is_sorted(rows, {}, time_of)) std::ranges::stable_sort(rows, {}, time_of);
 }
 
-// Nanoseconds since 1970 have more digits than a double, and neighbours would merge unseen.
-void require_resolution(double span, std::size_t gaps, double largest, const Schema& schema) {
-  if (span > 0 && span < 16 * k_epsilon * largest * static_cast<double>(gaps)) {
+// Nanoseconds since 1970 have more digits than a double, and neighbours would merge unseen. It
+// shows as a mean gap near the precision, or as one huge time in every row.
+void require_resolution(double span, std::size_t gaps, double largest, bool repeats,
+                        const Schema& schema) {
+  const bool blurred = span > 0 ? span < 16 * k_epsilon * largest * static_cast<double>(gaps)
+                                : repeats && largest * k_epsilon > 1;
+  if (blurred) {
     refuse_table("The times in " + in_quotes(schema.time) +
                  " lie too close together for their size to be told apart. Subtract the first time "
                  "from all of them.");
@@ -97,7 +101,8 @@ Placement place_paths(const std::vector<double>& times, const Column* id, Datase
     largest = std::max(largest, std::abs(data.times.back()));
   }
   data.starts.push_back(data.times.size());
-  require_resolution(span, data.times.size() - paths.size(), largest, data.schema);
+  require_resolution(span, data.times.size() - paths.size(), largest,
+                     data.times.size() < rows.size() && data.schema.variable.empty(), data.schema);
   placement.rows = std::move(paths.rows);
   return placement;
 }
@@ -125,7 +130,8 @@ Placement place_snapshots(const std::vector<double>& times, const Column* label,
     }
     placement.point_of[row] = point;
   }
-  require_resolution(time - data.times[0], data.starts.size() - 1, std::abs(time), data.schema);
+  require_resolution(time - data.times[0], data.starts.size() - 1, std::abs(time), false,
+                     data.schema);
   data.starts.push_back(data.times.size());
   if (label != nullptr)
     placement.rows = bucket(placement.rows, placement.point_of, data.times.size()).rows;

@@ -18,6 +18,7 @@ enum class Mode { numbers, text, put_off, done };
 
 struct ColumnReader {
   Mode mode = Mode::numbers;
+ bool has_words = false;  // such as NA
   std::vector<double> cells;
   LabelIndex labels;
 };
@@ -60,6 +61,12 @@ class BodyReader {
 
   std::vector<Column> read() {
     pass();
+    for (auto& column : columns_) {
+      // With no number beside it, Na may be sodium.
+      if (column.mode != Mode::numbers || !column.has_words || !all_empty(column.cells)) continue;
+      column.mode = Mode::put_off;
+      column.cells.clear();
+    }
     if (std::ranges::count(columns_, Mode::put_off, &ColumnReader::mode) > 0) {
       for (auto& column : columns_)
         column.mode = column.mode == Mode::put_off ? Mode::text : Mode::done;
@@ -124,6 +131,7 @@ class BodyReader {
       const auto value = plain_number(trimmed(cell), dialect_.decimal.value_or(Decimal::point));
       if (value || means_missing(cell, options_.missing)) {
         column.cells.push_back(value.value_or(k_empty_cell));
+ column.has_words |= !value && !cell.empty();
         return;
       }
       column.mode = column.cells.empty() ? Mode::text : Mode::put_off;
@@ -216,7 +224,7 @@ void convert_written_numbers(Column& column, std::optional<Decimal> mark,
     numbers = labels_as_numbers(column, mark == Decimal::comma ? Decimal::point : Decimal::comma,
                                 options);
   }
-  if (!numbers) return;
+  if (!numbers || all_empty(*numbers)) return;
   for (const auto& label : column.labels) {
     if (!mark && has(label, ',') && comma_evidence(label) == 0 &&
         written_number(label, Decimal::comma)) {
@@ -248,7 +256,7 @@ Table read_csv(std::string_view text, const TableOptions& options) {
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     Column& column = table.columns[c];
     if (column.name.empty()) {
-      if (std::ranges::all_of(column.cells, [](double cell) { return std::isnan(cell); })) continue;
+      if (all_empty(column.cells)) continue;
       column.name = "unnamed " + std::to_string(c + 1);
     }
     require_utf8(column.name);

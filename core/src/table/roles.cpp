@@ -150,7 +150,7 @@ class Chooser {
       if (options_.covariates)
         return leave_out(field, "constant within each path, and not among --covariates");
       if (field.levels.empty()) return Role::covariate;
-      if (field.mostly_numbers) require_numbers(field);
+      if (field.some_numbers) require_numbers(field);
       const bool shared =
           field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();
       return shared ? Role::covariate
@@ -160,7 +160,9 @@ class Chooser {
     if (field.beside_long) return leave_out(field, "not a variable of the long layout");
     if (hint == Hint::time || hint == Hint::calendar)
       return leave_out(field, "another measure of time");
-    return field.mostly_numbers ? Role::coordinate : leave_out(field, "text");
+    return field.levels.empty() || field.some_numbers || field.quantities
+               ? Role::coordinate
+               : leave_out(field, "text");
   }
 
   void collect(Role role, std::vector<std::string>& names, std::vector<Field>& chosen) {

@@ -236,6 +236,12 @@ class Finder {
       // It may name a batch or a site, with the subjects in another column or in none.
       Columns candidates = separating(false);
       if (!has(candidates, best[0])) candidates.push_back(best[0]);
+      // Text that is shared between these ids names variables, not subjects.
+      std::erase_if(candidates, [&](const Column* other) {
+        const Levels levels = levels_of(other->cells);
+        return other != best[0] && crossed(best_ids, levels).size() > levels.size() &&
+               !other->labels.empty();
+      });
       if (candidates.size() > 1 || (fewest >= k_many_rows && !options_.kind))
         ask_for_id(candidates, k_snapshot_advice);
     }

@@ -333,7 +333,7 @@ TimeAxis take_time_axis(FreeColumns& columns, const TableOptions& options, const
     refuse_table("Column " + in_quotes(axis.name) +
                  " has a time that is infinite or beyond 1e150.");
   }
-  if (std::ranges::all_of(axis.times, [](double time) { return std::isnan(time); })) {
+  if (all_empty(axis.times)) {
     refuse_table("The time column " + in_quotes(axis.name) + " is empty.");
   }
   if (axis.form.in_seconds() && !axis.form.has_dates()) require_one_day(axis);

@@ -80,7 +80,7 @@ void keep_points(Dataset& data, Test passes) {
 
 void drop_empty_points(Dataset& data) {
   const std::size_t paths = data.groups();
-  keep_points(data, [](auto row) { return !std::ranges::all_of(row, is_gap); });
+  keep_points(data, [](auto row) { return !all_empty(row); });
   if (data.groups() < paths)
     data.notes.push_back("Left out " + counted(paths - data.groups(), "path") + " with no values.");
 }

@@ -1,0 +1,145 @@
+#include "table/helpers.hpp"
+
+namespace driftline {
+namespace {
+
+constexpr double k_day = 86400;
+constexpr double k_jan_31 = 1706659200;  // date -ud 2024-01-31 +%s
+
+Dataset with_times(const Names& times, const TableOptions& options = {}) {
+  return arranged(lines("time;x", static_cast<int>(times.size()),
+                        [&](int i) { return times[i] + ";" + std::to_string(noise(i)); }),
+                  options);
+}
+
+std::string written(const Schema& schema, const std::string& times) {
+  return to_csv({time_columns(parse_times(times, schema), schema)});
+}
+
+std::string bad_times(const Schema& schema, const std::string& times) {
+  return refusal_of([&] { return parse_times(times, schema); }, ErrorCode::bad_option);
+}
+
+TEST(Times, EachFormIsReadAndWrittenBack) {
+  const std::vector<std::pair<std::string, double>> cases = {
+      {"2024-01-31", k_jan_31},
+      {"2024/1/31", k_jan_31},
+      {"20240131", k_jan_31},
+      {"31/01/2024", k_jan_31},
+      {"1/31/24", k_jan_31},
+      {"31.01.2024 18:30", k_jan_31 + 66600},
+      {"31-Jan-24", k_jan_31},
+      {"31 January 2024", k_jan_31},
+      {"Jan 31, 2024 6:30 PM", k_jan_31 + 66600},
+      {"1/31/2024 12:05:09 AM", k_jan_31 + 309},
+      {"2024-01-31T18:30:15.250Z", k_jan_31 + 66615.25},
+      {"2024-01-31 00:30:00+01:00", k_jan_31 - 1800},
+      {"2024-01-30T19:00-05:00", k_jan_31},
+      {"2024-02", k_jan_31 + k_day},
+      {"Feb 2024", k_jan_31 + k_day},
+      {"2024Q2", k_jan_31 + 61 * k_day},
+      {"1969-12-31 23:59:59", -1},
+      {"26:10:05", 94205},
+      {"Day 7", 7},
+      {"E8.5", 8.5},
+      {"24h", 24},
+  };
+  for (const auto& [text, time] : cases) {
+    const Dataset data = with_times({text});
+    EXPECT_EQ(data.times, Numbers{time}) << text;
+    const Schema schema = schema_from_json(schema_to_json(data.schema));
+    EXPECT_EQ(format_time(time, schema.time_form), text);
+    EXPECT_EQ(parse_times(text, schema), Numbers{time}) << text;
+  }
+}
+
+TEST(Times, TheWholeColumnSettlesDayAndMonth) {
+  EXPECT_EQ(with_times({"01/02/2024", "31/01/2024"}).times, (Numbers{k_jan_31, k_jan_31 + k_day}));
+  EXPECT_EQ(with_times({"02/01/2024", "01/31/2024"}).times, (Numbers{k_jan_31, k_jan_31 + k_day}));
+  EXPECT_THAT(refusal("date,x\n01/02/2024,1\n02/02/2024,2"), HasSubstr("--date-order"));
+  EXPECT_THAT(refusal("date,x\n13/02/2024,1\n02/13/2024,2"), HasSubstr("02/13/2024"));
+  const Dataset given = with_times({"01/02/2024"}, {.date_order = DateOrder::day_first});
+  EXPECT_EQ(given.times[0], k_jan_31 + k_day);
+  EXPECT_EQ(arrange(read_csv("time,x\n02/03/2024,1"), given.schema, {}).times[0],
+            k_jan_31 + 31 * k_day);
+}
+
+TEST(Times, SeveralColumnsMakeOneTime) {
+  const Dataset data = arranged("Date;Time;T\n31/01/2024;18.00.00;2,5\n31/01/2024;19.00.00;3,5\n");
+  EXPECT_EQ(data.times[1], k_jan_31 + 19 * 3600);
+  EXPECT_EQ(data.schema.coordinates, Names{"T"});
+  EXPECT_EQ(written(data.schema, "2024-02-01"), "Date,Time\n01/02/2024,00.00.00\n");
+  const Dataset monthly = arranged("year,month,x\n2024,1,0.5\n2024,2,0.7\n");
+  EXPECT_EQ(monthly.times[1], k_jan_31 + k_day);
+  EXPECT_EQ(written(monthly.schema, "2024-12:2025-01:1mo"), "year,month\n2024,12\n2025,1\n");
+}
+
+TEST(Times, OffsetsCarryAClockChange) {
+  const Dataset data = with_times({"2024-10-27T02:30+02:00", "2024-10-27T02:30+01:00"});
+  EXPECT_EQ(data.times[1] - data.times[0], 3600);
+  EXPECT_EQ(written(data.schema, "2024-10-28"), "time\n2024-10-28T00:00+01:00\n");
+}
+
+TEST(Times, BadOnesAreNamed) {
+  EXPECT_THAT(refusal("time,x\n2023-02-29,1"), HasSubstr("2023-02-29"));
+  EXPECT_THAT(refusal("time,x\n0,1\n1,2\nsoon,3"), HasSubstr("\"soon\" in row 3"));
+  EXPECT_THAT(refusal("time,x\n12h,1\n2d,2"), HasSubstr("form"));
+  EXPECT_THAT(refusal("time,x\n2024-01-01 10:00Z,1\n2024-01-01 11:00,2"), HasSubstr("time zone"));
+  EXPECT_THAT(refusal("time,x\n22:00,1\n23:00,5\n00:00,2\n01:00,7"), HasSubstr("midnight"));
+  EXPECT_THAT(refusal("time,x\ninf,1"), HasSubstr("infinite"));
+  const auto nanoseconds =
+      lines("time,x", 50, [](int i) { return cells(1700000000000000000 + 100 * i, noise(i)); });
+  EXPECT_THAT(refusal(nanoseconds, {.kind = Kind::paths}), HasSubstr("Subtract"));
+  EXPECT_THAT(
+      refusal("time,x\n1700000000000000001,1\n1700000000000000002,3", {.kind = Kind::paths}),
+      HasSubstr("Subtract"));
+}
+
+TEST(Times, TheColumnIsFoundByItsName) {
+  for (const char* name : {"t", "Time (s)", "time_h", "TIMESTAMP", "day", "Hours", "dateTime"}) {
+    EXPECT_EQ(arranged(std::string("T,") + name + "\n20.5,0\n21.5,1").schema.time, name);
+  }
+  EXPECT_EQ(arranged(",x\n2024-01-01,1\n2024-01-02,3").schema.coordinates, Names{"x"});
+  EXPECT_THAT(refusal("T,x\n20.5,0\n21.5,1"), AllOf(HasSubstr("--time"), HasSubstr("\"T\"")));
+  EXPECT_THAT(refusal("day,time,x\n1,8,1\n1,9,2\n2,8,4\n2,9,1"), HasSubstr("More than one"));
+  EXPECT_EQ(arranged("date,year,x\n2023-12-31,2023,1\n2024-01-01,2024,3").schema.coordinates,
+            Names{"x"});
+}
+
+TEST(Times, ARangeHasTheNumbersThatAPersonWrites) {
+  const Numbers times = parse_times("0:1:0.01", {});
+  ASSERT_EQ(times.size(), 101U);
+  for (int i = 0; i <= 100; ++i) EXPECT_EQ(times[i], std::stod(std::to_string(i) + "e-2"));
+  EXPECT_EQ(parse_times("-0.3:0.1:0.2", {}), (Numbers{-0.3, -0.1, 0.1}));
+  EXPECT_EQ(parse_times("1e-9:3e-9:1e-9", {}), (Numbers{1e-9, 2e-9, 3e-9}));
+  EXPECT_EQ(parse_times("1700000000.1:1700000000.3:0.1", {}).back(), 1700000000.3);
+  EXPECT_EQ(parse_times("3, 1,2", {}), (Numbers{3, 1, 2}));
+  EXPECT_EQ(times_ahead(0.1, "0.2,1", {}), (Numbers{0.3, 1.1}));
+  for (const char* bad : {"", "1:0:1", "0:1:0", "0:1", "0,,1", "nan", "0:1:x"})
+    EXPECT_NE(bad_times({}, bad), "(accepted)") << bad;
+  EXPECT_THAT(refusal_of([] { return parse_times("0:1:1e-300", {}); }, ErrorCode::limit),
+              HasSubstr("times"));
+}
+
+TEST(Times, ARangeOfDatesStepsInUnits) {
+  const Schema schema = with_times({"Jan 1 2024"}).schema;
+  EXPECT_EQ(written(schema, "Jan 31 2024:2024-03-31:1mo"),
+            "time\nJan 31 2024\nFeb 29 2024\nMar 31 2024\n");
+  EXPECT_EQ(written(schema, "2024-01-01:2024-01-08:7d"), "time\nJan 1 2024\nJan 8 2024\n");
+  EXPECT_EQ(written(schema, "2024-01-01T10:00:2024-01-01T11:30:90min"),
+            "time\nJan 1 2024 10:00\nJan 1 2024 11:30\n");
+  EXPECT_EQ(parse_times("Jan 31, 2024,Feb 1, 2024", schema), (Numbers{k_jan_31, k_jan_31 + k_day}));
+  EXPECT_EQ(times_ahead(10, "0:2h:1h", schema.time_form), (Numbers{10, 3610, 7210}));
+  EXPECT_THAT(bad_times(schema, "2024-01-01:2024-01-08:1"), HasSubstr("unit"));
+  EXPECT_THAT(bad_times(schema, "5"), HasSubstr("Jan 1 2024"));
+  EXPECT_THAT(bad_times(schema, "01/02/2024"), HasSubstr("form"));
+}
+
+TEST(Times, AModelOfDatesRefusesNumbers) {
+  const Schema schema = with_times({"2024-01-01"}).schema;
+  EXPECT_THAT(refusal_of([&] { return arrange(read_csv("time,x\n45296,1"), schema, {}); }),
+              HasSubstr("trained on dates"));
+}
+
+}  // namespace
+}  // namespace driftline
