@@ -10,8 +10,7 @@ add_library(driftline STATIC ${sources})
 add_library(driftline::driftline ALIAS driftline)
 set_target_properties(driftline PROPERTIES POSITION_INDEPENDENT_CODE ${native})
 target_compile_features(driftline PUBLIC cxx_std_20)
-target_include_directories(driftline PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                            $<INSTALL_INTERFACE:include>)
+target_include_directories(driftline PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(driftline PRIVATE DRIFTLINE_VERSION="${PROJECT_VERSION}")
 
 # What the library's own sources and its tests see, and its users do not.
@@ -47,6 +46,6 @@ if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   driftline_kernels(avx512 -mavx512f -mavx512cd -mavx512dq -mfma)
 endif()
 
-if(DRIFTLINE_CLI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(DRIFTLINE_CLI)
   add_subdirectory(cli)
 endif()

@@ -11,6 +11,9 @@ endif()
 
 # One program a folder, so that a change to one layer relinks and reruns little.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)
+if(NOT DRIFTLINE_CLI)
+  list(FILTER folders EXCLUDE REGEX "/cli$")
+endif()
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   if(sources)
@@ -23,3 +26,9 @@ foreach(folder IN LISTS folders)
     add_test(NAME ${name} COMMAND ${name}_tests)
   endif()
 endforeach()
+
+if(DRIFTLINE_CLI)
+  add_dependencies(cli_tests driftline_cli)
+  target_compile_definitions(cli_tests PRIVATE PROGRAM="$<TARGET_FILE:driftline_cli>"
+                                               DOCS="${PROJECT_SOURCE_DIR}/docs")
+endif()

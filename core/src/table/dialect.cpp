@@ -96,7 +96,8 @@ Sample take_sample(std::string_view text, std::size_t start, char separator,
   const Record& header = sample.records[sample.header];
   sample.merit = header.cells.size() > 1 && separator != ' ' ? 1 : 0;
   for (const Record& record : sample.records) {
-    if (record.cells.size() > 1 && (&record != &header || header.words == 0)) sample.merit += record.values;
+    if (record.cells.size() > 1 && (&record != &header || header.words == 0))
+      sample.merit += record.values;
   }
   if (header.names_time && header.cells.size() > 1) sample.merit *= 4;
   if (header.cells.size() == 1 && header.words == 1) sample.merit = 0;

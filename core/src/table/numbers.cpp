@@ -26,7 +26,9 @@ std::size_t leading_digits(std::string_view text) {
 
 }  // namespace
 
-bool all_empty(std::span<const double> cells) { return std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); }); }
+bool all_empty(std::span<const double> cells) {
+  return std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); });
+}
 
 std::optional<double> plain_number(std::string_view text, Decimal mark) {
   using fast_float::chars_format;

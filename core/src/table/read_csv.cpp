@@ -18,7 +18,7 @@ enum class Mode { numbers, text, put_off, done };
 
 struct ColumnReader {
   Mode mode = Mode::numbers;
- bool has_words = false;  // such as NA
+  bool has_words = false;  // such as NA
   std::vector<double> cells;
   LabelIndex labels;
 };
@@ -131,7 +131,7 @@ class BodyReader {
       const auto value = plain_number(trimmed(cell), dialect_.decimal.value_or(Decimal::point));
       if (value || means_missing(cell, options_.missing)) {
         column.cells.push_back(value.value_or(k_empty_cell));
- column.has_words |= !value && !cell.empty();
+        column.has_words |= !value && !cell.empty();
         return;
       }
       column.mode = column.cells.empty() ? Mode::text : Mode::put_off;
