@@ -96,4 +96,15 @@ int run_drift(const Arguments& arguments) {
   return 0;
 }
 
+int run_leave_one_time_out(const Arguments& arguments) {
+  const Output output(arguments.out, arguments.inputs());
+  const Options options = arguments.options();
+  const Table data = load_table(arguments.data, options.table);
+  const Reading reading = inspect(data, options.table);
+  tell(report(reading));
+  const Evaluation evaluation = leave_one_time_out(data, options);
+  output.write(arguments.json ? to_json(evaluation) + "\n" : report(evaluation, reading.time_form));
+  return 0;
+}
+
 }  // namespace driftline::cli

@@ -14,5 +14,6 @@ int run_evaluate(const Arguments& arguments);
 int run_track(const Arguments& arguments);
 int run_sample(const Arguments& arguments);
 int run_drift(const Arguments& arguments);
+int run_leave_one_time_out(const Arguments& arguments);
 
 }  // namespace driftline::cli

@@ -64,6 +64,13 @@ class Program {
         ->check(CLI::NonNegativeNumber.description(""));
     takes_json();
     takes_training_options();
+
+    command("leave-one-time-out", "Score each inner snapshot by a model trained on the others",
+            run_leave_one_time_out);
+    takes_data();
+    takes_json();
+    takes_out();
+    takes_training_options();
   }
 
   void declare_forecasting() {

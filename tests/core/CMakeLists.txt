@@ -1,13 +1,28 @@
-# Its headers must be those beside the other libraries, which come first on the include path.
-find_package(GTest CONFIG QUIET HINTS ${xsimd_DIR}/../../..)
-if(NOT GTest_FOUND)
-  driftline_install_libraries()
-  find_package(GTest CONFIG REQUIRED)
+if(GOOGLETEST_SOURCE) # for a platform that has no built GoogleTest
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL SYSTEM)
+  foreach(library gtest gmock gmock_main)
+    target_compile_options(${library} PRIVATE -O0 -w)
+  endforeach()
+  # Ahead of the headers of another version, which lie beside the other libraries.
+  include_directories(SYSTEM ${GOOGLETEST_SOURCE}/googletest/include ${GOOGLETEST_SOURCE}/googlemock/include)
+else()
+  # Its headers must be those beside the other libraries, which come first on the include path.
+  find_package(GTest CONFIG QUIET HINTS ${xsimd_DIR}/../../..)
+  if(NOT GTest_FOUND)
+    driftline_install_libraries()
+    find_package(GTest CONFIG REQUIRED)
+  endif()
+  # conda-forge's GoogleTest needs the newer C++ runtime that lies beside it.
+  if(EXISTS ${GTest_DIR}/../../libstdc++.so)
+    link_directories(${GTest_DIR}/../..)
+  endif()
 endif()
-# conda-forge's GoogleTest needs the newer C++ runtime that lies beside it.
-if(EXISTS ${GTest_DIR}/../../libstdc++.so)
-  link_directories(${GTest_DIR}/../..)
+if(EMSCRIPTEN)
+  add_link_options(-O1 -Wno-version-check -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME)
+  set(CMAKE_EXECUTABLE_SUFFIX_CXX .cjs)
 endif()
+add_custom_target(core_tests)
 
 # One program a folder, so that a change to one layer relinks and reruns little.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)
@@ -24,6 +39,7 @@ foreach(folder IN LISTS folders)
     target_compile_definitions(${name}_tests PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
     target_compile_options(${name}_tests PRIVATE -O1) # compiles in half the time
     add_test(NAME ${name} COMMAND ${name}_tests)
+    add_dependencies(core_tests ${name}_tests)
   endif()
 endforeach()
 
@@ -32,3 +48,11 @@ if(DRIFTLINE_CLI)
   target_compile_definitions(cli_tests PRIVATE PROGRAM="$<TARGET_FILE:driftline_cli>"
                                                DOCS="${PROJECT_SOURCE_DIR}/docs")
 endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/manual_example.cmake)
+driftline_manual_example(manual_example.cpp)
+add_executable(manual_example ${CMAKE_CURRENT_BINARY_DIR}/manual_example.cpp)
+target_link_libraries(manual_example PRIVATE driftline::driftline)
+add_dependencies(core_tests manual_example)
+add_test(NAME manual_example COMMAND manual_example)
+set_tests_properties(manual_example PROPERTIES PASS_REGULAR_EXPRESSION "\na,1,[0-9].*\n1,[0-9]")

@@ -98,6 +98,19 @@ head -n 2 <&4)"),
               HasSubstr("\n0,0.5,"));
 }
 
+TEST_F(Commands, SnapshotReportsLabelTheirFigures) {
+  output("driftline simulate linear --count 30 --out data.csv");
+  EXPECT_THAT(
+      output(
+          "driftline fit data.csv --out model --set steps=4 --set drift=affine --set sigma=1.25"),
+      AllOf(HasSubstr("drift"), HasSubstr("1.25, 1.25")));
+  EXPECT_THAT(output("driftline evaluate model data.csv"),
+              AllOf(HasSubstr("floor"), HasSubstr("two halves"), HasSubstr("W1 by coordinate")));
+  const Table paths = read_csv(output("driftline sample model data.csv --times 0:0.1:0.05"));
+  EXPECT_EQ(paths.columns.at(0).cells.size(), 3U * 30);
+  EXPECT_THAT(refusal("driftline track model --ahead 1"), HasSubstr("paths"));
+}
+
 // Runs the blocks fenced as sh, in order. A block fenced as text is what the one before it prints.
 class Manual : public Shell, public testing::WithParamInterface<const char*> {};
 
