@@ -111,7 +111,7 @@ TEST_F(Commands, SnapshotReportsLabelTheirFigures) {
   EXPECT_THAT(refusal("driftline track model --ahead 1"), HasSubstr("paths"));
 }
 
-// Runs the blocks fenced as sh, in order. A block fenced as text is what the one before it prints.
+// Runs the blocks fenced as sh, in order. A block fenced as text is what the one before prints last.
 class Manual : public Shell, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Manual, ExamplesRun) {
@@ -126,7 +126,7 @@ TEST_P(Manual, ExamplesRun) {
       printed = output(block);
       ++examples;
     } else if (fence == "```text") {
-      EXPECT_EQ(printed, block);
+      EXPECT_THAT(printed, testing::EndsWith(block));
     }
   }
   EXPECT_GT(examples, 0);

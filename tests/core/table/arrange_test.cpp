@@ -128,6 +128,14 @@ TEST(Roles, AlsoInTheLongLayout) {
   EXPECT_EQ(schema.covariates, (Names{"Age", "Sex=F", "Sex=M"}));
 }
 
+TEST(Roles, OneVariableIsNotSplitByItsSpelling) {
+  const auto table = [](const std::string& a, const std::string& b) { return "time,variable,value\n0," + a + ",1\n1," + a + ",5\n2," + b + ",2"; };
+  EXPECT_EQ(arranged(table("Pulse", "PULSE.")).schema.coordinates, Names{"Pulse"});
+  EXPECT_EQ(arranged(table("T", "t")).schema.width(), 2U);
+  EXPECT_THAT(refusal(table("ur\u00e9e", "ure\u0301e")), HasSubstr("look alike"));
+  EXPECT_THAT(refusal(table("pH", "\uff50\uff28")), HasSubstr("look alike"));
+}
+
 TEST(Roles, ANeverObservedCoordinateIsLeftOutOrRefused) {
   EXPECT_THAT(arranged(k_trial).notes, Contains("Left out \"blank\": never observed."));
   EXPECT_THAT(refusal(k_trial, {.columns = {"conc", "blank"}}), HasSubstr("never observed"));
