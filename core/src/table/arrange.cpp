@@ -59,7 +59,7 @@ std::optional<LongLayout> take_long_layout(FreeColumns& columns, const TableOpti
   for (const Index row : levels.example) texts.push_back(cell_text(*variable, row));
   Categories categories = categories_of(texts, sizes_of(levels));
   require_within(categories.names.size(), k_max_columns, "variables");
-refuse_look_alikes(categories.names);
+  refuse_look_alikes(categories.names);
   LongLayout layout{value, std::move(categories.names), {levels.of_row}};
   layout.variables.example.resize(layout.names.size());
   for (auto row = static_cast<Index>(levels.of_row.size()); row-- > 0;) {

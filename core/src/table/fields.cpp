@@ -36,7 +36,9 @@ void refuse_look_alikes(const std::vector<std::string>& names) {
     std::string shape;  // with ? for each accented letter
     bool unusual = false;
     for (std::size_t i = 0; i < name.size(); ++i) {
-      const auto byte = [&](std::size_t ahead) { return static_cast<unsigned char>(name[std::min(i + ahead, name.size())]); };
+      const auto byte = [&](std::size_t ahead) {
+        return static_cast<unsigned char>(name[std::min(i + ahead, name.size())]);
+      };
       if (byte(0) == 0xCC && !shape.empty()) {  // U+0300 to U+033F
         shape.back() = '?';
         unusual = true;
@@ -54,7 +56,9 @@ void refuse_look_alikes(const std::vector<std::string>& names) {
     }
     const auto [other, is_new] = seen.try_emplace(shape, name, unusual);
     if (!is_new && other->second.second != unusual) {
-      refuse_table(in_quotes(name) + " and " + in_quotes(other->second.first) + " look alike, but are spelt with different Unicode characters. Use one spelling.");
+      refuse_table(
+          in_quotes(name) + " and " + in_quotes(other->second.first) +
+          " look alike, but are spelt with different Unicode characters. Use one spelling.");
     }
   }
 }

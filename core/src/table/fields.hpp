@@ -21,7 +21,8 @@ struct Field {
   bool beside_long = false;  // a further column of a table in the long layout
 };
 
-// The texts of a column in natural order, with those that differ only in letter case or a closing period as one.
+// The texts of a column in natural order, with those that differ only in letter case or a closing
+// period as one.
 struct Categories {
   std::vector<std::string> names;
   std::vector<Index> of_level;

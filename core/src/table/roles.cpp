@@ -146,7 +146,9 @@ class Chooser {
       return leave_out(field, "row names or a counter");
     }
     if (hint == Hint::id) return leave_out(field, "an id");
- if (data_.schema.kind == Kind::paths && !options_.covariates && field.levels.size() <= k_most_levels) refuse_look_alikes(field.levels);
+    if (data_.schema.kind == Kind::paths && !options_.covariates &&
+        field.levels.size() <= k_most_levels)
+      refuse_look_alikes(field.levels);
     if (data_.schema.kind == Kind::paths && is_property(field, placement_, data_)) {
       if (options_.covariates)
         return leave_out(field, "constant within each path, and not among --covariates");
@@ -163,7 +165,9 @@ class Chooser {
       return leave_out(field, "another measure of time");
     return field.levels.empty() || field.some_numbers || field.quantities
                ? Role::coordinate
-               : leave_out(field, varies(field) && data_.schema.kind == Kind::paths ? "text that is not a property of each path" : "text");
+               : leave_out(field, varies(field) && data_.schema.kind == Kind::paths
+                                      ? "text that is not a property of each path"
+                                      : "text");
   }
 
   void collect(Role role, std::vector<std::string>& names, std::vector<Field>& chosen) {

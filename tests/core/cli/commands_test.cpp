@@ -111,7 +111,8 @@ TEST_F(Commands, SnapshotReportsLabelTheirFigures) {
   EXPECT_THAT(refusal("driftline track model --ahead 1"), HasSubstr("paths"));
 }
 
-// Runs the blocks fenced as sh, in order. A block fenced as text is what the one before prints last.
+// Runs the blocks fenced as sh, in order. A block fenced as text is what the one before prints
+// last.
 class Manual : public Shell, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Manual, ExamplesRun) {

@@ -129,7 +129,9 @@ TEST(Roles, AlsoInTheLongLayout) {
 }
 
 TEST(Roles, OneVariableIsNotSplitByItsSpelling) {
-  const auto table = [](const std::string& a, const std::string& b) { return "time,variable,value\n0," + a + ",1\n1," + a + ",5\n2," + b + ",2"; };
+  const auto table = [](const std::string& a, const std::string& b) {
+    return "time,variable,value\n0," + a + ",1\n1," + a + ",5\n2," + b + ",2";
+  };
   EXPECT_EQ(arranged(table("Pulse", "PULSE.")).schema.coordinates, Names{"Pulse"});
   EXPECT_EQ(arranged(table("T", "t")).schema.width(), 2U);
   EXPECT_THAT(refusal(table("ur\u00e9e", "ure\u0301e")), HasSubstr("look alike"));
