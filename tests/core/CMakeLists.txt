@@ -56,3 +56,11 @@ target_link_libraries(manual_example PRIVATE driftline::driftline)
 add_dependencies(core_tests manual_example)
 add_test(NAME manual_example COMMAND manual_example)
 set_tests_properties(manual_example PROPERTIES PASS_REGULAR_EXPRESSION "\na,1,[0-9].*\n1,[0-9]")
+
+# Two types of one name would link without complaint, and crash. In one file they cannot compile.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/src/*.hpp)
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${headers})
+file(GENERATE OUTPUT all_headers.cpp CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+target_link_libraries(all_headers PRIVATE driftline_internals)

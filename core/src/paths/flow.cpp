@@ -27,7 +27,7 @@ float Flow::rate() const {
   return model_.shape.published() ? static_cast<float>(model_.timing.unit) : 0.1F;
 }
 
-Rows Flow::forward(Lanes lanes) {
+Rows Flow::forward(LaneList lanes) {
   const Shape& shape = model_.shape;
   const Timing& timing = model_.timing;
   const int count = static_cast<int>(lanes.size());
@@ -58,7 +58,7 @@ Rows Flow::forward(Lanes lanes) {
   return tape.forward();
 }
 
-void Flow::backward(Lanes lanes) {
+void Flow::backward(LaneList lanes) {
   const Shape& shape = model_.shape;
   const int count = static_cast<int>(lanes.size());
   const int state = shape.state();

@@ -16,10 +16,10 @@ class Flow {
   // A whole step changes the state by this times the field.
   [[nodiscard]] float rate() const;
 
-  Rows forward(Lanes lanes);
+  Rows forward(LaneList lanes);
 
   // Once the field's slopes are in `tape.pop(lanes.size())`: adds to the lanes' slopes.
-  void backward(Lanes lanes);
+  void backward(LaneList lanes);
 
   Tape tape;
 

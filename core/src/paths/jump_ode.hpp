@@ -44,7 +44,7 @@ struct Timing {
 };
 
 // What training saw of each coordinate, in scaled units.
-struct Population {
+struct Observed {
   std::vector<double> mean;
   std::vector<double> lower;  // the central 90%
   std::vector<double> upper;
@@ -58,7 +58,7 @@ struct Population {
 
 struct JumpOde {
   // With all weights zero.
-  JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Population population);
+  JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Observed population);
 
   [[nodiscard]] static JumpOde load(const ModelFile& file, const Schema& schema);
   void save(ModelFile& file) const;
@@ -68,7 +68,7 @@ struct JumpOde {
   Shape shape;
   Timing timing;
   Scaling scaling;
-  Population population;
+  Observed population;
 
   Parameters parameters;
   Network field;

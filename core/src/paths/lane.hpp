@@ -85,7 +85,7 @@ struct Lane {
   std::vector<float> increment_;
 };
 
-using Lanes = std::span<Lane* const>;
+using LaneList = std::span<Lane* const>;
 
 // Rows here are a few floats long, where a loop beats a call to memcpy.
 inline float* put(float* to, std::span<const float> values) {

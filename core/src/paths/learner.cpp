@@ -15,7 +15,7 @@ constexpr int k_validated_together = 32;
 
 JumpOde untrained_model(const Dataset& data, const Recipe& recipe) {
   Scaling scaling = recipe.scaled ? path_scaling(data) : Scaling::identity(data.schema.width());
-  Population population = survey_population(data, scaling, recipe.windowed);
+  Observed population = survey_population(data, scaling, recipe.windowed);
   JumpOde model(recipe.shape, recipe.timing, std::move(scaling), std::move(population));
   model.initialise(recipe.seed);
   return model;

@@ -71,7 +71,7 @@ void Predictor::run(const Script& script, std::span<Lane> lanes, const Lane* fro
 void Predictor::estimate(int visit) {
   const float* forecast = rollout_.before[visit];
   const float* band = rollout_.band(rollout_.visits()[visit]);
-  const Population& population = model_.population;
+  const Observed& population = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     if (population.least[c] == population.most[c]) {
       finish(c, last_[c], last_[c], last_[c]);
@@ -83,7 +83,7 @@ void Predictor::estimate(int visit) {
 }
 
 void Predictor::estimate_from_population() {
-  const Population& population = model_.population;
+  const Observed& population = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     const double mean = population.mean[c];
     finish(c, mean, std::min(mean, population.lower[c]), std::max(mean, population.upper[c]));

@@ -98,7 +98,7 @@ void Rollout::tick(Lane* first_lane) {
 // Past the trained horizon the field means nothing, and would carry the forecast off for ever.
 void Rollout::contain(const Lane& lane, float* field) const {
   if (lane.time - lane.input_time <= model_.timing.reach || model_.shape.published()) return;
-  const Population& seen = model_.population;
+  const Observed& seen = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     const double margin = (seen.most[c] - seen.least[c]) / 2;
     const bool leaving = field[c] > 0 ? lane.state[c] > seen.most[c] + margin
@@ -200,7 +200,7 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
 
   const float rate = flow_.rate();
   const std::size_t size = states_.stride();
-  const Lanes lanes = std::span(moved_).subspan(from.moves, to.moves - from.moves);
+  const LaneList lanes = std::span(moved_).subspan(from.moves, to.moves - from.moves);
   const Rows field = flow_.tape.pop(count_of(lanes));
   for (int row = 0; row < count_of(lanes); ++row) {
     const float steps = moved_by_[from.moves + row];

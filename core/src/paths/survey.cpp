@@ -87,7 +87,7 @@ Survey survey_paths(const Dataset& data) {
   return survey;
 }
 
-Population survey_population(const Dataset& data, const Scaling& scaling, bool windowed) {
+Observed survey_population(const Dataset& data, const Scaling& scaling, bool windowed) {
   const std::size_t d = data.schema.coordinates.size();
   struct Seen {
     std::vector<float> values;
@@ -120,7 +120,7 @@ Population survey_population(const Dataset& data, const Scaling& scaling, bool w
     }
   }
 
-  Population population;
+  Observed population;
   for (std::size_t c = 0; c < d; ++c) {
     std::vector<float>& values = columns[c].values;
     if (values.empty()) values.push_back(0);

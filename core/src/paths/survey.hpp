@@ -22,8 +22,8 @@ struct Survey {
 // Throws `bad_table` if there is no change over time to learn from.
 [[nodiscard]] Survey survey_paths(const Dataset& data);
 
-[[nodiscard]] Population survey_population(const Dataset& data, const Scaling& scaling,
-                                           bool windowed);
+[[nodiscard]] Observed survey_population(const Dataset& data, const Scaling& scaling,
+                                         bool windowed);
 
 // Standardises, but for events: none stays zero, and a usual one becomes 1.
 [[nodiscard]] Scaling path_scaling(const Dataset& data);

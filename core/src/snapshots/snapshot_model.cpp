@@ -100,7 +100,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
 
 Sample SnapshotModel::drift(const Sample& points, std::span<const double> times) const {
   Sample drifts{points.dimension, std::vector<double>(points.values.size())};
-  Field field(sde);
+  DriftField field(sde);
   std::vector<float> clock(Solver::k_block);
   for (int index = 0; index < block_count(points); ++index) {
     Block block(*this, points, index);

@@ -48,7 +48,7 @@ class Solver {
   };
 
   const Sde& sde_;
-  Field field_;
+  DriftField field_;
   float* gradient_ = nullptr;
   Floats sigma_;
   std::vector<Record> records_;

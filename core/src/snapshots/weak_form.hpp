@@ -39,7 +39,7 @@ class WeakObjective {
   const Sde& sde_;
   const Population& population_;
   Solver solver_;
-  Field field_;
+  DriftField field_;
   Generator generator_;
   Floats sigma_;
 
