@@ -14,6 +14,7 @@ volatile std::sig_atomic_t interruption = 0;
 
 // The first signal ends training after the step under way, and a second ends the program.
 void catch_interruptions() {
+  std::signal(SIGPIPE, SIG_IGN);  // a reader of the log may leave early
   struct sigaction action{};
   action.sa_handler = [](int signal) { interruption = signal; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);

@@ -33,4 +33,4 @@ else
   seed mixture --set drift=network
   longest=16384
 fi
-"$build/${reader}_fuzzer" "$corpus" -max_total_time="${2:-600}" -max_len=$longest -artifact_prefix="$build/$reader-"
+nice -n 19 "$build/${reader}_fuzzer" "$corpus" -max_total_time="${2:-600}" -max_len=$longest -artifact_prefix="$build/$reader-"

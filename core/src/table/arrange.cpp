@@ -51,6 +51,15 @@ std::optional<LongLayout> take_long_layout(FreeColumns& columns, const TableOpti
   const bool wide_anyway = same_letters(variable->name, options.id) ||
                            has(known.coordinates, value->name) || has(options.columns, value->name);
   if (wide_anyway && !asked && known.variable.empty()) return {};
+  const bool has_id =
+      !options.id.empty() || std::ranges::any_of(columns.all(), [](const Column* column) {
+        return hint_of(column->name) == Hint::id;
+      });
+  if (is_one_of(variable->name, {"name", "key"}) && !has_id && !asked && trained == nullptr) {
+    const std::string name = in_quotes(variable->name);
+    refuse_table("Column " + name + " may name subjects or variables. Give --id " + name +
+                 " or --variable " + name + ".");
+  }
   schema.variable = columns.take(*variable).name;
   schema.value = columns.take(*value).name;
 

@@ -47,7 +47,8 @@ bool is_subject(std::string_view word) {
 }  // namespace
 
 Hint hint_of(std::string_view name) {
-  const auto words = words_of(name);
+  auto words = words_of(name);
+  if (words.size() > 1 && words[0] == "elapsed" && words[1] == "time") words.erase(words.begin());
   if (words.empty()) return trimmed(name).empty() ? Hint::row_name : Hint::none;
   std::string whole;
   for (const auto& word : words) whole += word;
@@ -71,6 +72,8 @@ Hint hint_of(std::string_view name) {
        (is_subject(stem) || is_one_of(stem, {"record", "cell", "sample", "user"})))) {
     return Hint::id;
   }
+  if (is_one_of(whole, {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"}))
+    return Hint::label;
   if (is_one_of(whole, {"variable", "var", "parameter", "measure", "metric", "feature", "analyte",
                         "gene", "key", "name"})) {
     return Hint::variable;

@@ -11,6 +11,7 @@ enum class Hint {
   calendar,  // "day", "year", "frame": the time if nothing else is, and never a measurement
   duration,  // "days", "hours": the time if nothing else is, and otherwise a measurement
   id,
+  label,  // "cell", "batch": whole numbers there are no measurement, but need not track anybody
   row_name,
   variable,
   value,

@@ -30,6 +30,11 @@ bool all_empty(std::span<const double> cells) {
   return std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); });
 }
 
+bool all_whole(std::span<const double> cells) {
+  return std::ranges::all_of(
+      cells, [](double cell) { return std::isnan(cell) || cell == std::floor(cell); });
+}
+
 std::optional<double> plain_number(std::string_view text, Decimal mark) {
   using fast_float::chars_format;
   if (text.empty()) return {};

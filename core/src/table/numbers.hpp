@@ -14,6 +14,7 @@ namespace driftline {
 inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
 
 [[nodiscard]] bool all_empty(std::span<const double> cells);
+[[nodiscard]] bool all_whole(std::span<const double> cells);  // or empty
 
 // The whole text as programs write a number: "-1.5e3".
 [[nodiscard]] std::optional<double> plain_number(std::string_view text,

@@ -19,6 +19,12 @@ std::vector<Index> timed_rows(const std::vector<double>& times, Dataset& data) {
   auto rows = first_indices(times.size());
   const std::size_t untimed =
       std::erase_if(rows, [&](Index row) { return std::isnan(times[row]); });
+  if (untimed > 1 && 4 * untimed > times.size()) {
+    // As when a spreadsheet gives the time only where it changes.
+    refuse_table(std::to_string(untimed) + " of the " + counted(times.size(), "row") +
+                 " have no time in " + in_quotes(data.schema.time) +
+                 ". Fill it in, or remove those rows.");
+  }
   if (untimed > 0) data.notes.push_back("Left out " + counted(untimed, "row") + " with no time.");
   return rows;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "table/names.hpp"
+#include "table/numbers.hpp"
 #include "table/text.hpp"
 
 namespace driftline {
@@ -35,12 +36,11 @@ bool is_counter(const Field& field, const Placement& placement) {
   const auto& values = field.values;
   const bool named = is_one_of(field.name, {"index", "idx", "obs", "no", "no.", "nr", "#"});
   if (values.size() < placement.rows.size() || (values.size() < k_shortest_count && !named) ||
-      !std::ranges::all_of(values,
-                           [](double value) { return value >= 0 && value == std::floor(value); })) {
+      !all_whole(values)) {
     return false;
   }
   const auto [low, high] = std::ranges::minmax(values);
-  const bool gapless = low <= 1 && high - low + 1 == static_cast<double>(values.size());
+  const bool gapless = low >= 0 && high - low + 1 == static_cast<double>(values.size());
   // R names a saved counter X, and it has gaps once rows are filtered out.
   const bool saved = named || (field.name == "X" && high < 3 * static_cast<double>(values.size()));
   if ((gapless || saved) && levels_of(values).size() == values.size()) return true;
@@ -49,7 +49,7 @@ bool is_counter(const Field& field, const Placement& placement) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool first =
         i == 0 || placement.group_of[field.points[i]] != placement.group_of[field.points[i - 1]];
-    if (first ? values[i] > 1 : values[i] != values[i - 1] + 1) return false;
+    if (first ? values[i] != 0 && values[i] != 1 : values[i] != values[i - 1] + 1) return false;
     steps += first ? 0 : 1;
   }
   return steps >= k_shortest_count;
@@ -145,7 +145,9 @@ class Chooser {
     if (hint == Hint::row_name || (field.levels.empty() && is_counter(field, placement_))) {
       return leave_out(field, "row names or a counter");
     }
-    if (hint == Hint::id) return leave_out(field, "an id");
+    if (hint == Hint::id ||
+        (hint == Hint::label && field.levels.empty() && all_whole(field.values)))
+      return leave_out(field, "an id");
     if (data_.schema.kind == Kind::paths && !options_.covariates &&
         field.levels.size() <= k_most_levels)
       refuse_look_alikes(field.levels);

@@ -23,7 +23,10 @@ class StampParser {
   explicit StampParser(std::string_view text) : rest_(text) {}
 
   std::optional<Stamp> parse() {
+    skip_weekday();
+    const int days = read_days();
     const bool clock_alone = digits() > 0 && rest_.substr(digits()).starts_with(':');
+    if (!clock_alone && !stamp_.pattern.empty()) return {};
     if (!clock_alone) {
       if (!read_date()) return {};
       stamp_.has_date = true;
@@ -32,6 +35,7 @@ class StampParser {
     }
     if (!read_clock() || !read_zone() || !rest_.empty()) return {};
     stamp_.has_clock = true;
+    stamp_.clock += days * k_day_seconds;
     return std::move(stamp_);
   }
 
@@ -69,6 +73,23 @@ class StampParser {
     mark(code);
     value = take(count);
     return count > 0;
+  }
+
+  void skip_weekday() {
+    if (rest_.empty() || !is_letter(rest_[0])) return;
+    if (!is_one_of(rest_.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) return;
+    rest_.remove_prefix(std::min(rest_.find_first_of(", "), rest_.size()));
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(", "), rest_.size()));
+  }
+
+  // pandas writes a length of time as "2 days 01:30:00".
+  int read_days() {
+    constexpr std::string_view k_word = " days ";
+    if (digits() == 0 || digits() > 5 || !rest_.substr(digits()).starts_with(k_word)) return 0;
+    const int days = take(digits());
+    rest_.remove_prefix(k_word.size());
+    stamp_.pattern = "%D ";
+    return days;
   }
 
   bool month_name() {
@@ -272,8 +293,11 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
       case 'd':
         number(time.day());
         break;
+      case 'D':
+        text += std::to_string(time.days.time_since_epoch().count()) + " days";
+        break;
       case 'H':  // without a date, the hours run on past 24
-        number(shows(pattern, "Yy")
+        number(shows(pattern, "YyD")
                    ? hour
                    : hour + std::int64_t{24} * time.days.time_since_epoch().count());
         break;

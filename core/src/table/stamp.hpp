@@ -26,8 +26,8 @@ struct Stamp {
   std::optional<int> offset;  // seconds east of UTC
 
   // %Y %y year, %q quarter, %m %b month, %d day, %1 %2 the open pair, %H %I hour, %M minute,
-  // %S second, %p AM or PM, %z offset. `spelling` has the letter of each field that was a single
-  // digit, and B if the month's name was written out.
+  // %S second, %p AM or PM, %z offset, %D as in "2 days". `spelling` has the letter of each field
+  // that was a single digit, and B if the month's name was written out.
   std::string pattern;
   std::string spelling;
 

@@ -27,11 +27,6 @@ bool may_be_ids(const Column& column) {
   });
 }
 
-bool is_whole(const Column& column) {
-  return std::ranges::all_of(
-      column.cells, [](double cell) { return std::isnan(cell) || cell == std::floor(cell); });
-}
-
 // What the pattern of the times says about a table. A slot is a time, or in the long layout a time
 // and a variable: a subject has about one row in each.
 class Evidence {
@@ -85,21 +80,19 @@ class Evidence {
 
   // Where each subject has times of its own, only the layout or the values give it away.
   [[nodiscard]] bool interleaves(const Levels& ids, const Column& column,
-                                 const Columns& others) const {
+                                 const Column* measured) const {
     if (ids.size() < 2 || 2 * ids.size() > rows_) return false;
     if (stacked(ids)) return true;
-    if (variables_ != nullptr || 4 * ids.size() > rows_ || !is_whole(column)) return false;
+    if (variables_ != nullptr || 4 * ids.size() > rows_ || measured == nullptr ||
+        !all_whole(column.cells))
+      return false;
     if (column.labels.empty()) {
       // Ids jump about from one time to the next, and a measurement does not.
       const auto [low, high] =
           std::ranges::minmax(ids.example, {}, [&](Index row) { return column.cells[row]; });
       if (4 * roughness(column, nullptr) < column.cells[high] - column.cells[low]) return false;
     }
-    const auto measured = std::ranges::find_if(others, [&](const Column* other) {
-      return other != &column && other->labels.empty() && !is_whole(*other);
-    });
-    return measured != others.end() &&
-           2 * roughness(**measured, &ids) < roughness(**measured, nullptr);
+    return 2 * roughness(*measured, &ids) < roughness(*measured, nullptr);
   }
 
  private:
@@ -252,8 +245,11 @@ class Finder {
     if (options_.kind == Kind::snapshots) return {Kind::snapshots};
     if (evidence_.hardly_repeated()) {
       if (options_.kind) return {};
+      const auto found = std::ranges::find_if(columns_.all(),
+                                              [](const Column* c) { return !all_whole(c->cells); });
+      const Column* measured = found == columns_.all().end() ? nullptr : *found;
       const Columns candidates = unclaimed([&](const Column& c) {
-        return may_be_ids(c) && evidence_.interleaves(levels_of(c.cells), c, columns_.all());
+        return may_be_ids(c) && evidence_.interleaves(levels_of(c.cells), c, measured);
       });
       if (!candidates.empty())
         ask_for_id(candidates, "--set kind=paths if the table is one series");

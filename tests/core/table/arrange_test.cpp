@@ -28,6 +28,8 @@ TEST(Subjects, BarcodesDoNotMakePaths) {
     EXPECT_EQ(data.schema.coordinates, Names{"x"});
   }
   EXPECT_EQ(arranged(crowd("id", [](int i) { return 7 * i; })).schema.width(), 1U);
+  EXPECT_EQ(arranged(crowd("cell", [](int i) { return 7 * i; })).schema.width(), 1U);
+  EXPECT_EQ(arranged(crowd("k", [](int i) { return 1001 + i; })).schema.width(), 1U);
   EXPECT_EQ(arranged(crowd("type", [](int i) { return i % 2 == 0 ? "B" : "T"; })).schema.kind,
             Kind::snapshots);
 }
@@ -62,6 +64,10 @@ TEST(Subjects, AClockChangeLeavesOneSeries) {
 }
 
 TEST(Subjects, DoubtAsks) {
+  const std::string named = "name,time,value\nann,0,1\nann,1,2\nbob,0,3\nbob,1,5";
+  EXPECT_THAT(refusal(named), HasSubstr("subjects or variables"));
+  EXPECT_EQ(arranged(named, {.id = "name"}).groups(), 2U);
+  EXPECT_EQ(arranged(named, {.variable = "name"}).schema.width(), 2U);
   EXPECT_THAT(refusal(lines("time,x", 12, [](int i) { return cells(i / 2, noise(i)); })),
               HasSubstr("kind=paths"));
   EXPECT_THAT(refusal(crowd("batch_id", [](int i) { return i % 2; })), HasSubstr("kind=snapshots"));

@@ -40,6 +40,7 @@ TEST(Times, EachFormIsReadAndWrittenBack) {
       {"2024Q2", k_jan_31 + 61 * k_day},
       {"1969-12-31 23:59:59", -1},
       {"26:10:05", 94205},
+      {"1 days 02:10:05", 94205},
       {"Day 7", 7},
       {"E8.5", 8.5},
       {"24h", 24},
@@ -51,6 +52,10 @@ TEST(Times, EachFormIsReadAndWrittenBack) {
     EXPECT_EQ(format_time(time, schema.time_form), text);
     EXPECT_EQ(parse_times(text, schema), Numbers{time}) << text;
   }
+}
+
+TEST(Times, AWeekdayIsPassedOver) {
+  EXPECT_EQ(with_times({"Wednesday, January 31, 2024"}).times[0], k_jan_31);
 }
 
 TEST(Times, TheWholeColumnSettlesDayAndMonth) {
@@ -87,6 +92,9 @@ TEST(Times, BadOnesAreNamed) {
   EXPECT_THAT(refusal("time,x\n2024-01-01 10:00Z,1\n2024-01-01 11:00,2"), HasSubstr("time zone"));
   EXPECT_THAT(refusal("time,x\n22:00,1\n23:00,5\n00:00,2\n01:00,7"), HasSubstr("midnight"));
   EXPECT_THAT(refusal("time,x\ninf,1"), HasSubstr("infinite"));
+  EXPECT_THAT(refusal("time,x\n0,1\n,2\n,4\n1,3\n,5\n,2"),
+              HasSubstr("4 of the 6 rows have no time"));
+  EXPECT_THAT(arranged("time,x\n0,1\nNA,2\n1,4").notes, Contains(HasSubstr("1 row with no time")));
   const auto nanoseconds =
       lines("time,x", 50, [](int i) { return cells(1700000000000000000 + 100 * i, noise(i)); });
   EXPECT_THAT(refusal(nanoseconds, {.kind = Kind::paths}), HasSubstr("Subtract"));
