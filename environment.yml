@@ -17,3 +17,9 @@ dependencies:
   - ninja=1 # tool
   - clang-22=22.1 # lint
   - clang-tools=22.1 # lint
+  - jax=0.10 # peer
+  - jaxlib=*=cpu* # peer
+  - optax # peer
+  - pandas # peer
+  - pot # peer
+  - pytorch-cpu # peer

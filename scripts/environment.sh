@@ -1,7 +1,7 @@
 #!/bin/sh
-# Usage: environment.sh library|tool|lint
+# Usage: environment.sh library|tool|lint|peer
 # Installs that group of environment.yml into the user's cache, once, and prints its folder.
-set -eu
+set -euf
 group=$1
 packages=$(sed -n "s/^ *- \(.*\) # $group\$/\1/p" "$(dirname "$0")/../environment.yml")
 cache=${DRIFTLINE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/driftline}

@@ -13,6 +13,7 @@ driftline_bench(snapshot_accuracy snapshot_accuracy.cpp driftline)
 driftline_bench(snapshot_speed snapshot_speed.cpp driftline)
 driftline_bench(kernel_speed kernel_speed.cpp driftline)
 driftline_bench(step_speed step_speed.cpp driftline)
+driftline_bench(interface_speed interface_speed.cpp driftline)
 
 # Eigen under two sets of instruction flags must never share a program: the linker would merge them.
 foreach(set baseline avx2 avx512)

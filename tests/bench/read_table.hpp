@@ -1,7 +1,7 @@
 #pragma once
 
+#include <filesystem>
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 
@@ -11,7 +11,7 @@ inline driftline::Table read_table(const std::string& path,
                                    const driftline::TableOptions& options = {}) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path);
-  std::ostringstream text;
-  text << file.rdbuf();
-  return driftline::read_csv(text.str(), options);
+  std::string text(std::filesystem::file_size(path), 0);
+  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  return driftline::read_csv(text, options);
 }

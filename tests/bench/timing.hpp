@@ -6,11 +6,10 @@
 
 // The median of the seconds that `work` takes, after a warm-up, over at least `budget` seconds.
 template <class Work>
-double median_seconds(Work work, double budget = 0.5) {
+double median_seconds(Work work, double budget = 0.5, std::size_t fewest = 5) {
   std::vector<double> times;
-  work();
-  work();
-  for (double spent = 0; spent < budget || times.size() < 5; spent += times.back()) {
+  if (fewest > 1) work();
+  for (double spent = 0; spent < budget || times.size() < fewest; spent += times.back()) {
     const auto began = std::chrono::steady_clock::now();
     work();
     times.push_back(

@@ -1,0 +1,32 @@
+// What the benchmarks share: running a program for its figures, and printing them.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { environment, output, root } from "../../scripts/tools.mjs";
+
+export const scratch = join(root, "build/bench");
+mkdirSync(scratch, { recursive: true });
+
+/** The numbers on the last line that a program prints. */
+export function figures(program, ...args) {
+  const lines = output(program, args.map(String)).split("\n");
+  return lines.at(-1).split(" ").map(Number);
+}
+
+export function pythonPeer(name, ...args) {
+  const python = join(environment("peer"), "bin/python");
+  return figures(python, join(root, "tests/bench/peers", name), ...args);
+}
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const brief = (value) => Number(value.toPrecision(3));
+
+/** One row of a comparison of times. */
+export function versus(ours, peer, target) {
+  return { "ours, ms": brief(ours), "peer, ms": brief(peer), ratio: brief(peer / ours), target };
+}
+
+export function show(title, rows) {
+  console.log(`\n${title}`);
+  console.table(rows);
+}
