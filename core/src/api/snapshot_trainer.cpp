@@ -6,6 +6,7 @@
 #include "model/options.hpp"
 #include "scoring/snapshot_scores.hpp"
 #include "snapshots/methods.hpp"
+#include "table/values.hpp"
 
 namespace driftline {
 namespace {
@@ -30,7 +31,7 @@ class SnapshotTrainer final : public Trainer {
 
   [[nodiscard]] Evaluation score_held_out(std::span<const float> weights) override {
     const SnapshotModel model{frame_, learner_->judged_model(weights)};
-    const Population& population = learner_->population();
+    const TrainingPoints& population = learner_->population();
     Threads alone(1);
     Evaluation evaluation;
     for (const int s : learner_->judged()) {
@@ -83,6 +84,7 @@ Dataset select_groups(const Dataset& data, Keep keep) {
     }
     part.starts.push_back(part.times.size());
   }
+  shuffle_snapshots(part);  // into the order that a table of these rows would have
   return part;
 }
 

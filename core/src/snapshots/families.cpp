@@ -64,7 +64,7 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   return list;
 }
 
-double longest_gap(const Population& population) {
+double longest_gap(const TrainingPoints& population) {
   double longest = 0;
   for (int s = 1; s < population.snapshots(); ++s) {
     longest = std::max(longest, population.time(s) - population.time(s - 1));
@@ -74,7 +74,7 @@ double longest_gap(const Population& population) {
 
 // A thread keeps every step of the points that it simulates: their activations when matching, and
 // their positions in the weak form.
-void check_memory(const Sde& sde, const Options& options, const Population& population) {
+void check_memory(const Sde& sde, const Options& options, const TrainingPoints& population) {
   double floats = 0;
   if (options.method == Method::weak_form) {
     const int paths = std::max(128, options.batch.value_or(0) / 16);
@@ -91,7 +91,7 @@ void check_memory(const Sde& sde, const Options& options, const Population& popu
 }
 
 // A formula's coefficients are read as rates, so it gets finer steps than a network does.
-double solver_step(const Options& options, const Population& population, const Frame& frame,
+double solver_step(const Options& options, const TrainingPoints& population, const Frame& frame,
                    const DriftShape& shape) {
   const double longest = longest_gap(population);
   double shortest = longest;
@@ -118,7 +118,7 @@ double solver_step(const Options& options, const Population& population, const F
 // Snapshots hardly tell the noise from a drift that depends on time, so that family keeps much of
 // the sigma that it starts with, and starts with little.
 std::vector<double> starting_sigma(const DriftShape& shape, const Options& options,
-                                   const Population& population, const Frame& frame) {
+                                   const TrainingPoints& population, const Frame& frame) {
   const std::size_t given = options.sigma.size();
   const std::size_t coordinates = frame.scaling.scale.size();
   if (given > 1 && given != coordinates) {
@@ -141,7 +141,7 @@ std::vector<double> starting_sigma(const DriftShape& shape, const Options& optio
 
 }  // namespace
 
-std::vector<Sde> starting_sdes(const Options& options, const Population& population,
+std::vector<Sde> starting_sdes(const Options& options, const TrainingPoints& population,
                                const Frame& frame) {
   std::vector<Sde> sdes;
   for (const DriftShape& shape :

@@ -23,7 +23,7 @@ float squared_distance(const float* a, const float* b, int dimension) {
 
 }  // namespace
 
-Matcher::Matcher(const Sde& sde, const Population& population)
+Matcher::Matcher(const Sde& sde, const TrainingPoints& population)
     : sde_(sde),
       population_(population),
       solver_(sde),

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "snapshots/population.hpp"
 #include "snapshots/solver.hpp"
+#include "snapshots/training_points.hpp"
 #include "transport/assignment.hpp"
 
 namespace driftline {
@@ -28,7 +28,7 @@ struct MatchTask {
 // pushed apart, and the two forces cancel exactly when the model's law is the data's.
 class Matcher {
  public:
-  Matcher(const Sde& sde, const Population& population);
+  Matcher(const Sde& sde, const TrainingPoints& population);
 
   // Adds the task's gradient. The result is NaN if the simulation blew up.
   Mismatch run(const MatchTask& task, Random& random, float* gradient);
@@ -46,7 +46,7 @@ class Matcher {
   void find_strays(const MatchTask& task, int count, double time, Random& random);
 
   const Sde& sde_;
-  const Population& population_;
+  const TrainingPoints& population_;
   Solver solver_;
   Assignment assignment_;
   Matrix simulated_, observed_, slopes_, landmarks_, strays_;

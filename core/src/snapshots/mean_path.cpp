@@ -8,9 +8,9 @@ namespace {
 
 // How much a gap's slope counts at the time between it and another gap. A spline weighs it by
 // 1 / gap, and so swings wildly after two nearly equal times; here the weight falls again once the
-// gap is under a quarter of the other.
+// gap is under half the other.
 double weight(double gap, double other) {
-  const double trusted = std::max(gap, other / 4);
+  const double trusted = std::max(gap, other / 2);
   return gap / (trusted * trusted);
 }
 

@@ -7,7 +7,7 @@
 #include "driftline/options.hpp"
 #include "model/training_loop.hpp"
 #include "net/optimiser.hpp"
-#include "snapshots/population.hpp"
+#include "snapshots/training_points.hpp"
 
 namespace driftline {
 
@@ -31,7 +31,7 @@ class SdeLearner : public Learner {
 
   // The snapshots that validation scores: all that have held-out points, up to a number.
   [[nodiscard]] const std::vector<int>& judged() const { return judged_; }
-  [[nodiscard]] const Population& population() const { return population_; }
+  [[nodiscard]] const TrainingPoints& population() const { return population_; }
 
  protected:
   // To the option `steps`, or else to this count sized by `effort`.
@@ -48,7 +48,7 @@ class SdeLearner : public Learner {
   void add_optimisers(const OptimiserSettings& settings);
 
   Options options_;
-  Population population_;
+  TrainingPoints population_;
   std::vector<Sde> sdes_;
   Threads threads_;
   int steps_ = 0;

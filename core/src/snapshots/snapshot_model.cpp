@@ -100,7 +100,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
 
 Sample SnapshotModel::drift(const Sample& points, std::span<const double> times) const {
   Sample drifts{points.dimension, std::vector<double>(points.values.size())};
-  DriftField field(sde);
+  DriftTape tape(sde);
   std::vector<float> clock(Solver::k_block);
   for (int index = 0; index < block_count(points); ++index) {
     Block block(*this, points, index);
@@ -109,7 +109,7 @@ Sample SnapshotModel::drift(const Sample& points, std::span<const double> times)
       clock[row] = static_cast<float>(std::clamp(time, 0.0, k_span));
       block.read(points, row, time);
     }
-    const Rows rates = field.forward(block.rows.from(0), block.count, clock.data(), 1);
+    const Rows rates = tape.forward(block.rows.from(0), block.count, clock.data(), 1);
     for (int row = 0; row < block.count; ++row) {
       const double time = frame.scale_time(times[block.first + row]);
       for (int k = 0; k < frame.dimension(); ++k) {

@@ -46,13 +46,13 @@ Stretch::Stretch(double duration, double step) {
 }
 
 Solver::Solver(const Sde& sde)
-    : sde_(sde), field_(sde), drifts_(sde.shape.dimension), drift_slopes_(sde.shape.dimension) {
+    : sde_(sde), drift_(sde), drifts_(sde.shape.dimension), drift_slopes_(sde.shape.dimension) {
   reset();
 }
 
 void Solver::reset(float* gradient) {
   gradient_ = gradient;
-  field_.reset(gradient);
+  drift_.reset(gradient);
   sigma_ = sde_.sigma();
   records_.clear();
   height_ = 0;
@@ -63,7 +63,7 @@ void Solver::step(Rows points, int count, double time, double length, Random& ra
   const auto now = static_cast<float>(time);
   const auto dt = static_cast<float>(length);
   const std::size_t start = random.below(k_noise_size);
-  const Rows drift = field_.forward(points, count, &now);
+  const Rows drift = drift_.forward(points, count, &now);
   for_lanes(count, dimension,
             [=, root = std::sqrt(dt), table = noise_table().data(), sigma = sigma_.data()](int row,
                                                                                            int k) {
@@ -106,7 +106,7 @@ void Solver::retreat(Rows slopes, int count, int steps, float effort) {
       store(log_sigma_slopes + k,
             load(log_sigma_slopes + k) + std::sqrt(dt) * load(&sigma_[k]) * sum);
     }
-    field_.backward(drift_slopes, count, slopes);
+    drift_.backward(drift_slopes, count, slopes);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "net/random.hpp"
-#include "snapshots/field.hpp"
+#include "snapshots/drift_tape.hpp"
 
 namespace driftline {
 
@@ -39,7 +39,7 @@ class Solver {
   void retreat(Rows slopes, int count, int steps, float effort = 0);
 
   // Settles the gradient.
-  void flush() { field_.flush(); }
+  void flush() { drift_.flush(); }
 
  private:
   struct Record {
@@ -48,7 +48,7 @@ class Solver {
   };
 
   const Sde& sde_;
-  DriftField field_;
+  DriftTape drift_;
   float* gradient_ = nullptr;
   Floats sigma_;
   std::vector<Record> records_;

@@ -6,11 +6,11 @@
 
 namespace driftline {
 
-WeakObjective::WeakObjective(const Sde& sde, const Population& population)
+WeakObjective::WeakObjective(const Sde& sde, const TrainingPoints& population)
     : sde_(sde),
       population_(population),
       solver_(sde),
-      field_(sde),
+      drift_(sde),
       generator_(sde.shape.dimension),
       paths_(sde.shape.dimension),
       observed_(sde.shape.dimension),
@@ -19,7 +19,6 @@ WeakObjective::WeakObjective(const Sde& sde, const Population& population)
 void WeakObjective::simulate(int from, int to, int count, Random& random) {
   from_ = from;
   count_ = count;
-  sigma_ = sde_.sigma();
   solver_.reset();
   paths_.grow(count);
   population_.draw(from, count, {}, random, paths_.from(0));
@@ -42,6 +41,7 @@ void WeakObjective::simulate(int from, int to, int count, Random& random) {
 double WeakObjective::evaluate(const Critic& critic, int to, int samples, Random& random,
                                const Slopes& slopes) {
   const std::size_t last = arrivals_[to - from_];
+  sigma_ = sde_.sigma();
   integral_ = 0;
   if (samples == 0 || static_cast<std::size_t>(samples) > last) {
     for (std::size_t node = 0; node <= last; ++node) {
@@ -97,8 +97,8 @@ void WeakObjective::add_node(const Critic& critic, std::size_t node, int path, d
 void WeakObjective::integrate(const Critic& critic, const Slopes& slopes) {
   const auto count = static_cast<int>(pending_times_.size());
   if (count == 0) return;
-  field_.reset(slopes.sde);
-  const Rows drifts = field_.forward(pending_.from(0), count, pending_times_.data(), 1);
+  drift_.reset(slopes.sde);
+  const Rows drifts = drift_.forward(pending_.from(0), count, pending_times_.data(), 1);
   const Rows values = generator_.forward(critic, pending_.from(0), drifts, sigma_.data(), count);
   for (int i = 0; i < count; ++i) {
     integral_ += pending_weights_[i] * values[i][0];
@@ -107,10 +107,10 @@ void WeakObjective::integrate(const Critic& critic, const Slopes& slopes) {
   if (slopes.critic != nullptr) {
     generator_.backward(pending_weights_.data(), slopes.critic);
   } else if (slopes.sde != nullptr) {
-    field_.backward(
+    drift_.backward(
         generator_.backward_to_sde(pending_weights_.data(), slopes.sde + sde_.log_sigma.offset),
         count);
-    field_.flush();
+    drift_.flush();
   }
   pending_times_.clear();
   pending_weights_.clear();

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "snapshots/critic.hpp"
-#include "snapshots/population.hpp"
 #include "snapshots/solver.hpp"
+#include "snapshots/training_points.hpp"
 
 namespace driftline {
 
@@ -15,7 +15,7 @@ namespace driftline {
 // trapezoid sum over the solver's steps. It vanishes for every f if the SDE is the data's.
 class WeakObjective {
  public:
-  WeakObjective(const Sde& sde, const Population& population);
+  WeakObjective(const Sde& sde, const TrainingPoints& population);
 
   // Draws `count` points of snapshot `from`, and keeps every step of their paths up to `to`.
   void simulate(int from, int to, int count, Random& random);
@@ -37,9 +37,9 @@ class WeakObjective {
   void integrate(const Critic& critic, const Slopes& slopes);
 
   const Sde& sde_;
-  const Population& population_;
+  const TrainingPoints& population_;
   Solver solver_;
-  DriftField field_;
+  DriftTape drift_;
   Generator generator_;
   Floats sigma_;
 

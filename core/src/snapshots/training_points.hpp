@@ -10,9 +10,9 @@
 namespace driftline {
 
 // The training snapshots in the model's units, each shuffled once, with its held-out points last.
-class Population {
+class TrainingPoints {
  public:
-  Population(const Dataset& data, const Frame& frame, double holdout, std::uint64_t seed);
+  TrainingPoints(const Dataset& data, const Frame& frame, double holdout, std::uint64_t seed);
 
   [[nodiscard]] int dimension() const { return dimension_; }
   [[nodiscard]] int snapshots() const { return static_cast<int>(times_.size()); }

@@ -9,9 +9,9 @@ namespace driftline {
 
 // One thread's workspace for evaluating a drift many times and then differentiating the
 // evaluations, last first. It leaves out the mean path. Rows have zeros after the last coordinate.
-class DriftField {
+class DriftTape {
  public:
-  explicit DriftField(const Sde& sde);
+  explicit DriftTape(const Sde& sde);
 
   // Backward passes add to `gradient`. Without one nothing is recorded.
   void reset(float* gradient = nullptr);

@@ -1,4 +1,4 @@
-#include "snapshots/field.hpp"
+#include "snapshots/drift_tape.hpp"
 
 #include <algorithm>
 
@@ -6,19 +6,19 @@
 
 namespace driftline {
 
-DriftField::DriftField(const Sde& sde)
+DriftTape::DriftTape(const Sde& sde)
     : sde_(sde),
       polynomial_(sde.polynomial, sde.parameters),
       network_(sde.network, sde.parameters),
       factors_(sde.shape.variables()),
       factor_slopes_(factors_.size()) {}
 
-void DriftField::reset(float* gradient) {
+void DriftTape::reset(float* gradient) {
   polynomial_.reset(gradient);
   network_.reset(gradient);
 }
 
-Rows DriftField::forward(Rows points, int count, const float* times, int time_stride) {
+Rows DriftTape::forward(Rows points, int count, const float* times, int time_stride) {
   const int dimension = sde_.shape.dimension;
   const Rows terms = polynomial_.push(count);
   copy_rows(points, count, dimension, terms);
@@ -38,7 +38,7 @@ Rows DriftField::forward(Rows points, int count, const float* times, int time_st
   return drift;
 }
 
-void DriftField::backward(Rows drift_slopes, int count, Rows point_slopes) {
+void DriftTape::backward(Rows drift_slopes, int count, Rows point_slopes) {
   const int dimension = sde_.shape.dimension;
   const bool wanted = point_slopes.data != nullptr;
   copy_rows(drift_slopes, count, dimension, polynomial_.pop(count));
@@ -53,12 +53,12 @@ void DriftField::backward(Rows drift_slopes, int count, Rows point_slopes) {
   add_rows(slopes, count, dimension, point_slopes);
 }
 
-void DriftField::flush() {
+void DriftTape::flush() {
   polynomial_.flush();
   network_.flush();
 }
 
-void DriftField::bound(const float* variables) {
+void DriftTape::bound(const float* variables) {
   for (std::size_t v = 0; v < factors_.size(); ++v) {
     factors_[v] =
         k_factor_scale * std::min(std::max(variables[v], sde_.lowest[v]), sde_.highest[v]);
@@ -66,7 +66,7 @@ void DriftField::bound(const float* variables) {
 }
 
 // Fills in the monomials after the variables.
-void DriftField::expand(Rows terms, int count) {
+void DriftTape::expand(Rows terms, int count) {
   const int variables = sde_.shape.variables();
   for (int row = 0; row < count; ++row) {
     bound(terms[row]);
@@ -78,7 +78,7 @@ void DriftField::expand(Rows terms, int count) {
 }
 
 // Adds the monomials' slopes to those of the variables.
-void DriftField::contract(Rows terms, Rows term_slopes, int count) {
+void DriftTape::contract(Rows terms, Rows term_slopes, int count) {
   const int variables = sde_.shape.variables();
   for (int row = 0; row < count; ++row) {
     const float* values = terms[row];

@@ -1,4 +1,4 @@
-#include "snapshots/population.hpp"
+#include "snapshots/training_points.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +15,8 @@ constexpr std::size_t k_most_held_out = 1000;
 
 }  // namespace
 
-Population::Population(const Dataset& data, const Frame& frame, double holdout, std::uint64_t seed)
+TrainingPoints::TrainingPoints(const Dataset& data, const Frame& frame, double holdout,
+                               std::uint64_t seed)
     : deviation(frame.dimension()),
       lowest(frame.dimension()),
       highest(frame.dimension()),
@@ -57,12 +58,12 @@ Population::Population(const Dataset& data, const Frame& frame, double holdout, 
   for (double& squares : deviation) squares = std::sqrt(squares / count);
 }
 
-std::size_t Population::size(int snapshot) const {
+std::size_t TrainingPoints::size(int snapshot) const {
   return points_[snapshot].size() / dimension_ - (released_ ? 0 : held_[snapshot]);
 }
 
-void Population::draw(int snapshot, int count, const MeanPath& origin, Random& random,
-                      Rows out) const {
+void TrainingPoints::draw(int snapshot, int count, const MeanPath& origin, Random& random,
+                          Rows out) const {
   // The points are in random order, so a walk in strides that visits them all is a fair draw.
   const std::size_t total = size(snapshot);
   std::size_t stride = 1 + random.below(total);
@@ -80,19 +81,19 @@ void Population::draw(int snapshot, int count, const MeanPath& origin, Random& r
   }
 }
 
-Sample Population::held_out(int snapshot) const {
+Sample TrainingPoints::held_out(int snapshot) const {
   const std::vector<float>& points = points_[snapshot];
   return {static_cast<std::size_t>(dimension_),
           {points.end() - static_cast<std::ptrdiff_t>(held_[snapshot] * dimension_), points.end()}};
 }
 
-Sample Population::head(int snapshot, std::size_t count) const {
+Sample TrainingPoints::head(int snapshot, std::size_t count) const {
   const std::vector<float>& points = points_[snapshot];
   const auto values = static_cast<std::ptrdiff_t>(std::min(count * dimension_, points.size()));
   return {static_cast<std::size_t>(dimension_), {points.begin(), points.begin() + values}};
 }
 
-MeanPath Population::mean_path() const {
+MeanPath TrainingPoints::mean_path() const {
   std::vector<double> means(times_.size() * dimension_);
   for (int s = 0; s < snapshots(); ++s) {
     const double share = 1 / static_cast<double>(size(s));

@@ -1,0 +1,346 @@
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "api/path_tables.hpp"
+#include "expect_error.hpp"
+#include "model/model_file.hpp"
+
+namespace driftline {
+namespace {
+
+Table clouds(int count = 60, std::uint64_t seed = 1) {
+  return simulate("vanderpol", {.count = count, .times = "0,0.05,0.2", .seed = seed});
+}
+
+Options brief(int steps = 10) {
+  return {.table = {.kind = Kind::snapshots}, .threads = 1, .steps = steps, .batch = 32};
+}
+
+Options weak(Options options, WeakForm form = WeakForm::many_steps) {
+  options.method = Method::weak_form;
+  options.form = form;
+  options.critic_steps = 1;
+  options.step = 0.025;
+  return options;
+}
+
+// The family with a mean path.
+Options smooth(Options options) {
+  options.width = 8;
+  options.time_dependent = true;
+  return options;
+}
+
+Table ahead(const Model& model, const Table& data, const Times& times) {
+  return model.forecast(data, {.times = times}).table;
+}
+
+bool all_finite(const Table& table) {
+  return std::ranges::all_of(table.columns, [](const Column& column) {
+    return !column.cells.empty() &&
+           std::ranges::all_of(column.cells, [](double cell) { return std::isfinite(cell); });
+  });
+}
+
+Table head(const Table& table, std::size_t rows) {
+  return rows_where(table, [&](std::size_t row) { return row < rows; });
+}
+
+TEST(SnapshotFit, FindsTheLinearLawAndItsNoise) {
+  const Table data = simulate("linear", {.seed = 1});
+  const Model model =
+      fit(data, {.steps = 500, .batch = 128, .step = 0.04, .drift = DriftFamily::affine});
+  const Table drift = model.drift({{{"x2", {0, 0, 1}}, {"x1", {0, 1, 0}}}});
+  const std::vector<double>& first = cells(drift, "x1");
+  const std::vector<double>& second = cells(drift, "x2");
+  EXPECT_NEAR(first[0], 12, 1.8);
+  EXPECT_NEAR(first[1] - first[0], -4, 0.6);
+  EXPECT_NEAR(second[0], 12, 1);
+  EXPECT_NEAR(second[2] - second[0], -1, 0.1);
+  for (const double sigma : model.info().sigma) EXPECT_NEAR(sigma, 1, 0.15);
+
+  const Table test = simulate("linear", {.count = 300, .times = "0,0.5", .seed = 2});
+  const SnapshotScore score = model.evaluate(test, {.truth = "linear"}).snapshots.at(0);
+  EXPECT_LT(score.w1, 2 * score.floor);
+  EXPECT_FALSE(score.floor_from_halves);
+  EXPECT_NEAR(score.spread, 1, 0.15);
+}
+
+TEST(SnapshotFit, BothWeakFormsLearnToMoveThePopulation) {
+  const Table data = simulate("linear", {.count = 200, .times = "0,0.1,0.2"});
+  for (const WeakForm form : {WeakForm::one_step, WeakForm::many_steps}) {
+    Options options = weak(brief(400), form);
+    options.drift = DriftFamily::network;
+    options.sigma = {1};
+    const SnapshotScore score = fit(data, options).evaluate(data, {.until = 0.0}).snapshots.at(1);
+    EXPECT_LT(score.w1, 0.25 * score.unmoved);
+  }
+}
+
+TEST(SnapshotFit, ChoosesAFamilyThatCanSplitACloud) {
+  Table data{{{"time"}, {"x"}}};
+  Random random(1);
+  for (int i = 0; i < 300; ++i) {
+    add_row(data, {0, random.normal()});
+    add_row(data, {1, (i % 2 == 0 ? 2 : -2) + 0.2 * random.normal()});
+  }
+  Options options = brief(300);
+  options.batch = 64;
+  options.step = 0.25;
+  const SnapshotScore score = fit(data, options).evaluate(data).snapshots.at(0);
+  EXPECT_LT(score.w1, 0.45);  // no Gaussian comes closer than 0.9
+}
+
+TEST(SnapshotFit, IsTheSameOnAnyThreadCountAndAfterResuming) {
+  for (Options options : {brief(12), weak(brief(8)), smooth(brief(6))}) {
+    options.batch = 256;
+    const std::string whole = fit(clouds(), options).save();
+    options.threads = 3;
+    std::string checkpoint;
+    for (bool going = true; going;) {
+      Training training(clouds(), options);
+      if (!checkpoint.empty()) training.resume(checkpoint);
+      going = training.step() && training.step();
+      (void)training.summary();
+      (void)training.preview();
+      checkpoint = training.checkpoint();
+      if (!going) {
+        EXPECT_EQ(training.model().save(), whole);
+      }
+    }
+    options.seed = 1;
+    EXPECT_NE(cells(ahead(fit(clouds(), options), clouds(), "0.1"), "x1"),
+              cells(ahead(Model::load(whole), clouds(), "0.1"), "x1"));
+  }
+}
+
+TEST(SnapshotFit, IgnoresUnitsOriginsAndRowOrder) {
+  struct Change {
+    double time_unit, time_origin, unit, origin;
+  };
+  for (const Options& options : {brief(), smooth(brief())}) {
+    const Model model = fit(clouds(), options);
+    const Table expected = ahead(model, clouds(), "0.13");
+    for (const auto [time_unit, time_origin, unit, origin] :
+         {Change{86400, 1.7e9, 1e9, 0}, {1e-9, 0, 1e-9, 0}, {100, 2000, 1, 1e6}}) {
+      Table data = clouds();
+      for (double& time : data.columns[0].cells) time = time_origin + time_unit * time;
+      for (double& value : data.columns[1].cells) value = origin + unit * value;
+      for (Column& column : data.columns) std::ranges::reverse(column.cells);
+      const Model changed = fit(data, options);
+      EXPECT_NEAR(changed.info().step / time_unit / model.info().step, 1, 1e-6);
+      const Table moved = ahead(changed, data, std::vector{time_origin + time_unit * 0.13});
+      for (std::size_t row = 0; row < 60; ++row) {
+        ASSERT_NEAR((cells(moved, "x1")[row] - origin) / unit, cells(expected, "x1")[row], 1e-4);
+        ASSERT_NEAR(cells(moved, "x2")[row], cells(expected, "x2")[row], 1e-4);
+      }
+    }
+  }
+}
+
+TEST(SnapshotFit, TakesOddTables) {
+  Table constant = clouds();
+  constant.columns.insert(constant.columns.begin() + 1, {"c", std::vector(180, 0.1)});
+  Options named = brief();
+  named.table.columns = {"c", "x1", "x2"};
+  named.sigma = {1};
+  const Model model = fit(constant, named);
+  EXPECT_EQ(cells(ahead(model, constant, "0.3"), "c"), std::vector(60, 0.1));
+  EXPECT_EQ(model.info().sigma[0], 0);
+  EXPECT_NEAR(model.info().sigma[1], 1, 1e-6);
+
+  Table uneven = clouds();
+  for (std::size_t row = 60; row < 120; ++row) uneven.columns[0].cells[row] = 1e-9;
+  const Table last_is_one_point = head(clouds(), 121);
+  const Table first_is_one_point = rows_where(clouds(), [](std::size_t row) { return row >= 59; });
+  const Table single_points = rows_where(clouds(), [](std::size_t row) { return row % 60 == 0; });
+  for (const Table& data : {uneven, last_is_one_point, first_is_one_point, single_points}) {
+    for (const Options& options : {brief(), weak(brief()), smooth(brief())}) {
+      Training training(data, options);
+      while (training.step()) {
+      }
+      EXPECT_TRUE(all_finite(ahead(training.model(), data, "0.1,0.3")));
+      for (const Evaluation& evaluation :
+           {training.model().evaluate(data), training.summary().held_out}) {
+        for (const SnapshotScore& score : evaluation.snapshots) {
+          EXPECT_TRUE(std::isfinite(score.w1 + score.floor + score.spread + score.energy));
+        }
+      }
+    }
+  }
+}
+
+TEST(SnapshotFit, LeavesOutAPointWithAMissingCoordinateAndSaysSo) {
+  Table data = clouds();
+  data.columns[2].cells[0] = NAN;
+  const Forecast forecast = fit(data, brief()).forecast(data, {.times = "0.01"});
+  EXPECT_EQ(cells(forecast.table, "x2").size(), 59U);
+  EXPECT_TRUE(all_finite(forecast.table));
+  EXPECT_EQ(forecast.notes.size(), 1U);
+}
+
+TEST(SnapshotFit, RecoversFromAWildLearningRate) {
+  for (Options options : {brief(40), weak(brief(40))}) {
+    options.drift = DriftFamily::polynomial;
+    options.learning_rate = 1000;
+    Training training(clouds(), options);
+    while (training.step()) {
+    }
+    EXPECT_GT(training.summary().recoveries, 0);
+    EXPECT_TRUE(all_finite(ahead(training.model(), clouds(), "0.1")));
+  }
+}
+
+TEST(SnapshotFit, NamesWhatItRefuses) {
+  expect_error(ErrorCode::bad_table, "snapshot", [] { return fit(head(clouds(), 60), brief()); });
+  const auto refused = [](ErrorCode code, const char* words, const char* json) {
+    Options options = brief();
+    options.set_json(json);
+    expect_error(code, words, [&] { return fit(clouds(), options); });
+  };
+  refused(ErrorCode::bad_option, "sigma has 3", R"({"sigma": [1, 2, 3]})");
+  refused(ErrorCode::bad_option, "sigma is far larger", R"({"sigma": 1e30})");
+  refused(ErrorCode::bad_option, "drift=polynomial", R"({"degree": 2, "drift": "affine"})");
+  refused(ErrorCode::bad_option, "drift=network", R"({"width": 2, "drift": "affine"})");
+  refused(ErrorCode::bad_option, "weak-form", R"({"form": "one-step"})");
+  refused(ErrorCode::limit, "step is too small", R"({"step": 1e-9})");
+  refused(ErrorCode::limit, "1 GB", R"({"step": 1e-4, "width": 1024, "depth": 1})");
+}
+
+TEST(SnapshotForecast, MovesTheLatestSnapshotAndNoTimeChangesAnother) {
+  const Table data = clouds();
+  const Model model = fit(data, smooth(brief()));
+  std::vector<double> seen(cells(data, "x1").begin() + 60, cells(data, "x1").begin() + 120);
+  std::ranges::sort(seen);
+  EXPECT_EQ(cells(ahead(model, data, "0.05"), "x1"), seen);
+  EXPECT_EQ(to_csv(model.forecast(data, {.times = "0.3", .until = 0.1}).table),
+            to_csv(ahead(model, head(data, 120), "0.3")));
+  EXPECT_EQ(to_csv(head(ahead(model, data, "0.137,0.01,0.101,0.3"), 60)),
+            to_csv(ahead(model, data, "0.137")));
+  EXPECT_TRUE(model.forecast(data, {.times = "0.1"}).notes.empty());
+  EXPECT_EQ(model.forecast(data, {.times = "0.3,0.4"}).notes.size(), 1U);
+
+  expect_error(ErrorCode::bad_option, "before the first snapshot",
+               [&] { return ahead(model, data, "-1"); });
+  expect_error(ErrorCode::limit, "solver steps", [&] { return ahead(model, data, "1e12"); });
+  expect_error(ErrorCode::bad_table, "nothing to score",
+               [&] { return model.evaluate(data, {.until = 1.0}); });
+  expect_error(ErrorCode::bad_option, "gbm",
+               [&] { return model.evaluate(data, {.truth = "gbm"}); });
+  expect_error(ErrorCode::bad_table, "time",
+               [&] { return model.drift({{{"x1", {0}}, {"x2", {0}}}}); });
+}
+
+TEST(SnapshotForecast, NamesABlowUp) {
+  Table data{{{"time"}, {"x"}}};
+  Random random(1);
+  for (int i = 0; i < 200; ++i)
+    add_row(data, {1. * (i % 2), (i % 2 == 0 ? 1 : 3) * random.normal()});
+  Options options = brief(60);
+  options.sigma = {0};
+  options.drift = DriftFamily::affine;
+  const Model model = fit(data, options);
+  expect_error(ErrorCode::diverged, "blew up", [&] { return ahead(model, data, "500"); });
+}
+
+TEST(SnapshotForecast, SamplePathsHaveTheDriftAndTheNoiseOfTheModel) {
+  const Table data = clouds(1000);
+  Options options = smooth(brief());
+  options.sigma = {0, 2};
+  const Model model = fit(data, options);
+  const Table paths = model.sample_paths(data, {.times = "0.1,0.1001"});
+  const Table drift = model.drift(paths);
+  ASSERT_EQ(cells(paths, "id").size(), 2000U);
+  double squares = 0;
+  for (std::size_t row = 0; row < 2000; row += 2) {
+    const auto change = [&](const char* name) {
+      return cells(paths, name)[row + 1] - cells(paths, name)[row];
+    };
+    ASSERT_EQ(change("id"), 0);
+    ASSERT_NEAR(change("x1") / 1e-4, cells(drift, "x1")[row], 0.02);
+    squares += change("x2") * change("x2");
+  }
+  EXPECT_NEAR(squares / 1000 / 1e-4, 4, 0.6);
+}
+
+// Evaluates a line such as "dx/dt = 1 - 2*x1^2*(x2 - 1000)".
+double read_formula(const std::string& line, const std::map<std::string, double>& variables) {
+  std::istringstream text(line.substr(line.find('=') + 1));
+  double sum = 0;
+  char sign = '+';
+  do {
+    double term = 0;
+    for (text >> term; text.peek() == '*';) {
+      text.ignore();
+      const bool shifted = text.peek() == '(' && text.ignore();
+      std::string name;
+      while (std::isalnum(text.peek()) != 0) name += static_cast<char>(text.get());
+      double origin = 0, power = 1;
+      char minus = 0;
+      if (shifted) (text >> minus >> origin).ignore();
+      if (text.peek() == '^') text.ignore() >> power;
+      term *= std::pow(variables.at(name) - origin, power);
+    }
+    sum += sign == '+' ? term : -term;
+  } while (text >> sign);
+  return sum;
+}
+
+TEST(SnapshotModel, ItsFormulaIsItsDrift) {
+  Table data = clouds();
+  for (double& value : data.columns[2].cells) value += 1e6;
+  Options options = brief();
+  options.degree = 3;
+  options.time_dependent = true;
+  const Model model = fit(data, options);
+  const Table drift = model.drift({{{"time", {0.07}}, {"x1", {1.3}}, {"x2", {1e6 - 0.6}}}});
+  std::istringstream lines(model.info().formula);
+  for (const Column& column : drift.columns) {
+    std::string line;
+    std::getline(lines, line);
+    EXPECT_TRUE(line.starts_with(std::string("d").append(column.name) + "/dt = ")) << line;
+    EXPECT_NEAR(read_formula(line, {{"t", 0.07}, {"x1", 1.3}, {"x2", 1e6 - 0.6}}), column.cells[0],
+                0.005)
+        << line;
+  }
+  EXPECT_EQ(fit(data, smooth(brief())).info().formula, "");
+}
+
+TEST(SnapshotModel, LeavingOneTimeOutIsFittingWithoutIt) {
+  const Table data = clouds();
+  const Evaluation evaluation = leave_one_time_out(data, brief());
+  ASSERT_EQ(evaluation.snapshots.size(), 1U);
+  const Model model = fit(rows_where(data, [](std::size_t row) { return row / 60 != 1; }), brief());
+  EXPECT_EQ(evaluation.snapshots[0].w1, model.evaluate(data).snapshots[0].w1);
+  expect_error(ErrorCode::bad_table, "three times",
+               [&] { return leave_one_time_out(head(data, 120), brief()); });
+}
+
+TEST(SnapshotModel, SurvivesSavingAndRefusesDamagedFields) {
+  const Model model = fit(clouds(), smooth(brief()));
+  const std::string bytes = model.save();
+  EXPECT_EQ(to_csv(ahead(Model::load(bytes), clouds(), "0.3")),
+            to_csv(ahead(model, clouds(), "0.3")));
+  for (const auto& [key, text] :
+       std::vector<std::pair<std::string, std::string>>{{"degree", "[4]"},
+                                                        {"depth", "[9]"},
+                                                        {"width", "[2048]"},
+                                                        {"step", "[0]"},
+                                                        {"moves", "[0,0]"},
+                                                        {"moves", "[1,0]"},
+                                                        {"time_span", "[1,1]"},
+                                                        {"knots", "[1]"},
+                                                        {"knot_times", "[0,2,1]"},
+                                                        {"knot_means", "[0]"},
+                                                        {"lowest", "[]"},
+                                                        {"time_dependent", "[0]"}}) {
+    ModelFile file = read_model_file(bytes);
+    ASSERT_TRUE(file.metadata.contains(key)) << key;
+    file.metadata[key] = text;
+    expect_error(ErrorCode::bad_model, "", [&] { return Model::load(write_model_file(file)); });
+  }
+}
+
+}  // namespace
+}  // namespace driftline
