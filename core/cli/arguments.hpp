@@ -12,6 +12,7 @@ namespace driftline::cli {
 // What was typed. Each command declares the part that it takes.
 struct Arguments {
   std::string system;
+  std::string experiment;
   std::string model;
   std::string data;
   std::string out = "-";
@@ -26,6 +27,7 @@ struct Arguments {
   std::vector<double> start;
   double checkpoint_seconds = 10;
   bool resume = false;
+  bool full = false;
   bool json = false;
   bool rows = false;
 

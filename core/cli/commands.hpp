@@ -15,5 +15,6 @@ int run_track(const Arguments& arguments);
 int run_sample(const Arguments& arguments);
 int run_drift(const Arguments& arguments);
 int run_leave_one_time_out(const Arguments& arguments);
+int run_reproduce(const Arguments& arguments);
 
 }  // namespace driftline::cli

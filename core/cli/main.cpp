@@ -23,6 +23,7 @@ class Program {
     declare_training();
     declare_forecasting();
     declare_systems();
+    declare_experiments();
   }
 
   int run(int count, char** words) {
@@ -132,6 +133,17 @@ class Program {
     takes_times()->required();
     takes_until();
     takes_out();
+  }
+
+  void declare_experiments() {
+    command("reproduce", "Run an experiment of the papers, or list them", run_reproduce);
+    last_->footer("After an interruption, the same command in the same folder goes on.");
+    last_->add_option("NAME", arguments_.experiment, "Without one, they are listed")->type_name("");
+    last_->add_option("--data", arguments_.data, "The folder of its real data")->type_name("DIR");
+    last_->add_flag("--full", arguments_.full, "Run the full size, not the reduced one");
+    takes_option("steps", "N", "Cut every fit to this many steps, for a trial run");
+    takes_json();
+    takes_seed_and_threads();
   }
 
   // Starts a command. The functions below add to the one started last.

@@ -45,6 +45,7 @@ endforeach()
 
 if(DRIFTLINE_CLI)
   add_dependencies(cli_tests driftline_cli)
+  target_link_libraries(cli_tests PRIVATE driftline_baselines)
   target_compile_definitions(cli_tests PRIVATE PROGRAM="$<TARGET_FILE:driftline_cli>"
                                                DOCS="${PROJECT_SOURCE_DIR}/docs")
 endif()
