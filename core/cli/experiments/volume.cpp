@@ -23,9 +23,7 @@ using Predictor =
     std::function<std::vector<double>(const Days& seen, const std::vector<double>& wanted)>;
 
 Days read_days(const Run& run) {
-  const TableOptions reading{
-      .id = "day", .time = "bin", .columns = {"volume"}, .kind = Kind::paths};
-  const Table table = run.data(reading);
+  const Table table = run.data({});
   const auto cells = [&](const char* name) -> const std::vector<double>& {
     const auto column = std::ranges::find(table.columns, name, &Column::name);
     if (column == table.columns.end() || !column->labels.empty() ||

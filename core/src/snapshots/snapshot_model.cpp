@@ -17,6 +17,21 @@ int block_count(const Sample& points) {
   return static_cast<int>((points.size() + Solver::k_block - 1) / Solver::k_block);
 }
 
+// A smooth route is no law, and nothing says that its last trend lasts. So past the last snapshot
+// its clock runs down, and in all it goes on for one more mean gap.
+struct Clock {
+  Clock(const SnapshotModel& model, double data_time) : time(model.frame.scale_time(data_time)) {
+    const std::vector<double>& knots = model.sde.mean_path.times();
+    if (knots.empty() || time <= knots.back()) return;
+    const double gap = knots.back() / static_cast<double>(knots.size() - 1);
+    pace = std::exp((knots.back() - time) / gap);
+    time = knots.back() + gap * (1 - pace);
+  }
+
+  double time;
+  double pace = 1;
+};
+
 // One block of points in the model's units, as offsets from the mean path.
 struct Block {
   Block(const SnapshotModel& of, const Sample& points, int index)
@@ -60,8 +75,8 @@ struct Block {
 std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
                                         std::span<const double> times, Route route,
                                         std::uint64_t seed, Threads& threads) const {
-  const double start = frame.scale_time(from);
-  if (!times.empty() && !((frame.scale_time(times.back()) - start) / sde.step <= k_most_steps)) {
+  const double start = Clock(*this, from).time;
+  if (!times.empty() && !((Clock(*this, times.back()).time - start) / sde.step <= k_most_steps)) {
     throw Error(ErrorCode::limit,
                 "a time is more than 100,000 solver steps after the snapshot that it starts from");
   }
@@ -77,7 +92,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
     int taken = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (times[i] == from) continue;
-      const double time = frame.scale_time(times[i]);
+      const double time = Clock(*this, times[i]).time;
       if (route == Route::paths) {
         solver.advance(state, block.count, std::exchange(now, time), time, random);
         block.write(state, time, moved[i]);
@@ -101,19 +116,19 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
 Sample SnapshotModel::drift(const Sample& points, std::span<const double> times) const {
   Sample drifts{points.dimension, std::vector<double>(points.values.size())};
   DriftTape tape(sde);
-  std::vector<float> clock(Solver::k_block);
+  std::vector<float> moments(Solver::k_block);
   for (int index = 0; index < block_count(points); ++index) {
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) {
-      const double time = frame.scale_time(times[block.first + row]);
-      clock[row] = static_cast<float>(std::clamp(time, 0.0, k_span));
+      const double time = Clock(*this, times[block.first + row]).time;
+      moments[row] = static_cast<float>(std::clamp(time, 0.0, k_span));
       block.read(points, row, time);
     }
-    const Rows rates = tape.forward(block.rows.from(0), block.count, clock.data(), 1);
+    const Rows rates = tape.forward(block.rows.from(0), block.count, moments.data(), 1);
     for (int row = 0; row < block.count; ++row) {
-      const double time = frame.scale_time(times[block.first + row]);
+      const auto [time, pace] = Clock(*this, times[block.first + row]);
       for (int k = 0; k < frame.dimension(); ++k) {
-        const double rate = (rates[row][k] + sde.mean_path.at(time, k).velocity) *
+        const double rate = pace * (rates[row][k] + sde.mean_path.at(time, k).velocity) *
                             frame.scaling.scale[frame.moving[k]] / frame.time_unit();
         if (!std::isfinite(rate)) {
           throw Error(ErrorCode::diverged,

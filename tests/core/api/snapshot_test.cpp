@@ -223,13 +223,23 @@ TEST(SnapshotForecast, MovesTheLatestSnapshotAndNoTimeChangesAnother) {
 
   expect_error(ErrorCode::bad_option, "before the first snapshot",
                [&] { return ahead(model, data, "-1"); });
-  expect_error(ErrorCode::limit, "solver steps", [&] { return ahead(model, data, "1e12"); });
+  expect_error(ErrorCode::limit, "solver steps",
+               [&] { return ahead(fit(data, brief()), data, "1e12"); });
   expect_error(ErrorCode::bad_table, "nothing to score",
                [&] { return model.evaluate(data, {.until = 1.0}); });
   expect_error(ErrorCode::bad_option, "gbm",
                [&] { return model.evaluate(data, {.truth = "gbm"}); });
   expect_error(ErrorCode::bad_table, "time",
                [&] { return model.drift({{{"x1", {0}}, {"x2", {0}}}}); });
+}
+
+TEST(SnapshotForecast, ASmoothRouteComesToRestPastTheLastSnapshot) {
+  const Table data = clouds();
+  const Model model = fit(data, smooth(brief()));
+  EXPECT_EQ(cells(ahead(model, data, "100"), "x1"), cells(ahead(model, data, "1e12"), "x1"));
+  const Table drift = model.drift({{{"time", {0.2, 100}}, {"x1", {1, 1}}, {"x2", {1, 1}}}});
+  EXPECT_GT(std::abs(cells(drift, "x2")[0]), 0.1);
+  EXPECT_EQ(cells(drift, "x2")[1], 0);
 }
 
 TEST(SnapshotForecast, NamesABlowUp) {

@@ -13,9 +13,12 @@ namespace {
 TEST(VolumeKalman, RecoversTheModelThatMadeItsData) {
   Random random(1);
   Days days(150, std::vector<double>(10));
-  double level = 0, deviation = 0;
+  double level = 0, deviation = 0, squares = 0, products = 0;
   for (std::vector<double>& day : days) {
-    level = 0.7 * level + 0.5 * random.normal();
+    const double next = 0.7 * level + 0.5 * random.normal();
+    squares += level * level;
+    products += level * next;
+    level = next;
     for (int bin = 0; bin < 10; ++bin) {
       deviation = 0.6 * deviation + 0.3 * random.normal();
       day[bin] = 10 - 0.2 * bin + level + deviation + 0.1 * random.normal();
@@ -23,7 +26,7 @@ TEST(VolumeKalman, RecoversTheModelThatMadeItsData) {
     day[4] = NAN;
   }
   const VolumeKalman model = VolumeKalman::fit(days);
-  EXPECT_NEAR(model.persistence[0], 0.7, 0.12);
+  EXPECT_NEAR(model.persistence[0], products / squares, 0.04);  // as these 150 days have it
   EXPECT_NEAR(model.persistence[1], 0.6, 0.12);
   EXPECT_NEAR(model.innovation[0], 0.25, 0.06);
   EXPECT_NEAR(model.innovation[1] + model.noise, 0.1, 0.015);
