@@ -29,7 +29,7 @@ export async function configure(preset) {
   const wanted = JSON.stringify([args, env]);
   const previous = existsSync(stamp) ? readFileSync(stamp, "utf8") : undefined;
   if (previous && previous !== wanted) rmSync(folder, { recursive: true });
-  await run(tool("cmake"), [...args, "--log-level=WARNING"], { env });
+  await run(tool("cmake"), [...args, "--log-level=WARNING", "-Wno-dev"], { env });
   writeFileSync(stamp, wanted);
   return folder;
 }

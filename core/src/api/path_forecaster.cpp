@@ -1,7 +1,8 @@
 #include "api/path_forecaster.hpp"
 
+#include <array>
+#include <cstdio>
 #include <numeric>
-#include <sstream>
 
 #include "api/kinds.hpp"
 #include "api/path_systems.hpp"
@@ -147,10 +148,10 @@ void Caveats::tell(const Timing& timing, std::vector<std::string>& notes) const 
         "mean and range");
   }
   if (beyond) {
-    std::ostringstream note;
-    note << "some times lie beyond the trained horizon of " << timing.reach * timing.step
-         << "; forecasts there are extrapolation, and their bands are a guess";
-    notes.push_back(note.str());
+    std::array<char, 32> horizon{};  // a stream would add its locales to the WebAssembly
+    std::snprintf(horizon.data(), horizon.size(), "%g", timing.reach * timing.step);
+    notes.push_back("some times lie beyond the trained horizon of " + std::string(horizon.data()) +
+                    "; forecasts there are extrapolation, and their bands are a guess");
   }
 }
 

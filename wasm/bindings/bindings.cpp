@@ -1,0 +1,214 @@
+// The public C++ API as wasm/src/wire.ts describes it.
+#include <emscripten/bind.h>
+#include <emscripten/heap.h>
+
+#include <memory>
+#include <new>
+#include <string>
+
+#include "request.hpp"
+
+namespace driftline::bindings {
+namespace {
+
+const char* code_name(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::bad_table:
+      return "bad_table";
+    case ErrorCode::bad_option:
+      return "bad_option";
+    case ErrorCode::bad_model:
+      return "bad_model";
+    case ErrorCode::limit:
+      return "limit";
+    case ErrorCode::diverged:
+      return "diverged";
+  }
+  return "internal";
+}
+
+val failure(const char* code, const std::string& message) {
+  val result = val::object();
+  result.set("code", code);
+  result.set("message", message);
+  return result;
+}
+
+// An exception that reached JavaScript would leak the C++ stack, so each is returned as a value.
+template <auto Function>
+struct Guarded;
+
+template <class Result, class... Arguments, Result (*Function)(Arguments...)>
+struct Guarded<Function> {
+  static val call(Arguments... arguments) {
+    try {
+      val result = val::object();
+      result.set("value", Function(arguments...));
+      return result;
+    } catch (const Error& error) {
+      return failure(code_name(error.code()), error.what());
+    } catch (const std::bad_alloc&) {
+      return failure("limit", "the job needs more than WebAssembly's memory: use the command line");
+    } catch (const std::exception& error) {
+      return failure("internal", error.what());
+    }
+  }
+};
+
+template <auto Function>
+void expose(const char* name) {
+  emscripten::function(name, &Guarded<Function>::call);
+}
+
+using Json = const std::string&;
+using TrackerHandle = std::shared_ptr<Tracker>;
+using TrainingHandle = std::shared_ptr<Training>;
+
+double memory_size() { return static_cast<double>(emscripten_get_heap_size()); }
+
+// Tables
+
+val read_table(const val& data, Json options) {
+  return table_to_js(table_from_js(data, parse_options(options).table));
+}
+
+val write_table(const val& data) { return bytes_to_js(to_csv(table_from_js(data, {}))); }
+
+std::string inspect_table(const val& data, Json json) {
+  const TableOptions options = parse_options(json).table;
+  return to_json(inspect(table_from_js(data, options), options));
+}
+
+val tidy_table(const val& data, Json json) {
+  const TableOptions options = parse_options(json).table;
+  return table_to_js(tidy(table_from_js(data, options), options));
+}
+
+std::string time_text(double time, const std::string& pattern, int offset) {
+  return format_time(time, {pattern, offset});
+}
+
+// Systems
+
+val simulate_system(const std::string& system, Json options) {
+  return table_to_js(simulate(system, parse_simulation(options)));
+}
+
+val system_truth(const std::string& system, const val& data, Json json) {
+  const Request request = parse_request(json);
+  const Table table = table_from_js(data, request.options.table);
+  return table_to_js(truth(system, table, required_times(request), request.until));
+}
+
+// Models
+
+Model load(const val& bytes) { return Model::load(bytes_from_js(bytes)); }
+
+std::string info(const Model& model) { return to_json(model.info()); }
+
+ForecastOptions forecast_options(const Model& model, Json json) {
+  const Request request = parse_request(json, model.table_options());
+  return {.times = required_times(request),
+          .until = request.until,
+          .seed = request.options.seed,
+          .threads = 1,
+          .table = request.options.table};
+}
+
+val forecast(const Model& model, const val& data, Json json) {
+  const ForecastOptions options = forecast_options(model, json);
+  return forecast_to_js(model.forecast(table_from_js(data, options.table), options));
+}
+
+val sample_paths(const Model& model, const val& data, Json json) {
+  const ForecastOptions options = forecast_options(model, json);
+  return table_to_js(model.sample_paths(table_from_js(data, options.table), options));
+}
+
+std::string evaluate(const Model& model, const val& data, Json json) {
+  const Request request = parse_request(json, model.table_options());
+  const EvaluateOptions options{.until = request.until,
+                                .truth = request.truth,
+                                .seed = request.options.seed,
+                                .threads = 1,
+                                .table = request.options.table};
+  return to_json(model.evaluate(table_from_js(data, options.table), options));
+}
+
+val tidy_for(const Model& model, const val& data, Json json) {
+  const TableOptions options = parse_options(json, model.table_options()).table;
+  return table_to_js(model.tidy(table_from_js(data, options), options));
+}
+
+val drift(const Model& model, const val& points) {
+  return table_to_js(model.drift(table_from_js(points, {})));
+}
+
+TrackerHandle track(const Model& model) { return model.track(); }
+
+bool observe(Tracker& tracker, Json json) {
+  const Observation observation = parse_observation(json);
+  tracker.observe(observation.time, observation.values);
+  return true;
+}
+
+val forecast_tracked(Tracker& tracker, Json json) {
+  return forecast_to_js(tracker.forecast(required_times(parse_request(json))));
+}
+
+// Training
+
+TrainingHandle start_training(const val& data, Json json) {
+  const Options options = parse_options(json);
+  return std::make_shared<Training>(table_from_js(data, options.table), options);
+}
+
+bool step(Training& training) { return training.step(); }
+std::string reading(Training& training) { return to_json(training.reading()); }
+std::string progress(Training& training) { return to_json(training.progress()); }
+std::string summary(Training& training) { return to_json(training.summary()); }
+val best_model(Training& training) { return bytes_to_js(training.model().save()); }
+val preview(Training& training) { return bytes_to_js(training.preview().save()); }
+
+std::string leave_out(const val& data, Json json) {
+  const Options options = parse_options(json);
+  return to_json(leave_one_time_out(table_from_js(data, options.table), options));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(driftline) {
+  emscripten::class_<Model>("Model");
+  emscripten::class_<Tracker>("Tracker").smart_ptr<TrackerHandle>("TrackerHandle");
+  emscripten::class_<Training>("Training").smart_ptr<TrainingHandle>("TrainingHandle");
+
+  expose<memory_size>("memorySize");
+  expose<read_table>("read");
+  expose<write_table>("write");
+  expose<inspect_table>("inspect");
+  expose<tidy_table>("tidy");
+  expose<time_text>("formatTime");
+  expose<systems_to_json>("systems");
+  expose<simulate_system>("simulate");
+  expose<system_truth>("truth");
+  expose<load>("load");
+  expose<info>("info");
+  expose<forecast>("forecast");
+  expose<sample_paths>("samplePaths");
+  expose<evaluate>("evaluate");
+  expose<tidy_for>("tidyFor");
+  expose<drift>("drift");
+  expose<track>("track");
+  expose<observe>("observe");
+  expose<forecast_tracked>("forecastTracked");
+  expose<start_training>("startTraining");
+  expose<step>("step");
+  expose<reading>("reading");
+  expose<progress>("progress");
+  expose<summary>("summary");
+  expose<best_model>("bestModel");
+  expose<preview>("preview");
+  expose<leave_out>("leaveOneTimeOut");
+}
+
+}  // namespace driftline::bindings

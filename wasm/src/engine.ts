@@ -1,0 +1,57 @@
+import createModule from "driftline-glue";
+import { DriftlineError, type ErrorCode } from "./errors.js";
+import type { Bindings, Handle } from "./wire.js";
+
+type Exports = Awaited<ReturnType<typeof createModule>>;
+type Outcome<Value> = { value: Value } | { code: ErrorCode; message: string };
+
+/** Parsed models that stay in WebAssembly's memory, so that a forecast need not parse its own. */
+const KEPT_MODELS = 8;
+
+/** One instance of the core, whose failures are thrown as `DriftlineError`. */
+export class Engine {
+  /** It has trapped, so its memory cannot be trusted. */
+  broken = false;
+
+  readonly #exports: Exports;
+  /** The most recently used is last. */
+  readonly #models = new Map<symbol, Handle<"model">>();
+
+  private constructor(exports: Exports) {
+    this.#exports = exports;
+  }
+
+  static start(module: WebAssembly.Module): Promise<Engine> {
+    return new Promise((resolve, reject) => {
+      createModule({
+        instantiateWasm: (imports, receive) =>
+          void WebAssembly.instantiate(module, imports).then(receive, reject),
+      }).then((exports) => resolve(new Engine(exports)), reject);
+    });
+  }
+
+  call<Name extends keyof Bindings>(name: Name, ...args: Parameters<Bindings[Name]>) {
+    let outcome: Outcome<ReturnType<Bindings[Name]>>;
+    try {
+      outcome = this.#exports[name](...args) as typeof outcome;
+    } catch (cause) {
+      this.broken = true;
+      throw new DriftlineError("internal", `${name} failed: ${String(cause)}`, { cause });
+    }
+    if ("code" in outcome) throw new DriftlineError(outcome.code, outcome.message);
+    return outcome.value;
+  }
+
+  /** The parsed form of a model's bytes, valid until the next call of this method. */
+  model(key: symbol, bytes: Uint8Array): Handle<"model"> {
+    const handle = this.#models.get(key) ?? this.call("load", bytes);
+    this.#models.delete(key);
+    this.#models.set(key, handle);
+    for (const [oldest, stale] of this.#models) {
+      if (this.#models.size <= KEPT_MODELS) break;
+      stale.delete();
+      this.#models.delete(oldest);
+    }
+    return handle;
+  }
+}

@@ -1,0 +1,9 @@
+// Emscripten's loader, which scripts/package.mjs bundles in under this name.
+declare module "driftline-glue" {
+  export default function createModule(settings: {
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance) => void,
+    ): void;
+  }): Promise<Record<string, (...args: unknown[]) => unknown>>;
+}

@@ -1,0 +1,10 @@
+export type { Bytes, Cell, Columns, Data, Rows } from "./data.js";
+export { DriftlineError, type ErrorCode } from "./errors.js";
+export { load, type Model, type Tracker } from "./model.js";
+export type * from "./options.js";
+export { formatTime, inspect, read, tidy } from "./reading.js";
+export type * from "./reports.js";
+export { memorySize } from "./runtime.js";
+export { simulate, systems, truth } from "./systems.js";
+export type { Table } from "./table.js";
+export { fit, leaveOneTimeOut, train, type Training } from "./training.js";

@@ -1,0 +1,107 @@
+import { toBytes, toWire, type Bytes, type Data } from "./data.js";
+import type { Engine } from "./engine.js";
+import { DriftlineError } from "./errors.js";
+import type { EvaluateOptions, ForecastOptions, TableOptions, Time, Times } from "./options.js";
+import type { Evaluation, ModelInfo, Summary } from "./reports.js";
+import { engine } from "./runtime.js";
+import { Table } from "./table.js";
+import { toJson, type Handle } from "./wire.js";
+
+/** Follows one path, an observation at a time, at a cost that does not grow with its history. */
+export class Tracker {
+  readonly #core: Engine;
+  readonly #handle: Handle<"tracker">;
+
+  /** @internal */
+  constructor(core: Engine, handle: Handle<"tracker">) {
+    this.#core = core;
+    this.#handle = handle;
+  }
+
+  /** Takes coordinates, covariates and events by name. Times must increase. */
+  observe(time: Time, values: Readonly<Record<string, number | null | undefined>>): void {
+    this.#core.call("observe", this.#handle, toJson({ time, values }));
+  }
+
+  /** Forecasts from the observations so far, at times from the last of them on. */
+  forecast(times: Times): Table {
+    return new Table(this.#core.call("forecastTracked", this.#handle, toJson({ times })));
+  }
+}
+
+/** A trained model. It never changes, and dropping it frees it. */
+export class Model {
+  /** From a finished training: why it stopped, and how the model does on held-out data. */
+  readonly summary?: Summary;
+
+  readonly #key = Symbol();
+  readonly #bytes: Uint8Array<ArrayBuffer>;
+
+  /** @internal */
+  constructor(bytes: Uint8Array<ArrayBuffer>, summary?: Summary) {
+    this.#bytes = bytes;
+    this.summary = summary;
+  }
+
+  /**
+   * Paths: `id,time,<c>,<c>_lower,<c>_upper,...`, with a 90% band. Snapshots:
+   * `time,<coordinates...>`, every point of the latest snapshot moved to each time.
+   */
+  async forecast(data: Data, options: ForecastOptions): Promise<Table> {
+    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    return new Table(core.call("forecast", this.#in(core), wire, toJson(options)));
+  }
+
+  /** Scores forecasts of the data, beside baselines. */
+  async evaluate(data: Data, options?: EvaluateOptions): Promise<Evaluation> {
+    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    return JSON.parse(core.call("evaluate", this.#in(core), wire, toJson(options))) as Evaluation;
+  }
+
+  /** As the function `tidy`, with this model's columns. */
+  async tidy(data: Data, options?: TableOptions): Promise<Table> {
+    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    return new Table(core.call("tidyFor", this.#in(core), wire, toJson(options)));
+  }
+
+  /** Paths only. */
+  async track(): Promise<Tracker> {
+    const core = await engine();
+    return new Tracker(core, core.call("track", this.#in(core)));
+  }
+
+  /** Snapshots only: the drift at each row, which has the coordinates and perhaps the time. */
+  async drift(points: Data): Promise<Table> {
+    const [wire, core] = await Promise.all([toWire(points), engine()]);
+    return new Table(core.call("drift", this.#in(core), wire));
+  }
+
+  /** Snapshots only: `id,time,<coordinates...>`, a path from each point of the latest snapshot. */
+  async samplePaths(data: Data, options: ForecastOptions): Promise<Table> {
+    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    return new Table(core.call("samplePaths", this.#in(core), wire, toJson(options)));
+  }
+
+  async info(): Promise<ModelInfo> {
+    const core = await engine();
+    return JSON.parse(core.call("info", this.#in(core))) as ModelInfo;
+  }
+
+  /** The bytes of a safetensors file, which `load` and the command line read. */
+  save(): Promise<Uint8Array<ArrayBuffer>> {
+    return Promise.resolve(this.#bytes.slice());
+  }
+
+  #in(core: Engine) {
+    return core.model(this.#key, this.#bytes);
+  }
+}
+
+/** Reads a model file. */
+export async function load(file: Bytes): Promise<Model> {
+  const bytes = await toBytes(file);
+  if (!bytes) throw new DriftlineError("bad_model", "load takes the bytes of a model file");
+  const model = new Model(new Uint8Array(bytes));
+  await model.info(); // so that a bad file is refused here
+  return model;
+}

@@ -1,0 +1,113 @@
+// Types only: defaults and validation live in the C++ core.
+import type { Kind, Progress } from "./reports.js";
+
+/** A time in the data's own form. */
+export type Time = number | string | Date;
+
+/** A list of times, or text: "START:STOP:STEP" with STOP included, or "T1,T2,...". */
+export type Times = ArrayLike<number> | readonly (string | Date)[] | string;
+
+/** How to read a table. What is left out is worked out from it, or remembered by the model. */
+export interface TableOptions {
+  /** The column that tracks subjects. */
+  id?: string;
+  /** The time column, or "date,time" for two. */
+  time?: string;
+  /** The coordinates to forecast. */
+  columns?: readonly string[];
+  /** Inputs that hold their value, such as weight. */
+  covariates?: readonly string[];
+  /** Inputs that act as impulses, such as doses. */
+  events?: readonly string[];
+  /** More codes that mean "not observed". */
+  missing?: readonly (string | number)[];
+  kind?: Kind;
+  /** Long layout: the column that names what was measured. */
+  variable?: string;
+  /** Long layout: the column that holds the measurement. */
+  value?: string;
+  /** Far-out values that are measurements, not codes. */
+  real?: readonly number[];
+  /** Of dates such as 01/02/2024. */
+  dateOrder?: "day-first" | "month-first";
+  decimal?: "point" | "comma";
+}
+
+export type Effort = "quick" | "standard" | "thorough";
+export type Variant = "N" | "N-OF" | "N-IS" | "N-OF-IS" | "N-IIS" | "N-OF-IIS";
+
+/** What to train, as the command line's `--set` takes it, in camelCase. */
+export interface Options extends TableOptions {
+  seed?: number;
+  effort?: Effort;
+  steps?: number;
+  batch?: number;
+  learningRate?: number;
+  optimiser?: "soap" | "adam";
+  weightDecay?: number;
+  holdout?: number;
+  step?: number | string;
+  width?: number;
+  depth?: number;
+
+  // Paths
+  preset?: "none" | "paper-pendulum" | "paper-gbm";
+  variant?: Variant;
+  /** In the data's time units or, for dates, with a unit, as in "7d". */
+  horizon?: number | string;
+  architecture?: "filter" | "published";
+  latent?: number;
+  feedback?: boolean;
+  signature?: number;
+  loss?: "squared" | "paper";
+  dropout?: number;
+  skipping?: "mixed" | "none" | "all" | "fixed" | "increasing" | "exponential";
+  keep?: number;
+  skipTime?: number;
+  epochs?: number;
+
+  // Snapshots
+  method?: "match" | "weak-form";
+  drift?: "affine" | "polynomial" | "network";
+  degree?: number;
+  timeDependent?: boolean;
+  sigma?: number | readonly number[];
+  form?: "one-step" | "many-steps";
+  criticSteps?: number;
+  quadrature?: number;
+}
+
+export interface TrainOptions extends Options {
+  /** Called about twenty times a second while training, and after its last step. */
+  onProgress?: (progress: Progress) => void;
+  /** Ends the training, whose promises then reject with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface ForecastOptions extends TableOptions {
+  times: Times;
+  /** Hides the measurements after this time. */
+  until?: Time;
+  /** Snapshots: the noise. */
+  seed?: number;
+}
+
+export interface EvaluateOptions extends TableOptions {
+  /** Scores what comes after this time. Without it, each time is scored from earlier ones. */
+  until?: Time;
+  /** A simulated system whose exact answer is scored against. */
+  truth?: string;
+  seed?: number;
+}
+
+export interface SimulateOptions {
+  /** Paths, or points in each snapshot. */
+  count?: number;
+  /** Paths: the chance that a later time is seen. One seed gives the same paths whatever it is. */
+  observe?: number;
+  /** In place of the system's own; they lie on its grid. */
+  times?: Times;
+  /** A fixed starting point, in place of a random one. */
+  start?: ArrayLike<number>;
+  seed?: number;
+}

@@ -1,0 +1,116 @@
+// What core/include/driftline/reports.hpp reports, as its JSON.
+
+export type Kind = "paths" | "snapshots";
+
+/** How a table was read. */
+export interface Reading {
+  kind: Kind;
+  id: string;
+  time: string;
+  /** The times are dates; as numbers, they are seconds since 1970. */
+  dates: boolean;
+  /** How the table spells its times, such as "%Y-%m-%d"; empty for plain numbers. */
+  timePattern: string;
+  /** Seconds east of UTC. */
+  timeOffset: number;
+  coordinates: string[];
+  covariates: string[];
+  events: string[];
+  /** Paths or snapshots. */
+  groups: number;
+  /** Observed values of the coordinates. */
+  values: number;
+  /** What was averaged, left out or assumed. */
+  notes: string[];
+}
+
+/** Errors of path forecasts over some set of values, in the data's units. */
+export interface Errors {
+  count: number;
+  mse: number;
+  mae: number;
+  /** The share of values inside the 90% band. */
+  coverage: number;
+  /** Baseline: hold the last observed value. */
+  lastValueMse: number;
+  /** Baseline: the mean of the training data. */
+  populationMeanMse: number;
+}
+
+export interface PathScores {
+  overall: Errors;
+  byCoordinate: { name: string; errors: Errors }[];
+  /** By the time since the last input. */
+  byLead: { from: number; to: number; errors: Errors }[];
+}
+
+/** Distances between one forecast snapshot and the observed one, in the data's units. */
+export interface SnapshotScore {
+  time: number;
+  count: number;
+  w1: number;
+  /** The samples were too large for an exact W1. */
+  estimated: boolean;
+  /** W1 between two true samples. */
+  floor: number;
+  floorFromHalves: boolean;
+  /** Baseline: W1 if the population stays where it was. */
+  unmoved: number;
+  energy: number;
+  /** The forecast's spread over the observed one. */
+  spread: number;
+  w1ByCoordinate: number[];
+}
+
+export interface Evaluation {
+  paths?: PathScores | null;
+  snapshots: SnapshotScore[];
+  coordinates: string[];
+  notes: string[];
+}
+
+export interface Progress {
+  step: number;
+  steps: number;
+  /** A running mean over recent batches. */
+  loss: number;
+  /** At the latest validation. */
+  heldOutLoss?: number | null;
+}
+
+export interface Summary {
+  reading: Reading;
+  steps: number;
+  /** Where the kept weights come from. */
+  bestStep: number;
+  /** Times that training diverged and went back. */
+  recoveries: number;
+  /** Why training stopped. */
+  stopped: string;
+  heldOut: Evaluation;
+}
+
+export interface ModelInfo {
+  /** Of the training table. */
+  reading: Reading;
+  parameters: number;
+  /** The solver's, in the data's time units. */
+  step: number;
+  /** How far ahead it was trained. */
+  horizon: number;
+  /** Snapshots: the drift, where it has a formula. */
+  formula: string;
+  /** Snapshots: the noise of each coordinate. */
+  sigma: number[];
+}
+
+export interface SystemInfo {
+  name: string;
+  kind: Kind;
+  description: string;
+  coordinates: string[];
+  /** Of its grid. */
+  step: number;
+  /** Snapshots: the true noise. */
+  sigma: number[];
+}

@@ -1,0 +1,25 @@
+import { toWire, type Data } from "./data.js";
+import type { ForecastOptions, SimulateOptions } from "./options.js";
+import type { SystemInfo } from "./reports.js";
+import { engine } from "./runtime.js";
+import { Table } from "./table.js";
+import { toJson } from "./wire.js";
+
+/** The systems that `simulate` knows. */
+export async function systems(): Promise<SystemInfo[]> {
+  return JSON.parse((await engine()).call("systems")) as SystemInfo[];
+}
+
+export async function simulate(system: string, options?: SimulateOptions): Promise<Table> {
+  return new Table((await engine()).call("simulate", String(system), toJson(options)));
+}
+
+/** The exact conditional mean of each path of `data`, laid out as a forecast is. */
+export async function truth(
+  system: string,
+  data: Data,
+  options: Pick<ForecastOptions, "times" | "until">,
+): Promise<Table> {
+  const [wire, core] = await Promise.all([toWire(data), engine()]);
+  return new Table(core.call("truth", String(system), wire, toJson(options)));
+}

@@ -1,0 +1,57 @@
+// The worker that one training lives in. It is bundled alone, so it can be served from anywhere.
+import { Engine } from "./engine.js";
+import { DriftlineError, type ErrorCode } from "./errors.js";
+import { builtin } from "./node.js";
+import type { Evaluation, Progress, Reading, Summary } from "./reports.js";
+import type { Handle, Json, WireData } from "./wire.js";
+
+/** How long steps may run before the worker reports and looks at its messages. */
+const SLICE_MS = 50;
+
+let core: Engine;
+let training: Handle<"training">;
+let done = false;
+
+const progress = () => JSON.parse(core.call("progress", training)) as Progress;
+
+const jobs = {
+  async boot(module: WebAssembly.Module) {
+    core = await Engine.start(module);
+  },
+  start(data: WireData, options: Json) {
+    training = core.call("startTraining", data, options);
+    return { reading: JSON.parse(core.call("reading", training)) as Reading, progress: progress() };
+  },
+  /** Takes up to `limit` steps. */
+  advance(limit: number) {
+    const deadline = performance.now() + SLICE_MS;
+    let taken = 0;
+    for (; !done && taken < limit && (taken === 0 || performance.now() < deadline); taken++) {
+      done = !core.call("step", training);
+    }
+    return { taken, done, progress: progress() };
+  },
+  model: () => core.call("bestModel", training),
+  preview: () => core.call("preview", training),
+  summary: () => JSON.parse(core.call("summary", training)) as Summary,
+  leaveOneTimeOut: (data: WireData, options: Json) =>
+    JSON.parse(core.call("leaveOneTimeOut", data, options)) as Evaluation,
+};
+
+export type Jobs = typeof jobs;
+export type Request = { id: number; job: keyof Jobs; args: unknown[] };
+export type Reply = { id: number } & ({ value: unknown } | { code: ErrorCode; message: string });
+
+async function answer({ id, job, args }: Request): Promise<Reply> {
+  try {
+    return { id, value: await (jobs[job] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    if (error instanceof DriftlineError) return { id, code: error.code, message: error.message };
+    return { id, code: "internal", message: String(error) };
+  }
+}
+
+const port = (builtin?.("node:worker_threads").parentPort ?? globalThis) as unknown as MessagePort;
+port.addEventListener("message", ({ data }: MessageEvent<Request>) => {
+  void answer(data).then((reply) => port.postMessage(reply));
+});
