@@ -115,8 +115,9 @@ Figures simulated(const std::string& system, double observe, const Options& opti
       simulate(system, {.count = 4000, .observe = observe, .seed = 100 + options.seed});
   figures["MSE from x0"] = model.evaluate(test, {.until = 0.0, .truth = system}).paths->overall.mse;
   if (system == "pendulum") return figures;
-  figures["next, over exact"] =
-      model.evaluate(test).paths->overall.mse / exact_error(system, test, {});
+  const Errors next = model.evaluate(test).paths->overall;
+  figures["next, over last value"] = next.mse / next.last_value_mse;
+  figures["next, over exact"] = next.mse / exact_error(system, test, {});
   figures["after 0.5, over exact"] =
       model.evaluate(test, {.until = 0.5}).paths->overall.mse / exact_error(system, test, 0.5);
   add_coverage(model, test, 0.5, figures);

@@ -63,6 +63,8 @@ struct Experiment {
 };
 
 // Each has a file of its own, and a place in the list in reproduce.cpp.
+[[nodiscard]] Experiment table1_experiment();
+[[nodiscard]] Experiment table2_experiment();
 [[nodiscard]] Experiment synthetic_experiment();
 [[nodiscard]] Experiment genes_experiment();
 [[nodiscard]] Experiment volume_experiment();

@@ -13,7 +13,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::vector<Experiment> experiments() {
-  return {synthetic_experiment(), genes_experiment(), volume_experiment()};
+  return {table1_experiment(), table2_experiment(), synthetic_experiment(), genes_experiment(),
+          volume_experiment()};
 }
 
 std::string needs(const Experiment& experiment) {

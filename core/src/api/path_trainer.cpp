@@ -26,6 +26,10 @@ class PathTrainer final : public Trainer {
     if (!learner_.episodes().holds_out()) {
       evaluation.notes.emplace_back(
           "nothing was held out, so these scores are of the training data");
+    } else {
+      evaluation.notes.emplace_back(
+          "the held-out data chose the weights and sized the bands, and a value counts once for "
+          "each cut-off time that it is forecast from");
     }
     return evaluation;
   }
