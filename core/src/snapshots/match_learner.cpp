@@ -12,10 +12,9 @@ namespace {
 
 constexpr int k_most_shards = 16;
 
-// A drift that depends on time can join the snapshots by any route. These weigh the preference for
-// a short one, and for one that stays near the data.
+// A drift that depends on time can join the snapshots by any route. This weighs the preference for
+// a short one.
 constexpr float k_effort = 0.05F;
-constexpr float k_attraction = 0.4F;
 
 // A law should hold across several gaps too. This share of its runs start further back, by up to
 // this many solver steps.
@@ -109,7 +108,7 @@ class MatchLearner final : public SdeLearner {
     const bool chosen = step >= race_steps_;
     if (!sde.mean_path.empty()) {
       task.effort = k_effort;
-      task.attraction = chosen ? k_attraction : 0;
+      task.guided = chosen;
     } else if (chosen && random.uniform() < k_long_share) {
       const int earliest = static_cast<int>(random.below(task.to));
       const double limit = population_.time(task.to) - k_longest_run * sde.step;

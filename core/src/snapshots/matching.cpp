@@ -2,26 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "snapshots/row_loops.hpp"
 
 namespace driftline {
-
-namespace {
-
-constexpr int k_landmarks = 128;
-
-float squared_distance(const float* a, const float* b, int dimension) {
-  Lanes squares{};
-  for (int k = 0; k < dimension; k += k_lanes) {
-    const Lanes gap = load(a + k) - load(b + k);
-    squares += gap * gap;
-  }
-  return total(squares);
-}
-
-}  // namespace
 
 Matcher::Matcher(const Sde& sde, const TrainingPoints& population)
     : sde_(sde),
@@ -30,8 +14,7 @@ Matcher::Matcher(const Sde& sde, const TrainingPoints& population)
       simulated_(sde.shape.dimension),
       observed_(sde.shape.dimension),
       slopes_(sde.shape.dimension),
-      landmarks_(sde.shape.dimension),
-      strays_(sde.shape.dimension) {}
+      waypoint_(population, sde.mean_path) {}
 
 void Matcher::pair(int first, int count, Rows partners, float sign) {
   const int dimension = sde_.shape.dimension;
@@ -46,31 +29,13 @@ void Matcher::pair(int first, int count, Rows partners, float sign) {
   }
 }
 
-void Matcher::find_strays(const MatchTask& task, int count, double time, Random& random) {
-  const int dimension = sde_.shape.dimension;
-  const double from = population_.time(task.from);
-  const auto later =
-      static_cast<int>(k_landmarks * (time - from) / (population_.time(task.to) - from) + 1e-3);
-  landmarks_.grow(k_landmarks);
-  population_.draw(task.from, k_landmarks - later, {}, random, landmarks_.from(0));
-  population_.draw(task.to, later, {}, random, landmarks_.from(k_landmarks - later));
-  for (int k = 0; k < dimension; ++k) {
-    const auto centre = static_cast<float>(sde_.mean_path.at(time, k).position);
-    for (int j = 0; j < k_landmarks; ++j) landmarks_[j][k] -= centre;
-  }
-  strays_.grow(count);
-  stray_squares_.resize(count);
-  for (int i = 0; i < count; ++i) {
-    int nearest = 0;
-    float least = std::numeric_limits<float>::max();
-    for (int j = 0; j < k_landmarks; ++j) {
-      const float square = squared_distance(simulated_[i], landmarks_[j], dimension);
-      nearest = square < least ? j : nearest;
-      least = std::min(least, square);
-    }
-    stray_squares_[i] = least;
-    for (int k = 0; k < dimension; ++k) strays_[i][k] = simulated_[i][k] - landmarks_[nearest][k];
-  }
+bool Matcher::advance(int count, double from, double to, Random& random) {
+  solver_.advance(simulated_.from(0), count, from, to, random);
+  Lanes squares{};
+  for_lanes(count, sde_.shape.dimension, [&](int row, int k) {
+    squares += load(simulated_[row] + k) * load(simulated_[row] + k);
+  });
+  return total(squares) < 1e30F;
 }
 
 Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
@@ -89,22 +54,15 @@ Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
   const double from = population_.time(task.from);
   const double to = population_.time(task.to);
   solver_.reset(gradient);
+  constexpr Mismatch k_blown_up{NAN, NAN};
   const int steps = Stretch(to - from, sde_.step).steps();
-  const int early =
-      task.attraction > 0 && steps > 1 ? 1 + static_cast<int>(random.below(steps - 1)) : 0;
+  const int early = task.guided && steps > 1 ? 1 + static_cast<int>(random.below(steps - 1)) : 0;
   const double pause = from + early * sde_.step;
   if (early > 0) {
-    solver_.advance(simulated_.from(0), count, from, pause, random);
-    find_strays(task, count, pause, random);
+    if (!advance(count, from, pause, random)) return k_blown_up;
+    waypoint_.observe(simulated_.from(0), count, group, task.from, pause, random);
   }
-  solver_.advance(simulated_.from(0), count, pause, to, random);
-  Lanes squares{};
-  for_lanes(count, dimension, [&](int row, int k) {
-    squares += load(simulated_[row] + k) * load(simulated_[row] + k);
-  });
-  if (!(total(squares) < 1e30F)) {
-    return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
-  }
+  if (!advance(count, pause, to, random)) return k_blown_up;
 
   pulls_.clear();
   for (int first = 0; first < count; first += 2 * group) {
@@ -132,12 +90,7 @@ Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
   }
   const float effort = task.effort * share * static_cast<float>(to - from);
   solver_.retreat(slopes_.from(0), count, steps - early, effort);
-  for (int row = 0; early > 0 && row < count; ++row) {
-    // The pull fades beyond twice the usual distance: a population may cross empty space.
-    const float far = stray_squares_[row] / (4 * usual * usual + 1e-12F);
-    add_rows(strays_.from(row), 1, dimension, slopes_.from(row),
-             share * task.attraction / (1 + far * far));
-  }
+  if (early > 0) waypoint_.add_slopes(slopes_.from(0), usual, share);
   solver_.retreat(slopes_.from(0), count, early, effort);
   solver_.flush();
   return mismatch;

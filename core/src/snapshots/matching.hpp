@@ -4,7 +4,7 @@
 
 #include "snapshots/solver.hpp"
 #include "snapshots/training_points.hpp"
-#include "transport/assignment.hpp"
+#include "snapshots/waypoint.hpp"
 
 namespace driftline {
 
@@ -18,9 +18,9 @@ struct MatchTask {
   int from = 0;  // snapshots
   int to = 1;
   int points = Solver::k_block;
-  float effort = 0;      // the weight of the kinetic energy
-  float attraction = 0;  // the weight of the distance from the data, between the two times
-  float share = 1;       // of the whole batch
+  float effort = 0;     // the weight of the kinetic energy
+  bool guided = false;  // by a waypoint at a random step; for neighbouring snapshots only
+  float share = 1;      // of the whole batch
 };
 
 // One thread's workspace for "simulate and match". Matching alone pulls every point inwards, the
@@ -42,15 +42,15 @@ class Matcher {
   };
   void pair(int first, int count, Rows partners, float sign);
 
-  // Finds each simulated point's offset from the nearest of some points of the two snapshots.
-  void find_strays(const MatchTask& task, int count, double time, Random& random);
+  // False if the points blew up.
+  bool advance(int count, double from, double to, Random& random);
 
   const Sde& sde_;
   const TrainingPoints& population_;
   Solver solver_;
   Assignment assignment_;
-  Matrix simulated_, observed_, slopes_, landmarks_, strays_;
-  std::vector<float> stray_squares_;
+  Matrix simulated_, observed_, slopes_;
+  Waypoint waypoint_;
   std::vector<Pull> pulls_;
 };
 

@@ -13,6 +13,15 @@ void for_lanes(int count, int dimension, Visit visit) {
   }
 }
 
+inline float squared_distance(const float* a, const float* b, int dimension) {
+  Lanes squares{};
+  for (int k = 0; k < dimension; k += k_lanes) {
+    const Lanes gap = load(a + k) - load(b + k);
+    squares += gap * gap;
+  }
+  return total(squares);
+}
+
 inline void copy_rows(Rows from, int count, int dimension, Rows to) {
   for_lanes(count, dimension, [=](int row, int k) { store(to[row] + k, load(from[row] + k)); });
 }

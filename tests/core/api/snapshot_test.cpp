@@ -92,6 +92,26 @@ TEST(SnapshotFit, ChoosesAFamilyThatCanSplitACloud) {
   EXPECT_LT(score.w1, 0.45);  // no Gaussian comes closer than 0.9
 }
 
+TEST(SnapshotFit, ASmoothRouteCarriesACloudWholeAcrossEmptySpace) {
+  const auto circling = [](const std::vector<double>& times) {
+    Table table{{{"time"}, {"x"}, {"y"}}};
+    Random random(times.size());
+    for (const double time : times) {
+      for (int i = 0; i < 200; ++i) {
+        add_row(table, {time, 30 * std::cos(time) + random.normal(),
+                        30 * std::sin(time) + random.normal()});
+      }
+    }
+    return table;
+  };
+  Options options = smooth(brief(200));
+  options.batch = 128;
+  const Model model = fit(circling({0, 0.5, 1, 1.5, 2}), options);
+  const SnapshotScore score = model.evaluate(circling({0.5, 0.75})).snapshots.at(0);
+  EXPECT_NEAR(score.spread, 1, 0.15);
+  EXPECT_LT(score.w1, 0.6);  // a straight line would miss by 0.93
+}
+
 TEST(SnapshotFit, IsTheSameOnAnyThreadCountAndAfterResuming) {
   for (Options options : {brief(12), weak(brief(8)), smooth(brief(6))}) {
     options.batch = 256;
