@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 #include <numeric>
+#include <span>
 #include <sstream>
 
 #include "driftline/driftline.hpp"
@@ -85,21 +86,47 @@ double exact_error(const std::string& system, const Table& test, std::optional<d
   return squares / count;
 }
 
+// For each coordinate: the level of each forecast after `until`, and whether its band held the
+// value.
+using Outcomes = std::vector<std::pair<double, bool>>;
+std::vector<Outcomes> band_outcomes(const Model& model, const Table& test, double until) {
+  const Table wide = model.tidy(test);
+  const std::vector<double>& ids = wide.columns[0].cells;
+  std::vector<Outcomes> outcomes(model.info().reading.coordinates.size());
+  for (auto first = ids.begin(), end = first; first != ids.end(); first = end) {
+    end = std::upper_bound(first, ids.end(), *first);
+    Table path;
+    for (const Column& column : std::span(wide.columns).subspan(1)) {
+      const auto from = column.cells.begin() + (first - ids.begin());
+      path.columns.push_back({column.name, {from, from + (end - first)}});
+    }
+    const std::vector<double>& times = path.columns[0].cells;
+    const Table forecast = model.forecast(path, {.times = times, .until = until}).table;
+    const auto bands = std::span(forecast.columns).last(3 * outcomes.size());
+    for (std::size_t i = 0; i < times.size() * outcomes.size(); ++i) {
+      const std::size_t row = i / outcomes.size();
+      const std::size_t c = i % outcomes.size();
+      const double value = path.columns[1 + c].cells[row];
+      if (times[row] <= until || std::isnan(value)) continue;
+      const auto band = [&](int part) { return bands[3 * c + part].cells[row]; };
+      outcomes[c].emplace_back(band(0), band(1) <= value && value <= band(2));
+    }
+  }
+  return outcomes;
+}
+
 // The lowest and highest coverage over thirds of lead time and thirds of the forecast's level.
 void add_coverage(const Model& model, const Table& test, double until, Figures& figures) {
-  const Table forecast = model.forecast(test, {.times = "0:1:0.01", .until = until}).table;
-  std::vector<std::pair<double, bool>> levels;
-  each_value(test, 0.01, [&](std::size_t at, std::size_t, double value) {
-    if (static_cast<double>(at % 101) <= 100 * until) return;
-    const auto column = [&](int i) { return forecast.columns[i].cells[at]; };
-    levels.emplace_back(column(2), column(3) <= value && value <= column(4));
-  });
-  std::stable_sort(levels.begin(), levels.end(), [](auto a, auto b) { return a.first < b.first; });
-  std::vector<double> shares(3);
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    shares[3 * i / levels.size()] += levels[i].second * 3.0 / static_cast<double>(levels.size());
-  }
   const PathScores scores = *model.evaluate(test, {.until = until}).paths;
+  std::vector<double> shares(3);
+  for (Outcomes& outcomes : band_outcomes(model, test, until)) {
+    std::stable_sort(outcomes.begin(), outcomes.end(),
+                     [](auto a, auto b) { return a.first < b.first; });
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      shares[3 * i / outcomes.size()] +=
+          outcomes[i].second * 3.0 / static_cast<double>(scores.overall.count);
+    }
+  }
   for (const LeadErrors& lead : scores.by_lead) shares.push_back(lead.errors.coverage);
   figures["coverage"] = scores.overall.coverage;
   figures["coverage, lowest third"] = *std::min_element(shares.begin(), shares.end());
@@ -188,12 +215,11 @@ Figures lorenz_series(const Options& options) {
 Figures real(const std::string& name, double until, const Options& options) {
   Figures figures;
   const Model model = timed_fit(read(name + "_train.csv"), options, figures);
-  const PathScores scores = *model.evaluate(read(name + "_test.csv"), {.until = until}).paths;
-  figures["MSE"] = scores.overall.mse;
-  figures["last value"] = scores.overall.last_value_mse;
-  for (const LeadErrors& lead : scores.by_lead) {
-    figures["coverage to " + std::to_string(lead.to).substr(0, 4)] = lead.errors.coverage;
-  }
+  const Table test = read(name + "_test.csv");
+  const Errors errors = model.evaluate(test, {.until = until}).paths->overall;
+  figures["MSE"] = errors.mse;
+  figures["last value"] = errors.last_value_mse;
+  add_coverage(model, test, until, figures);
   return figures;
 }
 

@@ -26,9 +26,9 @@ class Episodes {
   [[nodiscard]] int held_out_count() const { return held_out_count_; }
   void write_held_out(Script& script, int index) const;
 
-  // How many separate stretches of data those are cut from.
-  [[nodiscard]] double held_out_stretches() const {
-    return std::max(1.0, static_cast<double>(held_out_.size()) / recipe_.openings_a_stretch);
+  // About how many independent paths those are worth. Neighbouring windows share their errors.
+  [[nodiscard]] double held_out_worth() const {
+    return std::max(1.0, static_cast<double>(held_out_.size()) / (recipe_.windowed ? 6 : 1));
   }
 
   // False if the table is too small to split, so that training's own rows validate.

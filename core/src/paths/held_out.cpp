@@ -51,7 +51,7 @@ void calibrate_bands(JumpOde& model, const Episodes& episodes) {
   constexpr double k_enough = 1000;
   const double shared = quantile(pooled, 0.9);
   // A few paths understate how much paths differ, the more so as they also chose the weights.
-  const double caution = 1 + 1.5 / episodes.held_out_stretches();
+  const double caution = 1 + 1.5 / episodes.held_out_worth();
   for (int side = 0; side < 2 * d; ++side) {
     const auto count = static_cast<double>(sides[side].size());
     const double own = count > 0 ? quantile(sides[side], 0.95) : shared;

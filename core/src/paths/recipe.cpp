@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t k_few_paths = 8;
 constexpr std::size_t k_long_path = 300;  // rows
-constexpr std::size_t k_scarce_values = 3000;
+
 constexpr int k_many_coordinates = 16;
 constexpr double k_gaps_a_horizon = 32;
 constexpr double k_fewest_steps_a_horizon = 16;
@@ -69,13 +69,13 @@ void choose_timing(Recipe& recipe, const Survey& survey, const Options& options)
   timing.start = timing.shared_start ? survey.start : 0;
   timing.unit = recipe.scaled ? 1 / timing.reach : timing.step;
   timing.blank_starts = survey.blank_starts;
-  if (recipe.windowed) recipe.openings_a_stretch = horizon / survey.usual_gap;
+
   recipe.skip_time = options.skip_time.value_or(horizon / 4) / timing.step;
 }
 
-Shape choose_shape(const Schema& schema, const Survey& survey, const Options& options) {
+Shape choose_shape(const Schema& schema, const Survey& survey, const Options& options,
+                   bool scarce) {
   const int d = static_cast<int>(schema.coordinates.size());
-  const bool scarce = survey.values < k_scarce_values;
   const int wide =
       (d > k_many_coordinates ? 128 : 64) + (options.effort == Effort::thorough ? 32 : 0);
   Shape shape{.architecture = *options.architecture,
@@ -163,10 +163,11 @@ Recipe choose_recipe(const Dataset& data, Options options) {
   const Survey survey = survey_paths(data);
   Recipe recipe;
   recipe.scaled = options.preset == Preset::none;
-  recipe.shape = choose_shape(data.schema, survey, options);
   choose_timing(recipe, survey, options);
+  // Windows start anywhere and see no clock, so they make more of the same values.
+  const bool scarce = survey.values < (recipe.windowed ? 600 : 3000);
+  recipe.shape = choose_shape(data.schema, survey, options, scarce);
 
-  const bool scarce = survey.values < k_scarce_values;
   // A thousand paths validate as well as more would.
   const double plenty = recipe.windowed ? 0.1 : 1000 / static_cast<double>(survey.paths);
   recipe.holdout = options.holdout.value_or(std::min(scarce ? 0.2 : 0.1, plenty));
@@ -175,7 +176,8 @@ Recipe choose_recipe(const Dataset& data, Options options) {
   recipe.keep = options.keep.value_or(0.5);
   recipe.seed = options.seed;
   recipe.loss = options.loss.value_or(Loss::squared);
-  recipe.dropout = static_cast<float>(options.dropout.value_or(0));
+  recipe.dropout =
+      static_cast<float>(options.dropout.value_or(scarce && !recipe.windowed ? 0.2 : 0));
 
   const bool soap = options.optimiser != OptimiserKind::adam;
   recipe.annealed = soap || !recipe.shape.published();
@@ -183,7 +185,8 @@ Recipe choose_recipe(const Dataset& data, Options options) {
     recipe.fade = static_cast<float>(std::min(0.05, 5 / recipe.timing.reach));
   // A prior on the weights, which counts for less the more separate stretches of data there are.
   const double stretches =
-      static_cast<double>(recipe.windowed ? survey.rows : survey.paths) / recipe.openings_a_stretch;
+      recipe.windowed ? static_cast<double>(survey.rows) * recipe.timing.gap / recipe.timing.reach
+                      : static_cast<double>(survey.paths);
   recipe.optimiser = {
       .soap = soap,
       .beta1 = 0.9F,

@@ -15,7 +15,6 @@ struct Recipe {
   bool windowed = false;       // training cuts windows out of long series, and there is no clock
   bool split_in_time = false;  // too few paths to hold any out: their last stretches validate
   double holdout = 0;
-  double openings_a_stretch = 1;  // this many overlapping windows are worth one that is not
 
   Skipping skipping = Skipping::mixed;
   double far_share = 0;  // of mixed episodes that look a whole horizon ahead from the first step
