@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/forecaster.hpp"
-#include "paths/predictor.hpp"
+#include "api/path_job.hpp"
 
 namespace driftline {
 
@@ -25,18 +25,6 @@ class PathForecaster final : public Forecaster,
  private:
   JumpOde model_;
 };
-
-// Notices forecasts that the user should be told about.
-struct Caveats {
-  bool early = false;
-  bool beyond = false;
-
-  void notice(const Timing& timing, const Stop& stop, double lead);
-  void tell(const Timing& timing, std::vector<std::string>& notes) const;
-};
-
-// Whether `time` is at or before `limit`, allowing for rounding.
-[[nodiscard]] bool not_after(double time, double limit, const Timing& timing);
 
 // Writes one row of a forecast's last columns. Where the path is measured at this very time,
 // `measured` has those values, and the filter gives them back: they are known.
