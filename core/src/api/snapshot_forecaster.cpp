@@ -118,7 +118,7 @@ class SnapshotForecaster final : public Forecaster {
   void save(ModelFile& file) const override { model_.save(file); }
 
   [[nodiscard]] ModelInfo info() const override {
-    return {.parameters = model_.sde.parameters.count(),
+    return {.parameters = model_.sde.parameter_count(),
             .step = model_.sde.step * model_.frame.time_unit(),
             .horizon = model_.frame.last_time - model_.frame.first_time,
             .formula = model_.formula(origin().schema),

@@ -54,9 +54,12 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   // With fewer gaps than coordinates, a drift that couples them can join the snapshots by many
   // wild routes, and held-out points, being of the same times, cannot tell. The smooth route then
   // comes before an affine drift, and the other families stay out.
-  if (gaps < dimension && !weak && list.size() > 1 && !list.back().hidden.empty() &&
+  // One gap cannot tell even an uncoupled drift from an unknown noise.
+  const bool blind = gaps == 1 && options.sigma.empty();
+  if ((gaps < dimension || blind) && !weak && list.size() > 1 && !list.back().hidden.empty() &&
       list.back().timed) {
     const DriftShape smooth = list.back();
+    if (blind) return {smooth};
     std::erase_if(list, [](const DriftShape& shape) { return !shape.uncoupled; });
     list.push_back(smooth);
     if (!family) list.push_back(affine);
@@ -64,10 +67,11 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   return list;
 }
 
-double longest_gap(const TrainingPoints& population) {
+// The longest time that so many consecutive gaps take.
+double longest_gaps(const TrainingPoints& population, int gaps) {
   double longest = 0;
-  for (int s = 1; s < population.snapshots(); ++s) {
-    longest = std::max(longest, population.time(s) - population.time(s - 1));
+  for (int s = gaps; s < population.snapshots(); ++s) {
+    longest = std::max(longest, population.time(s) - population.time(s - gaps));
   }
   return longest;
 }
@@ -81,7 +85,7 @@ void check_memory(const Sde& sde, const Options& options, const TrainingPoints& 
     floats = k_span / sde.step * paths * padded(sde.shape.dimension);
   } else {
     for (const Layer& layer : sde.parameters.layers()) floats += padded(layer.inputs);
-    floats *= longest_gap(population) / sde.step * 256;
+    floats *= longest_gaps(population, population.reach()) / sde.step * 256;
   }
   if (floats * sizeof(float) > 1e9) {
     throw Error(ErrorCode::limit,
@@ -93,7 +97,7 @@ void check_memory(const Sde& sde, const Options& options, const TrainingPoints& 
 // A formula's coefficients are read as rates, so it gets finer steps than a network does.
 double solver_step(const Options& options, const TrainingPoints& population, const Frame& frame,
                    const DriftShape& shape) {
-  const double longest = longest_gap(population);
+  const double longest = longest_gaps(population, 1);
   double shortest = longest;
   for (int s = 1; s < population.snapshots(); ++s) {
     shortest = std::min(shortest, population.time(s) - population.time(s - 1));
@@ -104,8 +108,9 @@ double solver_step(const Options& options, const TrainingPoints& population, con
     return k_span / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
   }
   if (!options.step) {
-    // Even gaps get 6 steps (12 for a formula), a short one at least 4 (8), and none over 40 (80).
-    return std::max(std::min(shortest / 4, longest / 6), longest / 40) / (formula ? 2 : 1);
+    // Even gaps get 6 steps, a short one at least 4, and no run over 40. A formula gets twice that.
+    const double longest_run = longest_gaps(population, population.reach());
+    return std::max(std::min(shortest / 4, longest / 6), longest_run / 40) / (formula ? 2 : 1);
   }
   const double step = *options.step / frame.time_unit();
   if (!(longest / step <= k_most_steps_a_gap)) {

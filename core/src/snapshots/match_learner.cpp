@@ -103,12 +103,17 @@ class MatchLearner final : public SdeLearner {
   MatchTask plan_task(const Sde& sde, int step, std::int64_t turn, Random& random) const {
     // A few gaps take turns; many are drawn, or the weights would follow the turns round.
     const int gaps = population_.snapshots() - 1;
-    const int from = static_cast<int>(gaps <= 8 ? turn % gaps : random.below(gaps));
-    MatchTask task{.from = from, .to = from + 1};
+    const double draw = random.uniform();
+    const int lag = 1 + static_cast<int>(draw * draw * population_.reach());
+    // Runs that would overhang either end are cut short, so the ends weigh no less than the middle.
+    const int from = population_.reach() == 1
+                         ? static_cast<int>(turn % gaps)
+                         : static_cast<int>(random.below(gaps + lag - 1)) - (lag - 1);
+    MatchTask task{.from = std::max(from, 0), .to = std::min(from + lag, gaps)};
     const bool chosen = step >= race_steps_;
     if (!sde.mean_path.empty()) {
       task.effort = k_effort;
-      task.guided = chosen;
+      task.guided = chosen && task.to == task.from + 1;
     } else if (chosen && random.uniform() < k_long_share) {
       const int earliest = static_cast<int>(random.below(task.to));
       const double limit = population_.time(task.to) - k_longest_run * sde.step;

@@ -53,6 +53,15 @@ Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
 
   const double from = population_.time(task.from);
   const double to = population_.time(task.to);
+  // Two batches of one small snapshot share its sampling error, which rewards a drift for
+  // forgetting its start. Where another snapshot is as good as simultaneous, the second is from it.
+  const int twin = std::clamp(task.from + (random.below(2) == 0 ? 1 : -1), 0, task.to);
+  if (population_.reach() > 1 && twin != task.from &&
+      std::abs(population_.time(twin) - from) < (to - from) / 16) {
+    for (int first = group; first < count; first += 2 * group) {
+      population_.draw(twin, group, sde_.mean_path, random, simulated_.from(first));
+    }
+  }
   solver_.reset(gradient);
   constexpr Mismatch k_blown_up{NAN, NAN};
   const int steps = Stretch(to - from, sde_.step).steps();

@@ -53,6 +53,11 @@ Sde::Sde(DriftShape drift_shape, double solver_step)
   log_sigma = parameters.add("log_sigma", {0, shape.dimension}).layers.front();
 }
 
+std::size_t Sde::parameter_count() const {
+  const auto dimension = static_cast<std::size_t>(shape.dimension);
+  return parameters.count() - (shape.uncoupled ? dimension * (dimension - 1) : 0);
+}
+
 Floats Sde::sigma() const {
   Floats sigma(padded(shape.dimension));
   for (int k = 0; k < shape.dimension; ++k) {

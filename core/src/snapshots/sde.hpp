@@ -35,6 +35,8 @@ struct Sde {
   // A drift of zero and a noise of 1. Throws if the polynomial has too many terms.
   Sde(DriftShape drift_shape, double solver_step);
 
+  [[nodiscard]] std::size_t parameter_count() const;
+
   // Padded with zeros.
   [[nodiscard]] Floats sigma() const;
   void set_sigma(const std::vector<double>& sigma);

@@ -126,8 +126,9 @@ SdeLearner::Judgement SdeLearner::judge(const Sde& sde, int simulated) const {
       observed = as_sample(rows, time);
     }
     observed.values.resize(std::min<std::size_t>(observed.size(), 2 * count) * dimension);
-    population_.draw(s - 1, count, sde.mean_path, random, points.from(0));
-    solver.advance(points.from(0), count, population_.time(s - 1), time, random);
+    const int from = std::max(0, s - 1 - population_.reach() / 3);
+    population_.draw(from, count, sde.mean_path, random, points.from(0));
+    solver.advance(points.from(0), count, population_.time(from), time, random);
     const std::vector<double> scores = energy_scores(as_sample(count, time), observed);
     judgement.scores.insert(judgement.scores.end(), scores.begin(), scores.end());
   }

@@ -27,6 +27,7 @@ Sde load_shape(const ModelFile& file, int dimension) {
   try {
     return {{.dimension = dimension,
              .degree = whole("degree", 1, 5),
+             .uncoupled = whole("uncoupled", 0, 1) != 0,
              .timed = whole("time_dependent", 0, 1) != 0,
              .hidden = std::vector<int>(whole("depth", 0, 8), whole("width", 1, 2048))},
             file.number("step", 1e-12, k_span)};
@@ -57,6 +58,7 @@ void SnapshotModel::save(ModelFile& file) const {
 
   const DriftShape& shape = sde.shape;
   file.set_number("degree", shape.degree);
+  file.set_number("uncoupled", shape.uncoupled ? 1 : 0);
   file.set_number("time_dependent", shape.timed ? 1 : 0);
   file.set_number("depth", static_cast<double>(shape.hidden.size()));
   file.set_number("width", shape.hidden.empty() ? 1 : shape.hidden.front());

@@ -18,6 +18,10 @@ class TrainingPoints {
   [[nodiscard]] int snapshots() const { return static_cast<int>(times_.size()); }
   [[nodiscard]] double time(int snapshot) const { return times_[snapshot]; }
 
+  // Neighbours among many snapshots differ by little but their sampling noise, and a drift that
+  // merely forgets its start would fit them best. So runs may cross up to this many gaps.
+  [[nodiscard]] int reach() const { return snapshots() > 9 ? (snapshots() - 1) / 3 : 1; }
+
   // Whether training may draw the held-out points too.
   void release_held_out(bool released) { released_ = released; }
 

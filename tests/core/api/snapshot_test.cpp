@@ -67,6 +67,22 @@ TEST(SnapshotFit, FindsTheLinearLawAndItsNoise) {
   EXPECT_NEAR(score.spread, 1, 0.15);
 }
 
+TEST(SnapshotFit, ManySmallSnapshotsGiveTheRateOfTheirSlowChange) {
+  Table data{{{"time"}, {"x"}}};
+  Random random(1);
+  for (int snapshot = 0; snapshot < 300; ++snapshot) {
+    const double left = std::exp(-0.01 * snapshot);  // dX = -X dt + dW, from N(4, 1)
+    for (int i = 0; i < 10; ++i) {
+      add_row(data,
+              {0.01 * snapshot, 4 * left + std::sqrt((1 + left * left) / 2) * random.normal()});
+    }
+  }
+  Options options = brief(300);
+  options.drift = DriftFamily::affine;
+  const std::vector<double> drift = cells(fit(data, options).drift({{{"x", {0, 1}}}}), "x");
+  EXPECT_NEAR(drift[1] - drift[0], -1, 0.3);
+}
+
 TEST(SnapshotFit, BothWeakFormsLearnToMoveThePopulation) {
   const Table data = simulate("linear", {.count = 200, .times = "0,0.1,0.2"});
   for (const WeakForm form : {WeakForm::one_step, WeakForm::many_steps}) {
@@ -88,6 +104,7 @@ TEST(SnapshotFit, ChoosesAFamilyThatCanSplitACloud) {
   Options options = brief(300);
   options.batch = 64;
   options.step = 0.25;
+  options.sigma = {0.3};
   const SnapshotScore score = fit(data, options).evaluate(data).snapshots.at(0);
   EXPECT_LT(score.w1, 0.45);  // no Gaussian comes closer than 0.9
 }
