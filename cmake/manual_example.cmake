@@ -1,6 +1,6 @@
-# Writes the C++ example of docs/cpp.md to a file, so that tests compile what users read.
-function(driftline_manual_example file)
-  set(page ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../docs/cpp.md)
+# Writes the C++ example of a page to a file, so that tests compile what users read.
+function(driftline_manual_example name file)
+  set(page ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
   file(READ ${page} text)
   string(REGEX MATCH "```cpp\n([^`]*)```" block "${text}")

@@ -1,11 +1,10 @@
 // The dense kernels against Eigen, and a training step against JAX, TensorFlow.js and jax-js.
 import { copyFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { buildTargets } from "../../scripts/cmake.mjs";
 import { output, root, run } from "../../scripts/tools.mjs";
-import { launchChromium } from "../browser/chromium.mjs";
+import { launchChromium, serve } from "../support.mjs";
 import { brief, figures, pythonPeer, scratch, show, versus } from "./measure.mjs";
 
 const node = process.execPath;
@@ -141,16 +140,14 @@ export async function wasmSteps() {
   writeFileSync(join(scratch, "index.html"), "<!doctype html>");
   const peerModule = await installJsPeers();
   const [{ peak }] = kernelRates(node, join(folder, "kernel_speed.cjs"));
-  const { default: sirv } = await import("sirv");
-  const server = createServer(sirv(scratch, { dev: true }));
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const server = await serve(scratch);
   const browser = await launchChromium();
   const rows = {};
   try {
     for (const { size, gflop } of sizes) {
       const runs = {
         Node: underNode(peerModule, size),
-        Chromium: await inChromium(browser, `http://127.0.0.1:${server.address().port}/`, size),
+        Chromium: await inChromium(browser, server.url, size),
       };
       for (const [place, { peers, ours }] of Object.entries(runs)) {
         const fastest = Math.min(...peers);

@@ -133,7 +133,9 @@ TEST_P(Manual, ExamplesRun) {
   EXPECT_GT(examples, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Pages, Manual, testing::Values("tables.md", "command-line.md"));
+INSTANTIATE_TEST_SUITE_P(Pages, Manual,
+                         testing::Values("../README.md", "choosing.md", "tables.md",
+                                         "command-line.md"));
 
 }  // namespace
 }  // namespace driftline

@@ -14,6 +14,6 @@ else()
 endif()
 
 include(../../../cmake/manual_example.cmake)
-driftline_manual_example(example.cpp)
+driftline_manual_example(docs/cpp.md example.cpp)
 add_executable(app ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 target_link_libraries(app PRIVATE driftline::driftline)

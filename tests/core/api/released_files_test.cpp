@@ -1,0 +1,40 @@
+// Model files of each released format must keep giving the forecasts stored beside them.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "driftline/driftline.hpp"
+
+namespace driftline {
+namespace {
+
+std::string fixture(const std::string& name) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(FIXTURES "/" + name, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+void expect_stored_forecast(const std::string& model, const std::string& data,
+                            const ForecastOptions& options) {
+  const Table forecast =
+      Model::load(fixture(model + ".safetensors")).forecast(read_csv(fixture(data)), options).table;
+  const Table stored = read_csv(fixture(model + ".forecast.csv"));
+  ASSERT_EQ(forecast.columns.size(), stored.columns.size());
+  for (std::size_t c = 1; c < stored.columns.size(); ++c) {
+    EXPECT_EQ(forecast.columns[c].name, stored.columns[c].name);
+    ASSERT_EQ(forecast.columns[c].cells.size(), stored.columns[c].cells.size());
+    for (std::size_t row = 0; row < stored.columns[c].cells.size(); ++row) {
+      EXPECT_NEAR(forecast.columns[c].cells[row], stored.columns[c].cells[row], 1e-4) << model;
+    }
+  }
+}
+
+TEST(Format1, PathModelsGiveTheirForecasts) {
+  for (const char* model : {"format1/filter", "format1/published"}) {
+    expect_stored_forecast(model, "format1/paths.csv", {"0.5:12.5:3", 4.0});
+  }
+}
+
+}  // namespace
+}  // namespace driftline
