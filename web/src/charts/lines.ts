@@ -1,0 +1,192 @@
+// Time series, on uPlot.
+import uPlot from "uplot";
+import { make } from "../ui/dom";
+import { colour, FONT, onThemeChange } from "../ui/theme";
+import type { Key } from "./legend";
+
+type Numbers = ArrayLike<number>;
+export type Range = [number, number];
+
+/** A line or points; with the mark "area", the band from `y` up to `top`. */
+export interface Trace extends Key {
+  x: Numbers;
+  y: Numbers;
+  top?: Numbers;
+}
+
+export interface Frame {
+  xLabel: string;
+  yLabel: string;
+  /** For those who cannot see it. */
+  description: string;
+  /** The times are dates, shown this many seconds east of UTC. */
+  dateOffset?: number;
+  logarithmic?: boolean;
+  /** Labelled horizontal lines. */
+  levels?: { value: number; label: string }[];
+}
+
+function seriesOf(trace: Trace): uPlot.Series[] {
+  const stroke = () => colour(trace.colour);
+  const line = { stroke, spanGaps: true, points: { show: trace.x.length === 1, fill: stroke } };
+  if (trace.mark === "area") return [0, 1].map(() => ({ ...line, width: 0 }));
+  if (trace.mark === "dots" || trace.mark === "rings") {
+    const fill = trace.mark === "dots" ? stroke : () => colour("card");
+    const size = trace.x.length > 120 ? 4 : 8;
+    return [{ stroke, paths: () => null, points: { show: true, size, width: size / 5, fill } }];
+  }
+  const width = { thin: 1, slim: 1.5, dashed: 1.75 }[trace.mark as string] ?? 2.5;
+  return [{ ...line, width, dash: trace.mark === "dashed" ? [6, 4].map(pixels) : undefined }];
+}
+
+const pixels = (length: number) => length * devicePixelRatio;
+
+export function tick(value: number | null): string {
+  if (value === null) return "";
+  const size = Math.abs(value);
+  const rounded = Number(value.toPrecision(12));
+  return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential() : String(rounded);
+}
+
+/** Of a logarithmic axis's splits, the powers of ten; and 2 and 5 times them where there is room. */
+function roundValues(_: uPlot, splits: number[]): (number | null)[] {
+  const digits = splits.length > 18 ? "1" : "125";
+  return splits.map((value) => (digits.includes(value.toExponential(0)[0]) ? value : null));
+}
+
+export class LineChart {
+  #plot?: uPlot;
+  #shape = "";
+  #ranges: { x?: Range; y?: Range } = {};
+  readonly #marker = make("div", { className: "marker", hidden: true });
+  #markedAt?: number;
+
+  constructor(readonly host: HTMLElement) {
+    host.role = "img";
+    new ResizeObserver(() => host.clientWidth > 0 && this.#plot?.setSize(this.#size)).observe(host);
+    onThemeChange(() => this.#plot?.redraw(false));
+  }
+
+  /** A range that is left out fits the traces. */
+  draw(frame: Frame, traces: Trace[], ranges: { x?: Range; y?: Range } = {}): void {
+    this.#ranges = ranges;
+    const finite = (values: Numbers) => Array.from(values, (y) => (isFinite(y) ? y : null));
+    const tables = traces.map(({ x, y, top }) => [
+      Array.from(x),
+      ...(top ? [top, y] : [y]).map(finite),
+    ]);
+    const data = tables.length > 0 ? uPlot.join(tables as uPlot.AlignedData[]) : [[]];
+    const looks = traces.map(({ colour, mark, x }) => [
+      colour,
+      mark,
+      x.length === 1,
+      x.length > 120,
+    ]);
+    const shape = JSON.stringify([frame, looks]);
+    if (shape === this.#shape) return this.#plot?.setData(data as uPlot.AlignedData);
+    this.#shape = shape;
+    this.#plot?.destroy();
+    this.host.ariaLabel = frame.description;
+    this.#plot = new uPlot(this.#options(frame, traces), data as uPlot.AlignedData, this.host);
+    this.#plot.over.append(this.#marker);
+  }
+
+  /** Puts a vertical line at this time, without redrawing. */
+  mark(time?: number): void {
+    this.#markedAt = time;
+    const { min, max } = this.#plot?.scales.x ?? {};
+    const share = (time! - min!) / (max! - min!);
+    this.#marker.hidden = !(share >= 0 && share <= 1);
+    this.#marker.style.transform = `translateX(${100 * share}%)`;
+  }
+
+  /** The time under a pointer. */
+  timeAt({ clientX }: PointerEvent): number {
+    const plot = this.#plot!;
+    return plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x");
+  }
+
+  get #size() {
+    return { width: this.host.clientWidth || 300, height: this.host.clientHeight || 200 };
+  }
+
+  #options(frame: Frame, traces: Trace[]): uPlot.Options {
+    const series: uPlot.Series[] = [{}];
+    const bands: uPlot.Band[] = [];
+    for (const trace of traces) {
+      const at = series.length;
+      if (trace.top) bands.push({ series: [at, at + 1], fill: () => colour(trace.colour) });
+      series.push(...seriesOf(trace));
+    }
+    const axis = (label: string): uPlot.Axis => ({
+      label,
+      font: FONT,
+      labelFont: FONT,
+      labelSize: 18,
+      gap: 6,
+      stroke: () => colour("muted"),
+      grid: { stroke: () => colour("grid"), width: 1 },
+      ticks: { show: false },
+    });
+    const values = (_: uPlot, splits: number[]) => splits.map(tick);
+    const dates = frame.dateOffset !== undefined;
+    return {
+      ...this.#size,
+      series,
+      bands,
+      padding: [8, 14, 0, 0],
+      legend: { show: false },
+      cursor: { show: false },
+      tzDate: (seconds) =>
+        uPlot.tzDate(new Date((seconds + (frame.dateOffset ?? 0)) * 1000), "Etc/UTC"),
+      scales: {
+        x: { time: dates, range: (_, min, max) => this.#ranges.x ?? [min, max] },
+        y: {
+          distr: frame.logarithmic ? 3 : 1,
+          range: (_, min, max) => this.#ranges.y ?? uPlot.rangeNum(min ?? 0, max ?? 1, 0.1, true),
+        },
+      },
+      axes: [
+        { ...axis(frame.xLabel), size: dates ? 38 : 22, space: 64, ...(!dates && { values }) },
+        {
+          ...axis(frame.yLabel),
+          values,
+          space: 26,
+          size: (_, labels) => 12 + 7.5 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
+          ...(frame.logarithmic && {
+            filter: roundValues,
+            grid: { ...axis("").grid, filter: roundValues },
+          }),
+        },
+      ],
+      hooks: { draw: [(plot) => drawLevels(plot, frame), () => this.mark(this.#markedAt)] },
+    };
+  }
+}
+
+function drawLevels(plot: uPlot, { levels = [] }: Frame): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.font = FONT.replace("12", String(pixels(12)));
+  ctx.textAlign = "right";
+  ctx.textBaseline = "bottom";
+  ctx.fillStyle = ctx.strokeStyle = colour("muted");
+  ctx.lineWidth = pixels(1);
+  ctx.setLineDash([2, 3].map(pixels));
+  for (const { value, label } of levels) {
+    const y = Math.round(plot.valToPos(value, "y", true)) + 0.5;
+    ctx.beginPath();
+    ctx.moveTo(bbox.left, y);
+    ctx.lineTo(bbox.left + bbox.width, y);
+    ctx.stroke();
+    ctx.save();
+    // A rim in the background's colour keeps the label readable where a line crosses it.
+    ctx.setLineDash([]);
+    ctx.strokeStyle = colour("card");
+    ctx.lineWidth = pixels(3);
+    ctx.strokeText(label, bbox.left + bbox.width, y - pixels(2));
+    ctx.fillText(label, bbox.left + bbox.width, y - pixels(2));
+    ctx.restore();
+  }
+  ctx.restore();
+}

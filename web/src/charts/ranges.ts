@@ -1,0 +1,26 @@
+import type { Range } from "./lines";
+
+/** The range of the finite values, widened on each side by a share of itself. */
+export function extent(columns: Iterable<number>[], margin = 0): Range {
+  let [low, high] = [Infinity, -Infinity];
+  for (const column of columns) {
+    for (const value of column) {
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+  }
+  if (low > high) return [0, 1];
+  const pad = high > low ? margin * (high - low) : Math.abs(low) / 10 || 1;
+  return [low - pad, high + pad];
+}
+
+/** The least of 1, 2 and 5 times a power of ten that is not below `size`. */
+export function roundStep(size: number): number {
+  const power = Math.floor(Math.log10(size));
+  return [1, 2, 5, 10].map((digit) => Number(`${digit}e${power}`)).find((step) => step >= size)!;
+}
+
+/** Evenly spaced, with both ends. */
+export function spaced([low, high]: Range, count: number): number[] {
+  return Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
+}

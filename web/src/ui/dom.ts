@@ -1,0 +1,43 @@
+export function find<Type extends Element = HTMLElement>(root: ParentNode, selector: string): Type {
+  const element = root.querySelector<Type>(selector);
+  if (!element) throw new Error(`The page has no ${selector}.`);
+  return element;
+}
+
+/** An element whose string children are always text, never markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** Fills a table. The first cell of each row heads it. */
+export function fillTable(table: HTMLElement, head: string[], rows: (Node | string)[][]): void {
+  const heads = head.map((text) => make("th", { scope: "col" }, text));
+  const body = rows.map(([first, ...rest]) =>
+    make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, first),
+      ...rest.map((cell) => make("td", {}, cell)),
+    ),
+  );
+  table.replaceChildren(make("thead", {}, make("tr", {}, ...heads)), make("tbody", {}, ...body));
+}
+
+export function fillList(list: HTMLElement, items: readonly string[]): void {
+  list.replaceChildren(...items.map((item) => make("li", {}, item)));
+}
+
+export function download(name: string, contents: Blob): void {
+  const href = URL.createObjectURL(contents);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error);

@@ -1,0 +1,45 @@
+/** Runs a task now or, if it is under way, once more afterwards. */
+export function coalesced(task: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> | undefined;
+  let wanted = false;
+  const drain = async () => {
+    try {
+      while (wanted) {
+        wanted = false;
+        await task();
+      }
+    } finally {
+      running = undefined;
+    }
+  };
+  return () => {
+    wanted = true;
+    return (running ??= drain());
+  };
+}
+
+/** Keeps a recurring task to a share of one core, however slow the machine or the task. */
+export class Pace {
+  #running?: Promise<void>;
+  #freeAt = 0;
+
+  constructor(
+    private readonly share: number,
+    private readonly leastGapMs: number,
+  ) {}
+
+  /** Runs the task unless the last one was too recent. */
+  async offer(task: () => Promise<void>): Promise<void> {
+    if (!this.#running && performance.now() >= this.#freeAt) await this.insist(task);
+  }
+
+  /** Runs the task as soon as the last one has ended. */
+  async insist(task: () => Promise<void>): Promise<void> {
+    while (this.#running) await this.#running.catch(() => {});
+    const start = performance.now();
+    await (this.#running = task().finally(() => {
+      this.#running = undefined;
+      this.#freeAt = start + Math.max(this.leastGapMs, (performance.now() - start) / this.share);
+    }));
+  }
+}

@@ -1,0 +1,97 @@
+import { find } from "./dom";
+import type { View } from "./view";
+
+/** The pause at the end of a sweep, as a share of the sweep. */
+const REST = 0.2;
+
+/**
+ * A slider that sweeps by itself until someone takes hold of it. It starts still for those who
+ * ask for reduced motion, and when the URL gives its place.
+ */
+export class Playhead {
+  /** Called whenever it moves. */
+  onMove: () => void = () => {};
+
+  readonly #slider: HTMLInputElement;
+  readonly #button: HTMLButtonElement;
+  #position = 0;
+  #frame = 0;
+
+  constructor(
+    private readonly view: View,
+    private readonly sweepMs: number,
+  ) {
+    this.#slider = find(view.part("playhead"), "input");
+    this.#button = find(view.part("playhead"), "button");
+    this.#button.addEventListener("click", () => (this.#frame ? this.hold() : this.#play()));
+    this.#slider.addEventListener("pointerdown", () => this.#stop());
+    this.#slider.addEventListener("keydown", ({ key }) => key !== "Tab" && this.#stop());
+    // The sweep is not a setting, so it stays out of the URL until it is held.
+    const kept = view.part<HTMLInputElement>("place");
+    this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
+    this.#slider.addEventListener("change", () => this.hold());
+    this.#keep = (text) => {
+      kept.value = text;
+      view.commit();
+    };
+  }
+
+  readonly #keep: (text: string) => void;
+
+  /** From 0 to the slider's maximum, and between its steps while it sweeps. */
+  get position(): number {
+    return Math.min(this.#position, Number(this.#slider.max));
+  }
+
+  /** Follows the view's setting `at`. */
+  restore(): void {
+    const place = this.view.number("at");
+    if (place !== undefined) this.seek(place);
+    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.seek(Math.round(Number(this.#slider.max) * 0.4));
+    } else if (!this.#frame) this.#play();
+  }
+
+  seek(position: number): void {
+    this.#stop();
+    this.#move(position);
+  }
+
+  /** Stops where it is, and puts that place in the URL. */
+  hold(): void {
+    this.seek(Math.round(this.position));
+    this.#keep(String(this.position));
+  }
+
+  /** Says where it stands, to the eye and to a screen reader. */
+  label(text: string): void {
+    const output = find(this.view.part("playhead"), ".reading");
+    if (output.textContent !== text) output.textContent = this.#slider.ariaValueText = text;
+  }
+
+  #move(position: number): void {
+    this.#position = position;
+    this.#slider.value = String(Math.round(this.position));
+    this.onMove();
+  }
+
+  #play(): void {
+    let last = performance.now();
+    const tick = (now: number) => {
+      this.#frame = requestAnimationFrame(tick);
+      const end = Number(this.#slider.max);
+      const moved = (end * Math.max(0, Math.min(now - last, 100))) / this.sweepMs;
+      last = now;
+      if (this.view.root.isConnected) this.#move((this.#position + moved) % (end * (1 + REST)));
+    };
+    this.#frame = requestAnimationFrame(tick);
+    this.#button.ariaPressed = "true";
+    if (this.view.text("at") !== "") this.#keep("");
+  }
+
+  #stop(): void {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    this.#button.ariaPressed = "false";
+  }
+}

@@ -1,0 +1,116 @@
+// Shows how a table was read, and turns the visitor's corrections into options.
+import type { Reading, TableOptions } from "driftline";
+import type { Description } from "../../lab/tables";
+import { fillList, fillTable, make } from "../../ui/dom";
+import { counted } from "../../ui/format";
+import type { View } from "../../ui/view";
+
+const MOST_LISTED = 120;
+const ROLES = {
+  "": "Automatic",
+  id: "Subject id",
+  time: "Time",
+  columns: "Forecast",
+  covariates: "Covariate",
+  events: "Event",
+  variable: "Variable name",
+  value: "Value",
+  unused: "Not used",
+};
+type Role = keyof typeof ROLES;
+
+/** A column of text is known to the reader by its levels, as "name=level". */
+function lists(reading: Reading, names: string[]) {
+  const source = (name: string) =>
+    names.find((column) => column === name) ??
+    names.find((column) => name.startsWith(`${column}=`)) ??
+    name;
+  const covariates = [...new Set(reading.covariates.map(source))];
+  return { columns: reading.coordinates, covariates, events: reading.events };
+}
+
+function roleOf(name: string, known: TableOptions, rest: Role): Role {
+  if (known.time === name || known.time?.split(",").includes(name)) return "time";
+  const single = (["id", "variable", "value"] as const).find((role) => known[role] === name);
+  const listed = (["columns", "covariates", "events"] as const).find((role) =>
+    known[role]?.includes(name),
+  );
+  return single ?? listed ?? rest;
+}
+
+/** The options with one column's role changed. `known` adds what the reader worked out. */
+function withRole(
+  options: TableOptions,
+  known: TableOptions,
+  name: string,
+  role: Role,
+): TableOptions {
+  const next = { ...options };
+  for (const single of ["id", "time", "variable", "value"] as const) {
+    if (role === single) next[single] = name;
+    else if (next[single] === name) delete next[single];
+  }
+  // Another id or time may change what the other columns are, so those are left open.
+  const settles = ["columns", "covariates", "events", "unused"].includes(role);
+  for (const list of ["columns", "covariates", "events"] as const) {
+    const names = (settles ? known : options)[list]?.filter((other) => other !== name);
+    next[list] = role === list ? [...(names ?? []), name] : names;
+  }
+  return next;
+}
+
+function sentence({ kind, groups, values, coordinates }: Reading): string {
+  const size = counted(groups, kind === "paths" ? "path" : "snapshot");
+  const measured = values > 0 ? `, with ${counted(values, "measured value")}` : "";
+  return `${size} of ${counted(coordinates.length, "coordinate")}${measured}.`;
+}
+
+export function columnsCard(view: View, correct: (options: TableOptions) => void) {
+  const fields = [...view.root.querySelectorAll<HTMLInputElement>("[data-option]")];
+  let options: TableOptions = {};
+  for (const field of fields) {
+    field.addEventListener("change", () =>
+      correct({ ...options, [field.dataset.option!]: field.value.trim() || undefined }),
+    );
+  }
+  view.part("undo").addEventListener("click", () => correct({}));
+
+  return ({ columns, reading, problem }: Description, given: TableOptions) => {
+    options = given;
+    for (const field of fields)
+      field.value = String(given[field.dataset.option as keyof TableOptions] ?? "");
+    view.part("undo").hidden = Object.values(given).every((value) => value === undefined);
+    view.part("reading").textContent = reading ? sentence(reading) : "";
+    // The reader's messages name the command line's flags.
+    const hint = problem?.includes("--") ? " Here, use the roles and the fields below." : "";
+    view.part("problem").textContent = (problem ?? "") + hint;
+
+    const names = columns.map(({ name }) => name);
+    const found = reading && lists(reading, names);
+    const known = reading ? { ...given, ...found, id: reading.id, time: reading.time } : given;
+    // In the long layout, what is measured is named in cells, not in the header.
+    const header = new Set(names);
+    const variables = Object.values(found ?? {})
+      .flat()
+      .filter((name) => !header.has(name));
+    const listed = [...columns, ...variables.map((name) => ({ name, sample: ["(a variable)"] }))];
+    const focused = document.activeElement?.ariaLabel;
+    const rows = listed.slice(0, MOST_LISTED).map(({ name, sample }) => {
+      const choices = Object.entries(ROLES).map(([value, label]) =>
+        make("option", { value }, label),
+      );
+      const select = make("select", { ariaLabel: `Role of ${name}` }, ...choices);
+      select.value = roleOf(name, known, reading && variables.length === 0 ? "unused" : "");
+      select.addEventListener("change", () =>
+        correct(withRole(given, known, name, select.value as Role)),
+      );
+      if (select.ariaLabel === focused) queueMicrotask(() => select.focus());
+      return [name, select, sample.map((cell) => cell.slice(0, 24) || "–").join(",  ")];
+    });
+    fillTable(view.part("columns"), ["Column", "Role", "First values"], rows);
+    view.part("columns").parentElement!.hidden = rows.length === 0;
+    const rest =
+      listed.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
+    fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest]);
+  };
+}

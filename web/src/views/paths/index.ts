@@ -1,0 +1,126 @@
+import { simulate, truth, type Model, type Table } from "driftline";
+import { fillLegend, type Key } from "../../charts/legend";
+import { LineChart, type Range, type Trace } from "../../charts/lines";
+import { extent } from "../../charts/ranges";
+import { ScoreCard } from "../../charts/scores";
+import { onDrag } from "../../charts/surface";
+import { make } from "../../ui/dom";
+import { coalesced } from "../../ui/pacing";
+import { Playhead } from "../../ui/playhead";
+import { Transport } from "../../ui/transport";
+import { View } from "../../ui/view";
+import { BAND, forecastTraces, KNOWN, LATER, observationTraces } from "../forecast-traces";
+import { pathCourse, pathMethods } from "../path-course";
+import { seeds } from "../settings";
+import { SYSTEMS } from "./systems";
+import markup from "./view.html?raw";
+
+const STEPS = 100;
+/** Every path has the same start, and so the same forecast from it. */
+const TEST_PATHS = { live: 1, final: 1 };
+const SMALL = {
+  latent: 16,
+  width: 32,
+  batch: 64,
+  steps: 1500,
+  optimiser: "soap",
+  learningRate: 3e-3,
+  dropout: 0,
+  weightDecay: 0,
+  holdout: 0.05,
+} as const;
+const REALISED: Key = { label: "Realised path", colour: "muted", mark: "thin" };
+const EXACT: Key = { label: "Exact mean", colour: "ink", mark: "dashed" };
+
+export function pathsView(): View {
+  const view = new View(markup);
+  const setup = () => ({
+    ...SYSTEMS[view.text("system")],
+    methods: pathMethods(view, SMALL),
+    tests: TEST_PATHS,
+  });
+  const playhead = new Playhead(view, 9000);
+  const charts = [0, 1].map(() => {
+    const chart = new LineChart(
+      view.part("charts").appendChild(make("div", { className: "chart" })),
+    );
+    const move = (event: PointerEvent) =>
+      playhead.seek(Math.round(STEPS * Math.max(0, chart.timeAt(event))));
+    onDrag(chart.host, move, () => playhead.hold());
+    return chart;
+  });
+  let models: Model[] = [];
+  let step = -1;
+
+  const redraw = coalesced(async () => {
+    const [{ system, observe, methods }, current] = [setup(), models];
+    // Counting in millions keeps these seeds apart from those of training.
+    const path = { count: 1, seed: seeds(view).shown + 3e6 * view.number("path")! };
+    const whole = await simulate(system, { ...path, observe: 1 });
+    const seen = await simulate(system, { ...path, observe });
+    const request = { times: whole.numbers("time"), until: Math.max(step, 0) / STEPS };
+    const exact = await truth(system, seen, request);
+    const blind = await truth(system, seen, { ...request, until: 0 });
+    const forecasts = await Promise.all(current.map((model) => model.forecast(seen, request)));
+
+    const names = whole.names.slice(2);
+    charts.forEach((chart, index) => (chart.host.hidden = index >= names.length));
+    names.forEach((name, index) => {
+      const line = (key: Key, table: Table): Trace => ({
+        ...key,
+        x: request.times,
+        y: table.numbers(name),
+      });
+      const predicted =
+        methods.length === 1 && forecasts.length === 1
+          ? forecastTraces(
+              request.times,
+              ["", "_lower", "_upper"].map((end) => forecasts[0].numbers(name + end)),
+            )
+          : forecasts.map((table, i) => line(methods[i], table));
+      const observed = observationTraces(seen.numbers("time"), seen.numbers(name), request.until);
+      const frame = {
+        xLabel: "Time",
+        yLabel: name,
+        description: `A path of ${name}, its exact conditional mean and the forecast`,
+      };
+      // Fixed while "known until" moves, with room for the band.
+      const [low, high] = extent([whole.numbers(name), blind.numbers(name)], 0.3);
+      const y: Range = system.startsWith("gbm") ? [0, 1.2 * high] : [low, high];
+      charts[index].draw(
+        frame,
+        [line(REALISED, whole), ...predicted, line(EXACT, exact), ...observed],
+        { y },
+      );
+      charts[index].mark(request.until);
+    });
+  });
+
+  playhead.onMove = () => {
+    if (Math.round(playhead.position) === step) return;
+    step = Math.round(playhead.position);
+    playhead.label((step / STEPS).toFixed(2));
+    redraw().catch(view.report);
+  };
+
+  const scores = new ScoreCard(view, { yLabel: "Mean squared error" }, [1e-3, 1]);
+  const course = pathCourse(view, scores, setup, (latest) => {
+    models = latest;
+    return redraw();
+  });
+  const transport = new Transport(view, course);
+
+  view.onLeave = () => transport.pause();
+  view.onSettings = (changed) => {
+    if (changed.some((name) => name !== "path" && name !== "at")) {
+      const { equation, story, methods } = setup();
+      view.part("equation").innerHTML = equation;
+      view.part("story").textContent = story;
+      const band = methods.length === 1 ? [BAND] : [];
+      fillLegend(view.part("legend"), [REALISED, KNOWN, LATER, EXACT, ...methods, ...band]);
+      transport.reset();
+    } else redraw().catch(view.report);
+    if (changed.includes("at")) playhead.restore();
+  };
+  return view;
+}

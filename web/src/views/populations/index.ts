@@ -1,0 +1,166 @@
+import { systems, type Model, type Options, type SnapshotScore } from "driftline";
+import { fillLegend, type Key } from "../../charts/legend";
+import { particleChart, type Points, type Scene } from "../../charts/particles";
+import { extent, spaced } from "../../charts/ranges";
+import { ScoreCard } from "../../charts/scores";
+import { openLab } from "../../lab";
+import { fillTable, make } from "../../ui/dom";
+import { brief } from "../../ui/format";
+import { coalesced } from "../../ui/pacing";
+import { Playhead } from "../../ui/playhead";
+import { Transport } from "../../ui/transport";
+import { View } from "../../ui/view";
+import { FORECAST, FORECAST_POINTS, OBSERVED_POINTS } from "../forecast-traces";
+import { commonOptions, seeds } from "../settings";
+import { TIMELINES } from "./timeline";
+import markup from "./view.html?raw";
+
+const SHOWN_POINTS = 500;
+const TEST_POINTS = 250;
+const ARROWS = 15;
+const NO_FORMULA = "An affine or a polynomial drift shows its formula here.";
+const DRIFT: Key = { label: "Learned drift", colour: "rival", mark: "arrow" };
+const FLOOR: Key = { label: "Floor", colour: "ink", mark: "dashed" };
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+
+export function populationsView(): View {
+  const view = new View(markup);
+  // Scoring is slow enough to hold up the drawing, so each has a worker.
+  const [drawingLab, scoringLab] = [openLab(view.report), openLab(view.report)];
+  const playhead = new Playhead(view, 6000);
+  const showScene = particleChart(view.part("particles"));
+  const scores = new ScoreCard(view, { yLabel: "W1" }, [0.1, 1]);
+  const timeline = () => TIMELINES[view.text("system")];
+
+  let truth: { axes: Scene["axes"]; frames: Points[] } | undefined;
+  let learned: { model: Model; frames: Points[] } | undefined;
+  let frame = 0;
+
+  const redraw = coalesced(async () => {
+    if (!truth) return;
+    const { frames, trained, unseen } = timeline();
+    const time = frames[frame];
+    const role = trained.includes(time) ? "trained" : unseen.includes(time) ? "test" : "unseen";
+    playhead.label(`${time.toFixed(2)}, ${role}`);
+    const scene = {
+      axes: truth.axes,
+      observed: truth.frames[frame],
+      forecast: learned?.frames[frame],
+    };
+    showScene({ ...scene, field: learned && (await driftField(learned.model, truth.axes, time)) });
+  });
+
+  playhead.onMove = () => {
+    if (Math.round(playhead.position) === frame) return;
+    frame = Math.round(playhead.position);
+    redraw().catch(view.report);
+  };
+
+  const loadTruth = coalesced(async () => {
+    const [system, { frames: times }] = [view.text("system"), timeline()];
+    const frames = await drawingLab.population(system, times, SHOWN_POINTS, seeds(view).shown);
+    if (system !== view.text("system")) return;
+    const range = (axis: number) =>
+      extent(
+        frames.map((points) => points[axis]),
+        0.04,
+      );
+    truth = { frames, axes: ["x1", "x2"].map((label, axis) => ({ label, range: range(axis) })) };
+    await redraw();
+  });
+
+  const showTable = (scored: SnapshotScore[]) =>
+    fillTable(
+      view.part("table"),
+      ["Time", "W1", "Floor", "If unmoved"],
+      timeline().unseen.map((time, i) => [
+        String(time),
+        ...[scored[i]?.w1, scored[i]?.floor, scored[i]?.unmoved].map(brief),
+      ]),
+    );
+
+  const transport = new Transport(view, {
+    async prepare() {
+      const system = view.text("system");
+      const { sigma } = (await systems()).find(({ name }) => name === system)!;
+      const options = {
+        ...commonOptions(view),
+        method: view.text("method"),
+        drift: view.text("drift") || undefined,
+        sigma: view.text("noise") === "given" ? sigma : undefined,
+      } as Options;
+      const simulation = { times: timeline().trained, seed: seeds(view).training };
+      return { data: await drawingLab.simulated(system, simulation), methods: [options] };
+    },
+    async draw({ models: [model], signal }) {
+      if (!truth) return;
+      const frames = await drawingLab.moved(await model.save(), truth.frames[0], timeline().frames);
+      const { formula } = await model.info();
+      if (signal.aborted) return;
+      learned = { model, frames };
+      view.part("formula").textContent = formula || NO_FORMULA;
+      await redraw();
+    },
+    async score({ models: [model], step, signal }) {
+      const simulation = {
+        times: [0, ...timeline().unseen],
+        count: TEST_POINTS,
+        seed: seeds(view).test,
+      };
+      const { snapshots } = await scoringLab.test(
+        await model.save(),
+        view.text("system"),
+        simulation,
+      );
+      if (signal.aborted) return;
+      scores.add(step, [
+        mean(snapshots.map(({ w1 }) => w1)),
+        mean(snapshots.map(({ floor }) => floor)),
+      ]);
+      showTable(snapshots);
+    },
+    clear() {
+      learned = undefined;
+      scores.clear([FORECAST, FLOOR]);
+      showTable([]);
+      view.part("formula").textContent = NO_FORMULA;
+      redraw().catch(view.report);
+    },
+  });
+
+  fillLegend(view.part("legend"), [{ ...OBSERVED_POINTS, label: "True" }, FORECAST_POINTS, DRIFT]);
+  view.onLeave = () => transport.pause();
+  view.onSettings = (changed) => {
+    if (changed.includes("system") || changed.includes("seed")) {
+      truth = undefined;
+      const { frames, trained, unseen } = timeline();
+      const mark = (className: string) => (time: number) => {
+        const element = make("i", { className, title: String(time) });
+        element.style.left = `${(100 * frames.indexOf(time)) / (frames.length - 1)}%`;
+        return element;
+      };
+      view
+        .part("marks")
+        .replaceChildren(...trained.map(mark("trained")), ...unseen.map(mark("unseen-time")));
+      loadTruth().catch(view.report);
+    }
+    if (changed.some((name) => name !== "at")) transport.reset();
+    if (changed.includes("at")) playhead.restore();
+  };
+  return view;
+}
+
+async function driftField(
+  model: Model,
+  axes: Scene["axes"],
+  time: number,
+): Promise<Scene["field"]> {
+  const [across, up] = axes.map(({ range }) =>
+    spaced(range, 2 * ARROWS + 1).filter((_, i) => i % 2),
+  );
+  const x1 = Float64Array.from(up.flatMap(() => across));
+  const x2 = Float64Array.from(up.flatMap((y) => across.map(() => y)));
+  const drift = await model.drift({ x1, x2, time: x1.map(() => time) });
+  return { at: [x1, x2], drift: [drift.numbers("x1"), drift.numbers("x2")] };
+}
