@@ -4,4 +4,4 @@
  */
 export const builtin: typeof process.getBuiltinModule | undefined =
   // Not `process`, which some bundlers would replace.
-  globalThis.process?.getBuiltinModule;
+  globalThis.process?.getBuiltinModule?.bind(globalThis.process);

@@ -2,8 +2,9 @@
 import { formatTime, inspect, load, read, tidy } from "driftline";
 import type { Reading, Table, TableOptions } from "driftline";
 import type { Range } from "../charts/lines";
-import { extent, roundStep, spaced } from "../charts/ranges";
+import { extent, spaced } from "../charts/ranges";
 import { messageOf } from "../ui/dom";
+import { spellRange } from "./times";
 
 const SAMPLE_ROWS = 3;
 const SHOWN_ROWS = 600;
@@ -99,23 +100,6 @@ function group(index: number, column: number): Float64Array {
   return rows.numbers(column).subarray(starts[index], starts[index + 1]);
 }
 
-/** A range of times as the command line takes it. */
-async function spell([from, to]: Range, steps: number): Promise<string> {
-  const { reading } = current();
-  const inSeconds = reading.timePattern !== "" && !reading.timePattern.includes("%f");
-  const units: [string, number][] = [
-    ["d", 86400],
-    ["h", 3600],
-    ["min", 60],
-    ["s", 1],
-  ];
-  const [unit, size] = (inSeconds &&
-    units.find(([, size]) => size <= (2 * (to - from)) / steps)) || [inSeconds ? "s" : "", 1];
-  const step = roundStep((to - from) / steps / size);
-  const stop = Number((from + Math.ceil((to - from) / step / size) * step * size).toPrecision(15));
-  return `${await formatTime(from, reading)}:${await formatTime(stop, reading)}:${step}${unit}`;
-}
-
 export interface PathRequest {
   index: number;
   coordinate: string;
@@ -137,15 +121,16 @@ export async function path({ index, coordinate, known, ahead }: PathRequest, byt
   const model = bytes && (await load(bytes));
   const info = await model?.info();
   const reach = info ? ahead * info.horizon : 0;
-  const times = spaced([start, last + reach], CURVE_POINTS);
+  const span: Range = [start, last + reach];
+  const times = spaced(span, CURVE_POINTS);
   const shown = {
     name: ids[index] ?? "",
     x,
     y,
     until,
     untilText: await formatTime(until, reading),
-    range: extent([[start, last + reach]], 0.015),
-    suggestion: await spell(extent([[start, last + reach]]), 50),
+    range: extent([span], 0.015),
+    suggestion: await spellRange(reading, span, 50, x),
   };
   if (!model || !info?.reading.coordinates.includes(coordinate))
     return { ...shown, forecast: undefined, notes: [] };
@@ -184,7 +169,12 @@ export async function snapshot({ index, coordinates, ahead }: SnapshotRequest, b
       index < count ? time : Number(time.toPrecision(reading.dates ? 15 : 6)),
       reading,
     ),
-    suggestion: await spell(extent([[first, end]]), 10),
+    suggestion: await spellRange(
+      reading,
+      [first, end],
+      10,
+      starts.slice(0, -1).map((_, at) => timeOf(at)),
+    ),
     ranges: coordinates.map((name) => extent([rows.numbers(columnOf(name))], 0.08)),
     observed: index < count ? coordinates.map((name) => some(index, name)) : undefined,
   };
@@ -194,9 +184,11 @@ export async function snapshot({ index, coordinates, ahead }: SnapshotRequest, b
     return { ...shown, forecast: undefined, notes: [] };
   const columns = learned.map((name) => [name, some(index - 1, name)] as const);
   const clock = timeName.replace(",", " "); // a date and a time are now one column
+  const from = timeOf(index - 1);
+  const stamp = reading.dates ? new Date(1000 * from) : await formatTime(from, reading);
   const before = {
     ...Object.fromEntries(columns),
-    [clock]: columns[0][1].map(() => timeOf(index - 1)),
+    [clock]: Array.from(columns[0][1], () => stamp),
   };
   const result = await model.forecast(before, { times: [time], time: clock });
   return {

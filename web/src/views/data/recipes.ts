@@ -44,7 +44,13 @@ export function command({ file, options, times, until }: Recipe): string {
   const request = [`--times=${times}`, ...(until ? [`--until=${until}`] : [])].map(word);
   return [
     ["driftline fit", path, "--out model.safetensors", ...given.map(flag)],
-    ["driftline forecast model.safetensors", path, ...request, ...spelling.map(flag)],
+    [
+      "driftline forecast model.safetensors",
+      path,
+      "--out forecast.csv",
+      ...request,
+      ...spelling.map(flag),
+    ],
   ]
     .map((words) => words.join(" "))
     .join("\n");

@@ -1,0 +1,153 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { load } from "driftline";
+import { afterAll, expect, test } from "vitest";
+import { root, run } from "../../scripts/tools.mjs";
+import { part, scratch } from "../support.mjs";
+import { expectAccessible, expectRedraw, textOf, trainToEnd, useSite } from "./site.mjs";
+
+const open = useSite();
+const { folder, remove } = scratch();
+afterAll(remove);
+
+const MARKUP = "<img src=x> it's $(a) height";
+const day = (index) => `2024-03-${String(index + 1).padStart(2, "0")}`;
+
+/** As a European spreadsheet saves it. */
+const plants = [
+  `Plant;Date;${MARKUP};Leaves`,
+  ...Array.from({ length: 12 * 10 }, (_, row) => {
+    const [plant, index] = [Math.floor(row / 10), row % 10];
+    const height = (5 + plant / 3 + index * (1 + plant / 20)).toFixed(2).replace(".", ",");
+    return `p${plant};${day(2 * index)};${height};${2 + ((plant + 3 * index) % 7)}`;
+  }),
+].join("\r\n");
+
+const give = (page, name, contents, input = "file") =>
+  part(page, input).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+
+async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), part(page, button).click()]);
+  return readFileSync(await download.path());
+}
+
+test("a good file is read, corrected, trained on, exported and kept over a reload", async () => {
+  const page = await open("view=data&steps=30");
+  await give(page, "my plants.csv", plants);
+  await textOf(page, "reading").toBe("12 paths of 2 coordinates, with 240 measured values.");
+  await page.getByLabel("Role of Leaves").selectOption("unused");
+  await textOf(page, "reading").toBe("12 paths of 1 coordinate, with 120 measured values.");
+  await trainToEnd(page);
+  await textOf(page, "verdict").toMatch(/held out.*baselines/);
+  await textOf(page, "held-out").toContain(MARKUP);
+  expect(await page.locator("main img").count()).toBe(0);
+  await expectRedraw(page, "series", () => part(page, "path").fill("3"));
+
+  const forecast = String(await downloaded(page, "save-forecast"));
+  expect(forecast).toMatch(/^Plant,Date,.*height_upper\np0,2024-03-01,/);
+  const model = await downloaded(page, "save-model");
+  const times = await part(page, "times").getAttribute("placeholder");
+  expect(await (await (await load(model)).forecast(plants, { times })).toCsv()).toBe(forecast);
+  expect(String((await downloaded(page, "save-chart")).subarray(1, 4))).toBe("PNG");
+
+  // The copied code really does the same.
+  writeFileSync(join(folder, "my plants.csv"), plants);
+  const script = (await part(page, "script").textContent()).replace(
+    '"driftline"',
+    JSON.stringify(join(root, "wasm/dist/index.js")),
+  );
+  writeFileSync(join(folder, "same.mjs"), script);
+  const command = await part(page, "command").textContent();
+  const env = { PATH: `${join(root, "build/native")}:${process.env.PATH}` };
+  await run("sh", ["-ec", `node same.mjs > js.csv; { ${command}; } > log 2>&1`], {
+    cwd: folder,
+    env,
+  });
+  const [js, native] = ["js.csv", "forecast.csv"].map((name) =>
+    readFileSync(join(folder, name), "utf8"),
+  );
+  expect(js.trim()).toBe(forecast.trim());
+  const keys = (text) => text.split("\n").map((line) => line.split(",").slice(0, 2));
+  expect(keys(native)).toEqual(keys(forecast));
+
+  await expectAccessible(page);
+  await page.reload();
+  expect(await downloaded(page, "save-model")).toEqual(model);
+  await textOf(page, "reading").toContain("1 coordinate");
+  await part(page, "forget").click();
+  await part(page, "reading-card").waitFor({ state: "hidden" });
+  const kept = () =>
+    new Promise((resolve) => {
+      indexedDB.open("driftline").onsuccess = ({ target }) => {
+        target.result.transaction("work").objectStore("work").count().onsuccess = (event) =>
+          resolve(event.target.result);
+      };
+    });
+  await expect.poll(() => page.evaluate(kept)).toBe(0);
+
+  // A saved model forecasts a new subject from one measurement.
+  await give(page, "saved.safetensors", model, "model-file");
+  await textOf(page, "notice").toContain("choose a table");
+  await give(page, "new.csv", `Plant,Date,${MARKUP}\nq,${day(0)},6.5\n`);
+  await textOf(page, "legend").toContain("90% band");
+});
+
+test("bad files are explained, and leave the page usable", async () => {
+  const page = await open("view=data&steps=5");
+  await give(page, "words.txt", "Dear reader,\nthis is no table.\n");
+  await textOf(page, "problem").toMatch(/\w/);
+  expect(await part(page, "train").isVisible()).toBe(false);
+  await give(page, "broken.safetensors", "not a model", "model-file");
+  await textOf(page, "alert").toMatch(/model/i);
+
+  const rows = Array.from(
+    { length: 200 },
+    (_, t) => `${t},${t % 9 === 4 ? -999 : (20 + Math.sin(t)).toFixed(3)}`,
+  );
+  await page.getByText("Paste a table").click();
+  await part(page, "pasted").fill(`time,warmth\n${rows.join("\n")}`);
+  await part(page, "use-pasted").click();
+  await textOf(page, "problem").toContain("-999");
+  await page.getByLabel("Codes for missing").fill("-999");
+  await page.keyboard.press("Enter");
+  await textOf(page, "reading").toContain("178 measured values");
+  await trainToEnd(page);
+  await part(page, "times").fill("soon");
+  await part(page, "save-forecast").click();
+  await textOf(page, "export-problem").toContain("soon");
+});
+
+test("dropped snapshots with dates are forecast, and a sample replaces them", async () => {
+  const page = await open("view=data&steps=20");
+  const rows = Array.from(
+    { length: 180 },
+    (_, i) => `${day(i % 3)},${(i % 3) + Math.sin(i * i)},${Math.cos(7 * i)}`,
+  );
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "cells.csv"));
+      return transfer;
+    },
+    `date,size,glow\n${rows.join("\n")}`,
+  );
+  await part(page, "drop").dispatchEvent("drop", { dataTransfer });
+  await textOf(page, "reading").toContain("3 snapshots of 2 coordinates");
+  await trainToEnd(page);
+  await textOf(page, "legend").toContain("Forecast from the snapshot before");
+  await expectRedraw(page, "particles", () => part(page, "snapshot").fill("3"));
+  await textOf(page, "snapshot-text").toMatch(/^2024-03-03.*ahead/);
+  await part(page, "evaluate").click();
+  await textOf(page, "verdict").toContain("On this table");
+  expect(String(await downloaded(page, "save-forecast"))).toMatch(/^date,size,glow\n2024-03-01/);
+
+  for (const [sample, reading] of [
+    ["Drug levels", "150 paths"],
+    ["chaotic", "1 path of 3"],
+    ["population", "5 snapshots"],
+  ]) {
+    await page.getByRole("button", { name: sample }).click();
+    await textOf(page, "reading").toContain(reading);
+    await textOf(page, "notice").toContain("does not suit this table");
+  }
+});

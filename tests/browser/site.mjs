@@ -1,0 +1,86 @@
+// Opens the built site, from a sub-folder of a plain file server, and watches for what must never happen.
+import { join } from "node:path";
+import axe from "axe-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { root } from "../../scripts/tools.mjs";
+import { launchChromium, part, serve } from "../support.mjs";
+
+export const serveSite = (headers) =>
+  serve(join(root, "web/dist"), { at: "/some/folder/", headers });
+
+/** Returns the function that opens a page. Pages are still unless a test asks for motion. */
+export function useSite() {
+  let server, browser, faults;
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([serveSite(), launchChromium()]);
+    faults = [];
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), server?.close()]));
+
+  return async (hash, options) => {
+    const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+    context.setDefaultTimeout(90_000);
+    context.on("request", (request) => {
+      const url = request.url().replace(/^blob:/, "");
+      if (!url.startsWith(new URL(server.url).origin)) faults.push(`requested ${url}`);
+    });
+    context.on("weberror", (failure) => faults.push(failure.error().stack));
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    const page = await context.newPage();
+    await page.goto(`${server.url}#${hash}`);
+    return page;
+  };
+}
+
+export const textOf = (page, name) => expect.poll(() => part(page, name).textContent());
+
+/** Waits for the training to reach a state, and fails at once if the page shows an error. */
+export async function reaches(page, state) {
+  await page.waitForSelector(`[data-state="${state}"], [data-part="alert"]:not(:empty)`);
+  expect(await part(page, "alert").textContent()).toBe("");
+}
+
+export async function trainToEnd(page) {
+  await part(page, "train").click();
+  await reaches(page, "done");
+}
+
+/** What a chart shows, for telling whether it has changed. */
+export const pixels = (page, name) =>
+  part(page, name)
+    .locator("canvas")
+    .first()
+    .evaluate((canvas) => canvas.toDataURL());
+
+/** Does something, and waits for the chart to change. */
+export async function expectRedraw(page, name, act) {
+  const before = await pixels(page, name);
+  await act();
+  await expect.poll(async () => (await pixels(page, name)) !== before).toBe(true);
+}
+
+/** No serious axe-core finding and no sideways scrolling: wide and light, then narrow and dark. */
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const [width, colorScheme] of [
+    [1280, "light"],
+    [360, "dark"],
+  ]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.emulateMedia({ colorScheme });
+    await page.waitForFunction(
+      (scheme) => document.documentElement.style.colorScheme === scheme,
+      colorScheme,
+    );
+    const { violations } = await page.evaluate(() =>
+      window.axe.run({ resultTypes: ["violations"] }),
+    );
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  }
+}

@@ -1,0 +1,95 @@
+import { fit, load, memorySize, simulate } from "driftline";
+import { beforeAll, expect, test } from "vitest";
+import { failure, pathExample, SMALL, snapshotExample } from "./examples.mjs";
+
+const REQUEST = { times: [0.5, 1], until: 0.25 };
+let data, model, snapshots;
+beforeAll(async () => {
+  [{ data, model }, snapshots] = await Promise.all([pathExample(), snapshotExample()]);
+});
+
+test("a loaded model forecasts as the saved one, and owns its bytes", async () => {
+  const bytes = await model.save();
+  const again = await load(bytes);
+  bytes.fill(0);
+  const expected = await model.forecast(data, REQUEST);
+  expect(expected.names).toEqual(["id", "time", "x", "x_lower", "x_upper"]);
+  // More models than the engine keeps parsed, so that `again` is read anew.
+  for (let i = 0; i < 20; i++) await load(await model.save());
+  expect((await again.forecast(data, REQUEST)).rows()).toEqual(expected.rows());
+  expect(await again.info()).toMatchObject({
+    horizon: expect.closeTo(1, 1),
+    reading: { groups: 60 },
+  });
+});
+
+test("a tracker agrees with the batch forecast, and outlives an error", async () => {
+  const path = await simulate("ou", { count: 1, observe: 0.2, seed: 5 });
+  const tracker = await model.track();
+  for (const { time, x } of path.rows()) tracker.observe(time, { x });
+  expect(() => tracker.observe(-1, { x: 1 })).toThrow(
+    expect.objectContaining({ name: "DriftlineError" }),
+  );
+  const times = [1, 1.1];
+  const [online, batch] = [tracker.forecast(times), await model.forecast(path, { times })];
+  for (const name of ["x", "x_lower", "x_upper"]) {
+    expect([...online.numbers(name)]).toEqual(
+      [...batch.numbers(name)].map((x) => expect.closeTo(x, 4)),
+    );
+  }
+});
+
+test("a model of snapshots has a drift, a formula and sample paths", async () => {
+  const { model, data } = snapshots;
+  const drift = (await model.drift({ x1: [0, 6], x2: [0, 0], time: [0, 0] })).numbers("x1");
+  expect(drift[0]).toBeGreaterThan(0); // the truth is 12 - 4 x1
+  expect(drift[1]).toBeLessThan(0);
+  expect((await model.info()).formula).toContain("x1");
+  const paths = await model.samplePaths(data, { times: [0, 0.1, 0.2] });
+  expect([paths.names, paths.length]).toEqual([["id", "time", "x1", "x2"], 600]);
+  for (const { w1, unmoved } of (await model.evaluate(data)).snapshots) {
+    expect(w1).toBeLessThan(unmoved / 2);
+  }
+});
+
+test("each refusal has its code, and leaves the package usable", async () => {
+  const bytes = await model.save();
+  const before = (await model.forecast(data, REQUEST)).rows();
+  const cases = [
+    [() => load(bytes.subarray(0, bytes.length - 4)), "bad_model", /./],
+    [() => load("model.safetensors"), "bad_model", /bytes/],
+    [() => model.forecast("id,time,y\n1,0,1\n", REQUEST), "bad_table", /x/],
+    [() => model.forecast(data), "bad_option", /times is missing/],
+    [() => model.forecast(data, { times: [NaN] }), "bad_option", /NaN/],
+    [() => model.forecast(data, { times: [1], untill: 0 }), "bad_option", /untill/],
+    [() => model.forecast(data, { times: "0:1:1e-9" }), "limit", /times/],
+    [() => model.drift({ x: [1] }), "bad_option", /snapshots/],
+    [() => simulate("unicorn"), "bad_option", /unicorn/],
+    [() => simulate("ou", { count: 1.5 }), "bad_option", /count/],
+    [() => simulate("ou", { steps: 5 }), "bad_option", /steps/],
+  ];
+  for (const [call, code, message] of cases) {
+    await expect(call()).rejects.toMatchObject(failure(code, message));
+  }
+  expect((await model.forecast(data, REQUEST)).rows()).toEqual(before);
+});
+
+test("memory does not grow over fits, loads, forecasts and errors", async () => {
+  // The heap settles within a few megabytes. Leaking the model or the table in each round would
+  // add over 20 MB, and leaking stack on errors would overflow it.
+  const large = await fit(data, { ...SMALL, steps: 1, width: 256, depth: 2 });
+  const bytes = await large.save();
+  expect(bytes.length).toBeGreaterThan(250_000);
+  const padded = `${await data.toCsv()}${"\n".repeat(200_000)}`;
+  const round = async () => {
+    await load(bytes);
+    await model.forecast(padded, REQUEST);
+    await model.forecast(padded, { times: "never" }).catch(() => {});
+    for (let i = 0; i < 30; i++) await simulate("unicorn").catch(() => {});
+  };
+  for (let i = 0; i < 30; i++) await round();
+  const size = await memorySize();
+  for (let i = 0; i < 3; i++) await fit(data, SMALL);
+  for (let i = 0; i < 120; i++) await round();
+  expect((await memorySize()) - size).toBeLessThan(8e6);
+});
