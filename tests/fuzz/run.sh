@@ -24,13 +24,13 @@ else
     system=$1
     shift
     build/native/driftline simulate "$system" --count 40 |
-      build/native/driftline fit - --out "$corpus/$system" --set steps=2 --set width=2 "$@" >/dev/null
+      build/native/driftline fit - --out "$corpus/$system" --set steps=2 "$@" >/dev/null
   }
-  seed paired-bm --set latent=1
-  seed gbm --set preset=paper-gbm --set latent=2 --set signature=2
+  seed paired-bm --set latent=1 --set width=2
+  seed gbm --set preset=paper-gbm --set latent=2 --set signature=2 --set width=2
   seed linear --set drift=affine
   seed vanderpol --set drift=polynomial
-  seed mixture --set drift=network
+  seed mixture --set drift=network --set width=2
   longest=16384
 fi
 nice -n 19 "$build/${reader}_fuzzer" "$corpus" -max_total_time="${2:-600}" -max_len=$longest -artifact_prefix="$build/$reader-"

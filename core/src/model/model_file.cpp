@@ -51,10 +51,22 @@ void check_version(const ModelFile& file) {
   }
 }
 
+// The JSON library would cast any number, however large or negative.
+std::vector<std::size_t> read_sizes(const std::string& name, const json& list) {
+  for (const json& size : list) {
+    if (!size.is_number_unsigned() || size > SIZE_MAX)
+      refuse_model("tensor " + name + " is corrupted");
+  }
+  return list.get<std::vector<std::size_t>>();
+}
+
 Tensor read_tensor(const std::string& name, const json& entry, std::string_view data) {
-  const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
+  const auto offsets = read_sizes(name, entry.at("data_offsets"));
+  if (offsets.size() != 2) refuse_model("tensor " + name + " is corrupted");
+  const std::size_t begin = offsets[0];
+  const std::size_t end = offsets[1];
   if (end > data.size()) refuse_model("it is truncated within tensor " + name);
-  Tensor tensor{.shape = entry.at("shape").get<std::vector<std::size_t>>()};
+  Tensor tensor{.shape = read_sizes(name, entry.at("shape"))};
   double bytes = sizeof(float);
   for (const std::size_t side : tensor.shape) bytes *= static_cast<double>(side);
   if (entry.at("dtype") != "F32" || begin > end || bytes != static_cast<double>(end - begin)) {

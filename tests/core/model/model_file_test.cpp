@@ -29,6 +29,12 @@ TEST(ModelFile, RefusesEveryTruncationAndEveryChangedByte) {
   }
 }
 
+TEST(ModelFile, RefusesASizeThatIsNoWholeNumber) {
+  std::string bytes = small_file();
+  bytes.replace(bytes.find("[2,2]"), 5, "[4e0]");
+  expect_error(ErrorCode::bad_model, "tensor a", [&] { return read_model_file(bytes); });
+}
+
 TEST(ModelFile, SaysWhenItIsFromANewerRelease) {
   std::string bytes = small_file();
   const std::string version = R"("format_version":")";
