@@ -2,4 +2,5 @@
 import { buildPackage } from "./package.mjs";
 import { main } from "./tools.mjs";
 
-await main(() => buildPackage());
+// Older releases of npm run this even under --ignore-scripts.
+if (process.env.npm_config_ignore_scripts !== "true") await main(() => buildPackage());

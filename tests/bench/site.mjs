@@ -39,7 +39,7 @@ async function pendulum(page, effort) {
 
 async function table(page) {
   const { simulate } = await import("driftline");
-  const csv = await (await simulate("pendulum", { count: 52_000 })).toCsv();
+  const csv = await (await simulate("pendulum", { count: 55_000 })).toCsv();
   const { folder, remove } = scratch();
   writeFileSync(join(folder, "large.csv"), csv);
   const start = performance.now();

@@ -67,7 +67,7 @@ test("the comparison trains the standard method beside the switched one", async 
     feedback: "false",
     steps: "10",
   });
-  await textOf(page, "figures").toMatch(/N-IIS.*Standard/);
+  await textOf(page, "figures").toMatch(/\(N-IIS\).*Standard/);
   await trainToEnd(page);
   const [switched, standard] = await figures(page);
   expect(Math.min(switched, standard)).toBeGreaterThan(0);

@@ -6,7 +6,8 @@ import { root } from "../../scripts/tools.mjs";
 import { scratch } from "../support.mjs";
 
 const page = readFileSync(join(root, "docs/javascript.md"), "utf8");
-const examples = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+const readme = readFileSync(join(root, "README.md"), "utf8");
+const examples = [...(page + readme).matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
 
 const { folder, remove } = scratch();
 mkdirSync(join(folder, "node_modules"));

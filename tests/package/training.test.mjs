@@ -30,6 +30,15 @@ test("two fits at once give what each gives alone", async () => {
   expect(await other.save()).not.toEqual(await model.save());
 });
 
+test("text, a file and bytes train alike, and the caller keeps the bytes", async () => {
+  const csv = await data.toCsv();
+  const bytes = new TextEncoder().encode(csv);
+  for (const form of [csv, new Blob([csv]), bytes]) {
+    expect(await (await fit(form, SMALL)).save()).toEqual(await model.save());
+  }
+  expect(bytes).toHaveLength(csv.length);
+});
+
 test("stepping and looking do not change the result", async () => {
   const run = await train(data, SMALL);
   expect(run.reading.groups).toBe(60);

@@ -21,12 +21,23 @@ function refuse(message: string): never {
 // By tag, since `instanceof` fails on values from another frame or context.
 const tag = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
 
+const copies = new WeakSet<object>();
+
+function disposable(bytes: Uint8Array): Uint8Array {
+  copies.add(bytes);
+  return bytes;
+}
+
+/** Bytes that were made here, and so can be moved to a worker, which is quicker than a copy. */
+export const isDisposable = (value: unknown): value is Uint8Array<ArrayBuffer> =>
+  copies.has(value as object);
+
 /** The bytes of anything that holds some. */
 export async function toBytes(value: unknown): Promise<Uint8Array | undefined> {
   if (tag(value) === "Uint8Array") return value as Uint8Array;
   if (tag(value) === "ArrayBuffer") return new Uint8Array(value as ArrayBuffer);
   if (!["Blob", "File"].includes(tag(value))) return undefined;
-  return new Uint8Array(await (value as Blob).arrayBuffer());
+  return disposable(new Uint8Array(await (value as Blob).arrayBuffer()));
 }
 
 function fromRows(rows: Rows): Entries {
@@ -74,7 +85,7 @@ function toCsv(entries: Entries): string {
 /** @internal */
 export async function toWire(data: Data): Promise<WireData> {
   if (data instanceof Table) return wireTable(data);
-  if (typeof data === "string") return new TextEncoder().encode(data);
+  if (typeof data === "string") return disposable(new TextEncoder().encode(data));
   const bytes = await toBytes(data);
   if (bytes) return bytes;
   if (!Array.isArray(data) && tag(data) !== "Object") {

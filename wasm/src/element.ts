@@ -83,7 +83,7 @@ export class DriftlineDemo extends HTMLElement {
       const draw = async (model: Model) =>
         plot(lines.forecast, (await model.forecast(path, request)).numbers(coordinate));
       plot(lines.truth, exact);
-      caption.textContent = `${info.description} ${coordinate} against time: exact (dashed) and forecast from the start alone (solid).`;
+      caption.textContent = `${info.description}. It shows ${coordinate} against time: exact (dashed) and forecast from the start alone (solid).`;
       svg.setAttribute("aria-label", caption.textContent);
 
       let training: Training | undefined;
@@ -107,7 +107,10 @@ export class DriftlineDemo extends HTMLElement {
       const toggle = async () => {
         if (button.textContent === "Pause") return void (await training?.pause());
         button.textContent = "Pause";
-        if (!training || training.done) training = await start();
+        if (!training || training.done) {
+          button.setAttribute("disabled", "");
+          training = await start().finally(() => button.removeAttribute("disabled"));
+        }
         await training.run();
         button.textContent = "Train";
         if (!training.done) return;

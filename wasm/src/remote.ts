@@ -1,11 +1,12 @@
 // Starts a worker, in a browser or in Node, and calls its jobs.
+import { isDisposable } from "./data.js";
 import { DriftlineError } from "./errors.js";
 import { builtin } from "./node.js";
 import { compiled } from "./runtime.js";
 import type { Jobs, Reply, Request } from "./worker.js";
 
 interface Thread {
-  postMessage(request: Request): void;
+  postMessage(request: Request, transfer: ArrayBuffer[]): void;
   terminate(): unknown;
   /** Node: whether the thread keeps the process alive. */
   ref?(): void;
@@ -73,7 +74,10 @@ export class Remote {
   async call<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>) {
     if (this.#closed) throw this.#closed.reason;
     const id = this.#calls++;
-    this.#thread.postMessage({ id, job, args });
+    this.#thread.postMessage(
+      { id, job, args },
+      (args as unknown[]).filter(isDisposable).map(({ buffer }) => buffer),
+    );
     this.#thread.ref?.();
     return new Promise<Awaited<ReturnType<Jobs[Job]>>>((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });

@@ -8,12 +8,12 @@ export async function simulated(system: string, options: SimulateOptions) {
   return (await simulate(system, options)).columns();
 }
 
-/** Scores a model's forecasts from time 0 of a fresh simulation, against the exact answer. */
-export async function test(model: Uint8Array, system: string, options: SimulateOptions) {
+/** Scores a model's forecasts from time `until` of a fresh simulation, against the exact answer. */
+export async function test(model: Uint8Array, system: string, options: SimulateOptions, until = 0) {
   const key = JSON.stringify([system, options]);
   if (tests?.key !== key) tests = { key, table: await simulate(system, options) };
   const { table } = tests;
-  return (await load(model)).evaluate(table, { until: 0, truth: system });
+  return (await load(model)).evaluate(table, { until, truth: system });
 }
 
 /** The points of each time, in a table with as many of each. */

@@ -7,7 +7,7 @@ import { messageOf } from "../ui/dom";
 import { spellRange } from "./times";
 
 const SAMPLE_ROWS = 3;
-const SHOWN_ROWS = 600;
+const SHOWN_ROWS = 300;
 const SHOWN_POINTS = 1500;
 const CURVE_POINTS = 240;
 

@@ -17,8 +17,8 @@ interface Setup {
   system: string;
   observe?: number;
   methods: Method[];
-  /** How many fresh paths are scored while training, and at its end. */
-  tests: { live: number; final: number };
+  /** How many fresh paths are scored while training and at its end, and from what history. */
+  tests: { live: number; final: number; until: number };
 }
 
 export interface Method extends Key {
@@ -37,7 +37,7 @@ export function pathMethods(view: View, small: Options & { steps: number }): Met
   const options = { ...small, ...common, steps };
   return [
     {
-      label: `Switched (${variant})`,
+      label: `Your variant (${variant})`,
       colour: "forecast",
       mark: "line",
       options: { ...options, variant },
@@ -54,8 +54,10 @@ export function pathCourse(
 ): Course {
   const lab = openLab(view.report);
   const describe = (count: number) => {
+    const { until } = setup().tests;
     const paths = count > 1 ? `, on ${whole(count)} new paths` : "";
-    view.part("tested").textContent = `From the start alone${paths}`;
+    view.part("tested").textContent =
+      `${until > 0 ? `From what is seen by ${until}` : "From the start alone"}${paths}`;
   };
   return {
     async prepare() {
@@ -68,10 +70,10 @@ export function pathCourse(
     async score({ models, step, state, signal }) {
       const { system, tests } = setup();
       const count = state === "finishing" ? tests.final : tests.live;
-      const simulation: SimulateOptions = { count, observe: 0, seed: seeds(view).test };
+      const simulation: SimulateOptions = { count, seed: seeds(view).test };
       const errors = [];
       for (const model of models) {
-        const { paths } = await lab.test(await model.save(), system, simulation);
+        const { paths } = await lab.test(await model.save(), system, simulation, tests.until);
         errors.push(paths!.overall.mse);
       }
       if (signal.aborted) return;

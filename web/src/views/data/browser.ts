@@ -53,6 +53,7 @@ export class Browser {
       select.replaceChildren(...names.map((value) => make("option", { value }, value)));
       select.value = chosen;
     }
+    this.view.part("path-field").hidden = reading.kind !== "paths" || reading.groups < 2;
     for (const name of ["path", "snapshot"]) {
       this.#input(name).max = String(reading.groups);
       if (!this.#input(name).checkValidity()) this.#input(name).value = "1";

@@ -59,6 +59,11 @@ function withRole(
   return next;
 }
 
+function shortened(cell: string): string {
+  const room = /^-?\d{1,3}\.\d*$/.test(cell) ? 8 : 26;
+  return cell.length > room ? `${cell.slice(0, room - 1)}…` : cell || "–";
+}
+
 function sentence({ kind, groups, values, coordinates }: Reading): string {
   const size = counted(groups, kind === "paths" ? "path" : "snapshot");
   const measured = values > 0 ? `, with ${counted(values, "measured value")}` : "";
@@ -105,7 +110,7 @@ export function columnsCard(view: View, correct: (options: TableOptions) => void
         correct(withRole(given, known, name, select.value as Role)),
       );
       if (select.ariaLabel === focused) queueMicrotask(() => select.focus());
-      return [name, select, sample.map((cell) => cell.slice(0, 24) || "–").join(",  ")];
+      return [name, select, sample.map(shortened).join(",  ")];
     });
     fillTable(view.part("columns"), ["Column", "Role", "First values"], rows);
     view.part("columns").parentElement!.hidden = rows.length === 0;

@@ -1,6 +1,6 @@
 import { simulate, truth, type Model, type Table } from "driftline";
 import { fillLegend, type Key } from "../../charts/legend";
-import { LineChart, type Range, type Trace } from "../../charts/lines";
+import { LineChart, type Trace } from "../../charts/lines";
 import { extent } from "../../charts/ranges";
 import { ScoreCard } from "../../charts/scores";
 import { onDrag } from "../../charts/surface";
@@ -16,8 +16,7 @@ import { SYSTEMS } from "./systems";
 import markup from "./view.html?raw";
 
 const STEPS = 100;
-/** Every path has the same start, and so the same forecast from it. */
-const TEST_PATHS = { live: 1, final: 1 };
+
 const SMALL = {
   latent: 16,
   width: 32,
@@ -37,7 +36,6 @@ export function pathsView(): View {
   const setup = () => ({
     ...SYSTEMS[view.text("system")],
     methods: pathMethods(view, SMALL),
-    tests: TEST_PATHS,
   });
   const playhead = new Playhead(view, 9000);
   const charts = [0, 1].map(() => {
@@ -53,14 +51,14 @@ export function pathsView(): View {
   let step = -1;
 
   const redraw = coalesced(async () => {
-    const [{ system, observe, methods }, current] = [setup(), models];
+    const [{ system, observe, span, methods }, current] = [setup(), models];
     // Counting in millions keeps these seeds apart from those of training.
     const path = { count: 1, seed: seeds(view).shown + 3e6 * view.number("path")! };
     const whole = await simulate(system, { ...path, observe: 1 });
     const seen = await simulate(system, { ...path, observe });
     const request = { times: whole.numbers("time"), until: Math.max(step, 0) / STEPS };
     const exact = await truth(system, seen, request);
-    const blind = await truth(system, seen, { ...request, until: 0 });
+
     const forecasts = await Promise.all(current.map((model) => model.forecast(seen, request)));
 
     const names = whole.names.slice(2);
@@ -84,9 +82,7 @@ export function pathsView(): View {
         yLabel: name,
         description: `A path of ${name}, its exact conditional mean and the forecast`,
       };
-      // Fixed while "known until" moves, with room for the band.
-      const [low, high] = extent([whole.numbers(name), blind.numbers(name)], 0.3);
-      const y: Range = system.startsWith("gbm") ? [0, 1.2 * high] : [low, high];
+      const y = extent([whole.numbers(name), span], 0.05); // fixed while "known until" moves
       charts[index].draw(
         frame,
         [line(REALISED, whole), ...predicted, line(EXACT, exact), ...observed],

@@ -2,6 +2,9 @@ export interface PathSystem {
   system: string;
   /** The chance that a time is observed, where it is not the system's own. */
   observe?: number;
+  /** Values that the chart always has room for. */
+  span: [number, number];
+  tests: { live: number; final: number; until: number };
   /** Markup. */
   equation: string;
   story: string;
@@ -10,15 +13,24 @@ export interface PathSystem {
 const [X, t, W] = ["<i>X</i>", "<i>t</i>", "<i>W</i>"];
 const growth = `d${X} = 2${X} d${t} + 0.3${X} d${W}`;
 
+/** Every path has the same start, and so the same forecast from it. */
+const FROM_START = { live: 1, final: 1, until: 0 };
+/** From the start, the mean of a Brownian system is 0, which is no test. */
+const FROM_HALFWAY = { live: 300, final: 1000, until: 0.5 };
+
 export const SYSTEMS: Record<string, PathSystem> = {
   gbm: {
     system: "gbm",
+    span: [0.5, 10],
+    tests: FROM_START,
     equation: growth,
     story:
       "Geometric Brownian motion, the Black–Scholes model of a share price. About one time in ten is observed.",
   },
   "gbm-frequent": {
     system: "gbm",
+    span: [0.5, 10],
+    tests: FROM_START,
     observe: 0.4,
     equation: growth,
     story:
@@ -26,28 +38,38 @@ export const SYSTEMS: Record<string, PathSystem> = {
   },
   "gbm-seasonal": {
     system: "gbm-seasonal",
+    span: [0.5, 10],
+    tests: FROM_START,
     equation: `d${X} = 2(1 + sin 2π${t})${X} d${t} + 0.3${X} d${W}`,
     story:
       "The rate of growth rises and falls with the season, so the model must also learn to read the clock.",
   },
   ou: {
     system: "ou",
+    span: [1, 4],
+    tests: FROM_START,
     equation: `d${X} = −2(${X} − 4) d${t} + 0.3 d${W}`,
     story: "A value that starts at 1 and is drawn towards 4, while noise pushes it about.",
   },
   "noisy-bm": {
     system: "noisy-bm",
+    span: [-2, 2],
+    tests: FROM_HALFWAY,
     equation: `${X} = ${W} + 0.5 <i>ε</i>, &ensp; <i>ε</i> ~ N(0, 1)`,
     story: "Each measurement is noisy, so the best forecast moves only part of the way towards it.",
   },
   "paired-bm": {
     system: "paired-bm",
+    span: [-1.7, 1.7],
+    tests: FROM_HALFWAY,
     equation: `d${W}<sub>1</sub> d${W}<sub>2</sub> = 0.9 d${t}`,
     story:
       "Two correlated Brownian motions, observed one at a time. Seeing either moves the forecast of both.",
   },
   fbm: {
     system: "fbm",
+    span: [-1.7, 1.7],
+    tests: FROM_HALFWAY,
     equation: `E(${X}<sub>${t}</sub> − ${X}<sub><i>s</i></sub>)² = |${t} − <i>s</i>|<sup>0.1</sup>`,
     story:
       "A very rough process that tends to turn back. Its whole history matters, not only its last value.",

@@ -14,7 +14,7 @@ import { pendulumStage, type Swing } from "./stage";
 import markup from "./view.html?raw";
 
 const STEP = 0.025;
-const TEST_PATHS = { live: 1000, final: 4000 };
+const TEST_PATHS = { live: 1000, final: 4000, until: 0 };
 const COORDINATES = {
   angle1: "Inner angle (rad)",
   angle2: "Outer angle (rad)",
