@@ -3,6 +3,7 @@
 #include "api/path_forecaster.hpp"
 #include "api/path_table.hpp"
 #include "driftline/error.hpp"
+#include "table/numbers.hpp"
 
 namespace driftline {
 namespace {
@@ -89,7 +90,10 @@ class PathTracker final : public Tracker {
         throw Error(ErrorCode::bad_option, "the model has no column called \"" + name + "\"");
       }
       if (std::isinf(value)) throw Error(ErrorCode::bad_option, name + " is infinite");
-      row[found - names.begin()] = value;
+      const auto is_value = [number = value](const std::string& code) {
+        return plain_number(code) == number;
+      };
+      if (std::ranges::none_of(schema_.missing, is_value)) row[found - names.begin()] = value;
     }
     return row;
   }

@@ -112,5 +112,17 @@ TEST(Tracker, AgreesWithTheBatchForecastAfterEveryRow) {
   }
 }
 
+TEST(Tracker, KnowsTheModelsCodesForMissingValues) {
+  Options options = with_doses(tiny(5));
+  options.table.missing = {"-200"};
+  const Model model = fit(dosing(20, 1), options);
+  const auto after = [&](double marker) {
+    const std::unique_ptr<Tracker> tracker = model.track();
+    tracker->observe(0.0, {{"level", 1}, {"marker", marker}});
+    return to_csv(tracker->forecast("1").table);
+  };
+  EXPECT_EQ(after(-200), after(NAN));
+}
+
 }  // namespace
 }  // namespace driftline
