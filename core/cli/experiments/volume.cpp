@@ -118,23 +118,6 @@ Predictor path_predictor(Run& run, const std::string& label, const Days& trainin
   };
 }
 
-// The same on what is left of log volume after each bin's mean over the training days.
-Predictor adjusted_path_predictor(Run& run, const std::string& label, const Days& training,
-                                  const Options& options) {
-  const std::vector<double> means = bin_means(training);
-  const auto adjusted = [means](Days days) {
-    for (std::vector<double>& day : days)
-      std::ranges::transform(day, means, day.begin(), std::minus());
-    return days;
-  };
-  return [adjusted, means, paths = path_predictor(run, label, adjusted(training), options)](
-             const Days& seen, const std::vector<double>& wanted) {
-    std::vector<double> forecast = paths(adjusted(seen), wanted);
-    std::ranges::transform(forecast, pick(means, wanted), forecast.begin(), std::plus());
-    return forecast;
-  };
-}
-
 Predictor snapshot_predictor(Run& run, const std::string& label, const Days& training,
                              Options options) {
   options.table = {.time = "bin", .columns = {"volume"}, .kind = Kind::snapshots};
@@ -205,8 +188,6 @@ ResultTable compare(Run& run, const std::string& setting, const Days& visible, c
   add("Snapshots, weak form", snapshot_predictor(run, setting + ", weak form", training, weak));
   add("Snapshots, default", snapshot_predictor(run, setting + ", snapshots", training, options));
   add("Paths, default", path_predictor(run, setting + ", paths", training, options));
-  add("Paths, less bin means",
-      adjusted_path_predictor(run, setting + ", paths less bin means", training, options));
   return table;
 }
 

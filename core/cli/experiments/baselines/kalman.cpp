@@ -65,7 +65,7 @@ void smooth(std::vector<Moment>& moments) {
 
 // The mean over days of each bin's value less `state(day, bin)`.
 template <class State>
-std::vector<double> bin_effects(const Days& days, State state) {
+std::vector<double> bin_means(const Days& days, State state) {
   std::vector<double> means(days.front().size());
   for (std::size_t bin = 0; bin < means.size(); ++bin) {
     double count = 0;
@@ -98,7 +98,7 @@ void maximise(VolumeKalman& model, const Days& days, const std::vector<Moment>& 
     model.innovation[part] = std::max((after - across * across / before) / count, k_least_variance);
   }
 
-  model.effects = bin_effects(days, [&](std::size_t day, std::size_t bin) {
+  model.effects = bin_means(days, [&](std::size_t day, std::size_t bin) {
     return moments[day * bins + bin].posterior.mean.sum();
   });
   double squares = 0, count = 0;
@@ -125,13 +125,9 @@ void interpolate(std::vector<double>& bins) {
   }
 }
 
-std::vector<double> bin_means(const Days& days) {
-  return bin_effects(days, [](std::size_t, std::size_t) { return 0.0; });
-}
-
 VolumeKalman VolumeKalman::fit(const Days& days) {
   VolumeKalman model;
-  model.effects = bin_means(days);
+  model.effects = bin_means(days, [](std::size_t, std::size_t) { return 0.0; });
   for (int iteration = 0; iteration < k_iterations; ++iteration) {
     std::vector<Moment> moments = filter(model, days);
     smooth(moments);

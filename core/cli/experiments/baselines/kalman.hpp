@@ -11,9 +11,6 @@ using Days = std::vector<std::vector<double>>;
 // Fills each NaN by a straight line between its neighbours. The ends must be known.
 void interpolate(std::vector<double>& bins);
 
-// Over the days; interpolated for a bin that is never seen.
-[[nodiscard]] std::vector<double> bin_means(const Days& days);
-
 // The model of Chen, Feng and Palomar (2016): log volume is a daily level, plus an intraday
 // deviation, plus the bin's effect, plus noise. The level is AR(1) from day to day and constant
 // within one; the deviation is AR(1) from bin to bin.
