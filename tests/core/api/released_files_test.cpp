@@ -36,5 +36,11 @@ TEST(Format1, PathModelsGiveTheirForecasts) {
   }
 }
 
+TEST(Format1, SnapshotModelsGiveTheirForecasts) {
+  for (const char* model : {"format1/route", "format1/polynomial"}) {
+    expect_stored_forecast(model, "format1/snapshot.csv", {"0.051,0.45"});
+  }
+}
+
 }  // namespace
 }  // namespace driftline
