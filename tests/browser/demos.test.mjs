@@ -30,8 +30,11 @@ test("the pendulum swings unasked, unless motion is unwelcome", async () => {
   const page = await open("", { reducedMotion: "no-preference" });
   await part(page, "charts").locator("canvas").first().waitFor();
   await expectRedraw(page, "stage", () => {});
-  const still = await open("");
-  expect(await still.getByLabel("Animate").getAttribute("aria-pressed")).toBe("false");
+  const sweep = (await open("")).getByLabel("Animate");
+  for (const pressed of ["false", "true", "false", "true"]) {
+    expect(await sweep.getAttribute("aria-pressed")).toBe(pressed);
+    await sweep.click();
+  }
 });
 
 test("the pendulum steps, trains, pauses, follows a drag and resets", async () => {

@@ -26,17 +26,9 @@ export class Playhead {
     this.#button.addEventListener("click", () => (this.#frame ? this.hold() : this.#play()));
     this.#slider.addEventListener("pointerdown", () => this.#stop());
     this.#slider.addEventListener("keydown", ({ key }) => key !== "Tab" && this.#stop());
-    // The sweep is not a setting, so it stays out of the URL until it is held.
-    const kept = view.part<HTMLInputElement>("place");
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
     this.#slider.addEventListener("change", () => this.hold());
-    this.#keep = (text) => {
-      kept.value = text;
-      view.commit();
-    };
   }
-
-  readonly #keep: (text: string) => void;
 
   /** From 0 to the slider's maximum, and between its steps while it sweeps. */
   get position(): number {
@@ -46,10 +38,11 @@ export class Playhead {
   /** Follows the view's setting `at`. */
   restore(): void {
     const place = this.view.number("at");
-    if (place !== undefined) this.seek(place);
-    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    if (place !== undefined) return this.seek(place);
+    if (this.#frame) return;
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.seek(Math.round(Number(this.#slider.max) * 0.4));
-    } else if (!this.#frame) this.#play();
+    } else this.#play();
   }
 
   seek(position: number): void {
@@ -67,6 +60,12 @@ export class Playhead {
   label(text: string): void {
     const output = find(this.view.part("playhead"), ".reading");
     if (output.textContent !== text) output.textContent = this.#slider.ariaValueText = text;
+  }
+
+  // The sweep is not a setting, so it stays out of the URL until it is held.
+  #keep(place: string): void {
+    this.view.part<HTMLInputElement>("place").value = place;
+    this.view.commit();
   }
 
   #move(position: number): void {

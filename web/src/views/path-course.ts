@@ -11,7 +11,7 @@ import { commonOptions, seeds } from "./settings";
 
 const TRAINING_PATHS = 20_000;
 
-const EFFORT = { quick: 1, standard: 4, thorough: 16 };
+const COMPARISON_STEPS = { quick: 1500, standard: 6000, thorough: 24_000 };
 
 interface Setup {
   system: string;
@@ -26,15 +26,22 @@ export interface Method extends Key {
 }
 
 /** Driftline's default, or two of the paper's variants in a size, `small`, that suits a tab. */
-export function pathMethods(view: View, small: Options & { steps: number }): Method[] {
+export function pathMethods(view: View, small: Options): Method[] {
   const common = commonOptions(view);
   if (view.text("method") !== "compare") {
     return [{ ...FORECAST, options: common }];
   }
   const [feedback, skipping] = ["feedback", "skipping"].map((name) => view.text(name) === "true");
   const variant = `N${feedback ? "-OF" : ""}${skipping ? "-IIS" : ""}` as Variant;
-  const steps = common.steps ?? small.steps * EFFORT[common.effort!];
-  const options = { ...small, ...common, steps };
+  const steps = common.steps ?? COMPARISON_STEPS[common.effort!];
+  const options: Options = {
+    optimiser: "soap",
+    dropout: 0,
+    weightDecay: 0,
+    ...small,
+    ...common,
+    steps,
+  };
   return [
     {
       label: `Your variant (${variant})`,

@@ -17,17 +17,7 @@ import markup from "./view.html?raw";
 
 const STEPS = 100;
 
-const SMALL = {
-  latent: 16,
-  width: 32,
-  batch: 64,
-  steps: 1500,
-  optimiser: "soap",
-  learningRate: 3e-3,
-  dropout: 0,
-  weightDecay: 0,
-  holdout: 0.05,
-} as const;
+const SMALL = { latent: 16, width: 32, batch: 64, learningRate: 3e-3, holdout: 0.05 };
 const REALISED: Key = { label: "Realised path", colour: "muted", mark: "thin" };
 const EXACT: Key = { label: "Exact mean", colour: "ink", mark: "dashed" };
 

@@ -56,7 +56,8 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [-2, 2],
     tests: FROM_HALFWAY,
     equation: `${X} = ${W} + 0.5 <i>ε</i>, &ensp; <i>ε</i> ~ N(0, 1)`,
-    story: "Each measurement is noisy, so the best forecast moves only part of the way towards it.",
+    story:
+      "Each measurement is noisy, so the best forecast of the next moves only part of the way towards it.",
   },
   "paired-bm": {
     system: "paired-bm",

@@ -26,17 +26,7 @@ const PAPER = [
   { value: 0.468, label: "Paper, both ideas: 0.468" },
   { value: 0.181, label: "Paper, 5× the data: 0.181" },
 ];
-const SMALL = {
-  latent: 32,
-  width: 64,
-  batch: 32,
-  steps: 1500,
-  optimiser: "soap",
-  learningRate: 5e-3,
-  dropout: 0,
-  weightDecay: 0,
-  holdout: 0.02,
-} as const;
+const SMALL = { latent: 32, width: 64, batch: 32, learningRate: 5e-3, holdout: 0.02 };
 const TRUTH: Key = { label: "True", colour: "ink", mark: "dashed" };
 const SEEN: Key = { label: "Observations", colour: "ink", mark: "rings" };
 
