@@ -96,9 +96,11 @@ std::vector<double> Sample::coordinate(std::size_t index) const {
 Distance wasserstein(const Sample& a, const Sample& b, std::size_t exact_pairs) {
   if (a.dimension == 1) return {wasserstein(a.values, b.values)};
   if (a.size() < b.size()) return wasserstein(b, a, exact_pairs);
-  if (a.size() <= exact_pairs / b.size()) return {exact_wasserstein(a, b)};
-  const Sample fewer = subsample(b, static_cast<std::size_t>(std::sqrt(exact_pairs)), 1);
-  return {exact_wasserstein(subsample(a, exact_pairs / fewer.size(), 2), fewer), true};
+  const bool exact = a.size() <= exact_pairs / b.size();
+  // Whole samples are shuffled too: the simplex takes up to twice as long on sorted points.
+  const Sample fewer =
+      subsample(b, exact ? b.size() : static_cast<std::size_t>(std::sqrt(exact_pairs)), 1);
+  return {exact_wasserstein(subsample(a, exact_pairs / fewer.size(), 2), fewer), !exact};
 }
 
 double wasserstein(std::vector<double> a, std::vector<double> b) {

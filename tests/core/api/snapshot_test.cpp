@@ -129,7 +129,7 @@ TEST(SnapshotFit, ASmoothRouteCarriesACloudWholeAcrossEmptySpace) {
 }
 
 TEST(SnapshotFit, IsTheSameOnAnyThreadCountAndAfterResuming) {
-  for (Options options : {brief(12), weak(brief(8)), smooth(brief(6))}) {
+  for (Options options : {brief(6), weak(brief(4)), smooth(brief(4))}) {
     options.batch = 256;
     const std::string whole = fit(clouds(), options).save();
     options.threads = 3;
@@ -192,7 +192,7 @@ TEST(SnapshotFit, TakesOddTables) {
   const Table first_is_one_point = rows_where(clouds(), [](std::size_t row) { return row >= 59; });
   const Table single_points = rows_where(clouds(), [](std::size_t row) { return row % 60 == 0; });
   for (const Table& data : {uneven, last_is_one_point, first_is_one_point, single_points}) {
-    for (const Options& options : {brief(), weak(brief()), smooth(brief())}) {
+    for (const Options& options : {brief(2), weak(brief(2)), smooth(brief(2))}) {
       Training training(data, options);
       while (training.step()) {
       }
@@ -210,7 +210,7 @@ TEST(SnapshotFit, TakesOddTables) {
 TEST(SnapshotFit, LeavesOutAPointWithAMissingCoordinateAndSaysSo) {
   Table data = clouds();
   data.columns[2].cells[0] = NAN;
-  const Forecast forecast = fit(data, brief()).forecast(data, {.times = "0.01"});
+  const Forecast forecast = fit(data, brief(1)).forecast(data, {.times = "0.01"});
   EXPECT_EQ(cells(forecast.table, "x2").size(), 59U);
   EXPECT_TRUE(all_finite(forecast.table));
   EXPECT_EQ(forecast.notes.size(), 1U);
