@@ -19,7 +19,7 @@ std::string printed(const char* format, double value) {
 // Names come from users' files, and must not steer the terminal.
 std::string printable(std::string text, char allowed = ' ') {
   std::ranges::replace_if(
-      text, [&](unsigned char c) { return (c < ' ' || c == 0x7f) && c != allowed; }, '?');
+      text, [&](char c) { return ((c & 0xE0) == 0 || c == 0x7f) && c != allowed; }, '?');
   return text;
 }
 

@@ -60,13 +60,13 @@ std::optional<LongLayout> take_long_layout(FreeColumns& columns, const TableOpti
     refuse_table("Column " + name + " may name subjects or variables. Give --id " + name +
                  " or --variable " + name + ".");
   }
-  schema.variable = columns.take(*variable).name;
-  schema.value = columns.take(*value).name;
+  columns.take(*variable);
+  columns.take(*value);
+  schema.variable = variable->name;
+  schema.value = value->name;
 
   const Levels levels = levels_of(variable->cells);
-  std::vector<std::string> texts;
-  for (const Index row : levels.example) texts.push_back(cell_text(*variable, row));
-  Categories categories = categories_of(texts, sizes_of(levels));
+  Categories categories = categories_of(level_texts(levels, *variable), sizes_of(levels));
   require_within(categories.names.size(), k_max_columns, "variables");
   refuse_look_alikes(categories.names);
   LongLayout layout{value, std::move(categories.names), {levels.of_row}};

@@ -77,6 +77,14 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
   return {};
 }
 
+[[noreturn]] void refuse_code(const Field& field, double code) {
+  const std::string text = number_text(code);
+  refuse_table(in_quotes(field.name) + " is " + text + " in " +
+               counted(std::ranges::count(field.values, code), "row") +
+               ", far from its other values. Give --missing " + text +
+               " if that means not observed, or --real " + text + " if it is a measurement.");
+}
+
 }  // namespace
 
 void refuse_missing_codes(std::span<const Field> fields, const Placement& placement,
@@ -88,12 +96,7 @@ void refuse_missing_codes(std::span<const Field> fields, const Placement& placem
   for (const Field& field : fields) {
     for (const double side : {1.0, -1.0}) {
       const auto code = find_code(field, side, nines_only, data.schema.real, is_start);
-      if (!code) continue;
-      const std::string text = number_text(*code);
-      refuse_table(in_quotes(field.name) + " is " + text + " in " +
-                   counted(std::ranges::count(field.values, *code), "row") +
-                   ", far from its other values. Give --missing " + text +
-                   " if that means not observed, or --real " + text + " if it is a measurement.");
+      if (code) refuse_code(field, *code);
     }
   }
 }

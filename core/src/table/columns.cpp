@@ -86,6 +86,13 @@ std::vector<Index> sizes_of(const Levels& levels) {
   return sizes;
 }
 
+std::vector<std::string> level_texts(const Levels& levels, const Column& column) {
+  std::vector<std::string> texts;
+  texts.reserve(levels.size());
+  for (const Index row : levels.example) texts.push_back(cell_text(column, row));
+  return texts;
+}
+
 Levels crossed(const Levels& a, const Levels& b) {
   // Within each level of `a`, the first row that has each level of `b` stands for the pair.
   Buckets buckets = bucket(first_indices(a.of_row.size()), a.of_row, a.size());
@@ -149,13 +156,11 @@ const Column& FreeColumns::take(std::string_view name, std::string_view option) 
     refuse_table(std::string(option) + " names " + in_quotes(name) +
                  ", but the columns to choose from are " + in_quotes(names_of(free_)) + ".");
   }
-  return take(*column);
+  take(*column);
+  return *column;
 }
 
-const Column& FreeColumns::take(const Column& column) {
-  std::erase(free_, &column);
-  return column;
-}
+void FreeColumns::take(const Column& column) { std::erase(free_, &column); }
 
 std::vector<std::string> names_of(const std::vector<const Column*>& columns) {
   std::vector<std::string> names;

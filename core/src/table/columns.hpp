@@ -32,6 +32,8 @@ struct Levels {
 [[nodiscard]] Levels levels_of(std::span<const double> cells);
 [[nodiscard]] std::vector<Index> sizes_of(const Levels& levels);
 
+[[nodiscard]] std::vector<std::string> level_texts(const Levels& levels, const Column& column);
+
 // The distinct pairs of two columns' levels.
 [[nodiscard]] Levels crossed(const Levels& a, const Levels& b);
 
@@ -61,7 +63,7 @@ class FreeColumns {
 
   // Refuses, naming the option, if there is no such column.
   const Column& take(std::string_view name, std::string_view option);
-  const Column& take(const Column& column);
+  void take(const Column& column);
 
  private:
   std::vector<const Column*> free_;

@@ -148,6 +148,7 @@ void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
   }
   const Levels levels = levels_of(field.values);
   std::vector<std::string> texts;
+  texts.reserve(levels.size());
   for (const Index first : levels.example)
     texts.push_back(column_.labels[static_cast<std::size_t>(field.values[first])]);
   Categories categories = categories_of(texts, sizes_of(levels));
@@ -162,6 +163,7 @@ std::vector<Field> indicators(const Field& field, const std::vector<std::string>
   fields.reserve(levels.size());
   for (const auto& level : levels) fields.push_back({.name = field.name + "=" + level});
   std::vector<Index> known;
+  known.reserve(field.levels.size());
   for (const auto& level : field.levels) known.push_back(find_name(levels, level));
   for (std::size_t i = 0; i < field.values.size(); ++i) {
     const double value = field.values[i];

@@ -41,8 +41,9 @@ std::optional<double> plain_number(std::string_view text, Decimal mark) {
   const fast_float::parse_options format{chars_format::general | chars_format::allow_leading_plus,
                                          mark == Decimal::comma ? ',' : '.'};
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto read = fast_float::from_chars_advanced(text.data(), end, value, format);
+  const char* begin = text.data();
+  const char* end = begin + text.size();
+  const auto read = fast_float::from_chars_advanced(begin, end, value, format);
   if (read.ptr != end || read.ec == std::errc::invalid_argument) return {};
   return value;
 }

@@ -51,9 +51,7 @@ void require_resolution(double span, std::size_t gaps, double largest, bool repe
 std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
                             std::vector<std::string>& ids) {
   Levels levels = levels_of(id.cells);
-  std::vector<std::string> texts;
-  texts.reserve(levels.size());
-  for (const Index row : levels.example) texts.push_back(cell_text(id, row));
+  std::vector<std::string> texts = level_texts(levels, id);
   // Among numbers NA is a gap; among letters it may be Namibia.
   const bool numbers = std::ranges::all_of(
       texts, [](const auto& text) { return plain_number(text) || means_missing(text); });

@@ -245,8 +245,9 @@ Table read_csv(std::string_view text, const TableOptions& options) {
   Dialect dialect = find_dialect(text, options);
   Table table{BodyReader(text, dialect, options).read(), dialect.notes};
   drop_totals(table);
-  if (!dialect.decimal &&
-      (dialect.decimal = late_decimal(table.columns, options)) == Decimal::comma) {
+  const bool open = !dialect.decimal;
+  if (open) dialect.decimal = late_decimal(table.columns, options);
+  if (open && dialect.decimal == Decimal::comma) {
     table = {};
     table = {BodyReader(text, dialect, options).read(), dialect.notes};
     drop_totals(table);

@@ -251,7 +251,7 @@ std::string fine_enough(std::string pattern, const std::vector<Civil>& times) {
   }
   if (hours && !shows(pattern, "HI")) pattern += " %H:%M";
   if (minutes && !shows(pattern, "M")) pattern.insert(pattern.find_last_of("HI") + 1, ":%M");
-  if (seconds && !shows(pattern, "S")) pattern.insert(pattern.find("M") + 1, ":%S");
+  if (seconds && !shows(pattern, "S")) pattern.insert(pattern.find('M') + 1, ":%S");
   return pattern;
 }
 
@@ -270,7 +270,8 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
       text += pattern[i];
       continue;
     }
-    padded = pattern[++i] != '-' || i + 1 == pattern.size();
+    ++i;
+    padded = pattern[i] != '-' || i + 1 == pattern.size();
     switch (padded ? pattern[i] : pattern[++i]) {
       case 'Y':
         number(year, 4);

@@ -240,6 +240,7 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
   }
   const Levels levels = levels_of(times);
   std::vector<double> distinct;
+  distinct.reserve(levels.size());
   for (const Index row : levels.example) distinct.push_back(times[row]);
   auto texts = format_times(distinct, schema.time_form);
 
@@ -249,6 +250,7 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
   for (std::size_t part = 0; part < names.size(); ++part) {
     LabelIndex labels;
     std::vector<Index> label_of_level;
+    label_of_level.reserve(texts.size());
     for (const auto& text : texts)
       label_of_level.push_back(labels.add(split_at(text, k_cell_break)[part]));
     Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
