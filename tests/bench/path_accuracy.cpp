@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 #include <numeric>
+#include <set>
 #include <span>
 #include <sstream>
 
@@ -234,7 +235,7 @@ Figures subjects(const std::string& file, const TableOptions& reading, Options o
     const auto held = [&](double id) { return std::lround(id) % 5 == fold; };
     const Model model = timed_fit(
         rows_where(table, [&](std::size_t row) { return !held(ids[row]); }), options, figures);
-    for (double id = 0; id <= *std::max_element(ids.begin(), ids.end()); ++id) {
+    for (const double id : std::set(ids.begin(), ids.end())) {
       Table subject = rows_where(table, [&](std::size_t row) { return ids[row] == id; });
       Table measured = rows_where(subject, [&](std::size_t row) {
         return !std::isnan(cells(subject, reading.columns[0])[row]);

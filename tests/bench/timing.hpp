@@ -9,11 +9,13 @@ template <class Work>
 double median_seconds(Work work, double budget = 0.5, std::size_t fewest = 5) {
   std::vector<double> times;
   if (fewest > 1) work();
-  for (double spent = 0; spent < budget || times.size() < fewest; spent += times.back()) {
+  double spent = 0;
+  while (spent < budget || times.size() < fewest) {
     const auto began = std::chrono::steady_clock::now();
     work();
     times.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    spent += times.back();
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];

@@ -75,7 +75,7 @@ T parse(const json& value, const Rule& rule) {
     return items;
   } else {
     if (value.is_structured()) throw Broken{"a single value"};
-    const std::string text = value.is_string() ? value.get<std::string>() : show(value);
+    std::string text = value.is_string() ? value.get<std::string>() : show(value);
     if constexpr (std::is_same_v<T, std::string>) {
       return text;
     } else if constexpr (std::is_same_v<T, bool>) {

@@ -70,7 +70,8 @@ Survey survey_paths(const Dataset& data) {
   std::size_t counted = 0;
   for (const std::size_t length : lengths) {
     survey.usual_rows = length;
-    if (2 * (counted += length) >= gaps.size() + survey.paths) break;
+    counted += length;
+    if (2 * counted >= gaps.size() + survey.paths) break;
   }
 
   // Averaging the gaps that are alike undoes the rounding of large times.
