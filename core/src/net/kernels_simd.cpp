@@ -22,6 +22,9 @@ constexpr int k_tile_rows = 6;
 #elif XSIMD_WITH_FMA3_AVX2
 constexpr int k_tile_vectors = 2;
 constexpr int k_tile_rows = 6;
+#elif XSIMD_WITH_SSE2
+constexpr int k_tile_vectors = 4;  // it has no broadcasting load, so rows cost more than vectors
+constexpr int k_tile_rows = 2;
 #else
 constexpr int k_tile_vectors = 2;
 constexpr int k_tile_rows = 4;
