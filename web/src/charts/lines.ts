@@ -3,6 +3,7 @@ import uPlot from "uplot";
 import { make } from "../ui/dom";
 import { colour, FONT, onThemeChange } from "../ui/theme";
 import type { Key } from "./legend";
+import { logarithmicTicks } from "./ranges";
 
 type Numbers = ArrayLike<number>;
 export type Range = [number, number];
@@ -46,12 +47,6 @@ export function tick(value: number | null): string {
   const size = Math.abs(value);
   const rounded = Number(value.toPrecision(12));
   return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential() : String(rounded);
-}
-
-/** Of a logarithmic axis's splits, the powers of ten; and 2 and 5 times them where there is room. */
-function roundValues(_: uPlot, splits: number[]): (number | null)[] {
-  const digits = splits.length > 18 ? "1" : "125";
-  return splits.map((value) => (digits.includes(value.toExponential(0)[0]) ? value : null));
 }
 
 export class LineChart {
@@ -153,9 +148,11 @@ export class LineChart {
           values,
           space: 26,
           size: (_, labels) => 12 + 7.5 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
+          // uPlot's own logarithmic splits never end for some ranges, such as one from 0.00997.
           ...(frame.logarithmic && {
-            filter: roundValues,
-            grid: { ...axis("").grid, filter: roundValues },
+            splits: (_: uPlot, _axis: number, low: number, high: number) =>
+              logarithmicTicks([low, high]),
+            filter: (_: uPlot, splits: number[]) => splits,
           }),
         },
       ],

@@ -24,3 +24,14 @@ export function roundStep(size: number): number {
 export function spaced([low, high]: Range, count: number): number[] {
   return Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
 }
+
+/** The powers of ten in a positive range, and 2 and 5 times them where it is narrow. */
+export function logarithmicTicks([low, high]: Range): number[] {
+  const first = Math.floor(Math.log10(low));
+  const powers = Array.from({ length: Math.log10(high) - first + 1 }, (_, i) => first + i);
+  return powers
+    .flatMap((power) =>
+      (high > 100 * low ? [1] : [1, 2, 5]).map((digit) => Number(`${digit}e${power}`)),
+    )
+    .filter((value) => value >= low && value <= high);
+}
