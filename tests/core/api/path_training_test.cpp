@@ -61,6 +61,25 @@ TEST(PathTraining, DoesNotDependOnUnitsOrOrigins) {
   }
 }
 
+TEST(PathTraining, InOtherUnitsEndsAsCloseAsAnotherSeedDoes) {
+  const auto run = [](double time_scale, double value_shift, std::uint64_t seed) {
+    Table data = dosing(60, 1);
+    for (double& time : data.columns[1].cells) time *= time_scale;
+    for (double& marker : data.columns[3].cells) marker += value_shift;
+    const Model model =
+        fit(data, with_doses({.seed = seed, .threads = 1, .effort = Effort::quick}));
+    return cells(model.forecast(data, {std::vector{5 * time_scale}, 2 * time_scale}).table,
+                 "level");
+  };
+  const std::vector<double> plain = run(1, 0, 0);
+  const auto distance = [&](const std::vector<double>& other) {
+    double sum = 0;
+    for (std::size_t i = 0; i < plain.size(); ++i) sum += std::abs(other[i] - plain[i]);
+    return sum;
+  };
+  EXPECT_LT(distance(run(1e-9, 1e6, 0)), distance(run(1, 0, 1)));
+}
+
 TEST(PathTraining, KeepsTheStepSaneDespiteTinyAndHugeGaps) {
   Table data{{{"time"}, {"x"}}};
   for (int i = 0; i < 400; ++i) {
