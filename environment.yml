@@ -17,6 +17,7 @@ dependencies:
   - ninja=1 # tool
   - clang-22=22.1 # lint
   - clang-tools=22.1 # lint
+  - ruff=0.16 # python
   - jax=0.10 # peer
   - jaxlib=*=cpu* # peer
   - optax # peer

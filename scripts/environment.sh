@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: environment.sh library|tool|lint|peer
+# Usage: environment.sh GROUP
 # Installs that group of environment.yml into the user's cache, once, and prints its folder.
 set -euf
 group=$1

@@ -17,6 +17,7 @@ function sources(...patterns) {
 export async function format({ write = false } = {}) {
   const mode = write ? ["-i"] : ["--dry-run", "--Werror"];
   await run(tool("clang-format"), [...mode, ...sources("*.cpp", "*.hpp")]);
+  await run(tool("ruff"), ["format", ...(write ? [] : ["--check"]), ...sources("*.py")]);
   await runPackage("prettier", [write ? "--write" : "--check", "--log-level=warn", "."]);
 }
 

@@ -33,6 +33,7 @@ const stages = {
   wasm: builtPackage, // its own source is type-checked as it is built
   types: withPackage(() => runPackage("tsc", ["--project", "web"])),
   eslint: withPackage(() => runPackage("eslint", ["--max-warnings=0", "."])),
+  ruff: () => run(tool("ruff"), ["check"]),
   package: withPackage(() => vitest("tests/package", "tests/install/packed")),
   browser: withPackage(() => buildSite().then(() => vitest("tests/browser"))),
   sanitised: () => ctest("sanitised"),

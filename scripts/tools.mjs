@@ -71,6 +71,7 @@ const tools = {
   emcc: { group: "tool", suits: (major) => major >= 4 },
   "clang-format": { group: "tool", suits: (major) => major === 21 },
   "clang-tidy": { group: "lint", suits: (major) => major === 22 },
+  ruff: { group: "python", suits: (_, minor) => minor === 16 },
 };
 
 /**

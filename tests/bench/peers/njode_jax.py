@@ -5,6 +5,7 @@ Forward pass, backward pass and Adam over 100 Euler steps, with output feedback 
 dropout or signatures. With --inputs the observations cause jumps, computed for observed rows only.
 Prints the median milliseconds per step last.
 """
+
 import argparse
 import time
 
@@ -14,9 +15,18 @@ import numpy as np
 import optax
 
 cli = argparse.ArgumentParser(description=__doc__)
-for name, default in dict(dim=4, latent=400, width=200, batch=200, steps=100, repeats=8).items():
+for name, default in {
+    "dim": 4,
+    "latent": 400,
+    "width": 200,
+    "batch": 200,
+    "steps": 100,
+    "repeats": 8,
+}.items():
     cli.add_argument(f"--{name}", type=int, default=default)
-cli.add_argument("--inputs", action="store_true", help="feed observations in (p = 1); default p = 0")
+cli.add_argument(
+    "--inputs", action="store_true", help="feed observations in (p = 1); default p = 0"
+)
 a = cli.parse_args()
 rng = np.random.default_rng(0)
 DT = 0.025
@@ -57,7 +67,10 @@ def loss(w, x0, rows, values, weights):
 
     h = mlp(w["jump"], x0, jnp.zeros((a.batch, a.latent)))
     start = h, readout(h), x0, jnp.zeros((a.batch, 1))
-    return jax.lax.scan(step, start, (DT * jnp.arange(a.steps), rows, values, weights))[1].sum() / a.batch
+    return (
+        jax.lax.scan(step, start, (DT * jnp.arange(a.steps), rows, values, weights))[1].sum()
+        / a.batch
+    )
 
 
 seen = rng.random((a.steps, a.batch)) < 0.1
@@ -68,7 +81,15 @@ for k in range(a.steps):
     (index,) = seen[k].nonzero()
     rows[k, : len(index)] = index
     weights[k, : len(index)] = 1 / seen.sum(0)[index]
-batch = [jnp.asarray(v) for v in (rng.normal(size=(a.batch, a.dim)), rows, rng.normal(size=(a.steps, room, a.dim)), weights)]
+batch = [
+    jnp.asarray(v)
+    for v in (
+        rng.normal(size=(a.batch, a.dim)),
+        rows,
+        rng.normal(size=(a.steps, room, a.dim)),
+        weights,
+    )
+]
 
 w = {
     "field": new_mlp(2 * a.dim + a.latent + 2, a.latent),

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Speed peer: pandas reading a table. Prints the median milliseconds."""
+
 import statistics
 import sys
 import timeit
