@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "api/path_table.hpp"
 #include "driftline/error.hpp"
+#include "table/numbers.hpp"
 
 namespace driftline {
 namespace {
 
-constexpr double k_nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double k_most_steps = 1e7;
 
 Schema schema_of(const SystemInfo& info) {
@@ -91,7 +90,7 @@ Table simulate_paths(const PathSystem& system, const SimulateOptions& options) {
       table.columns[1].cells.push_back(steps[i] / per_unit);
       for (std::size_t c = 0; c < d; ++c) {
         const bool hidden = system.one_coordinate_at_a_time() && i > 0 && c != shown;
-        table.columns[2 + c].cells.push_back(hidden ? k_nan : values[i * d + c]);
+        table.columns[2 + c].cells.push_back(hidden ? k_empty_cell : values[i * d + c]);
       }
     }
   }
@@ -109,7 +108,7 @@ void expect_path(const PathSystem& system, const Dataset& data, std::size_t path
   const auto begin = end > first
                          ? std::lower_bound(times.begin(), times.end(), data.times[first] - slack)
                          : times.end();
-  values.assign((begin - times.begin()) * d, k_nan);
+  values.assign((begin - times.begin()) * d, k_empty_cell);
   if (begin == times.end()) return;
   if ((times.back() - data.times[first]) / system.info().step > k_most_steps) {
     throw Error(ErrorCode::limit, "an exact answer may lie at most 10 million steps ahead");

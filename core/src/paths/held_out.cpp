@@ -1,6 +1,7 @@
 #include "paths/held_out.hpp"
 
 #include "paths/predictor.hpp"
+#include "paths/quantile.hpp"
 
 namespace driftline {
 namespace {
@@ -17,11 +18,8 @@ void each_held_out_script(const JumpOde& model, const Episodes& episodes, Use us
   }
 }
 
-// Reorders `ratios`.
-double quantile(std::vector<float>& ratios, double share) {
-  const auto place = ratios.begin() + std::lround(share * static_cast<double>(ratios.size() - 1));
-  std::nth_element(ratios.begin(), place, ratios.end());
-  return std::clamp(*place, 0.05F, 100.F);
+double band_factor(std::vector<float>& ratios, double share) {
+  return std::clamp(quantile(ratios, share), 0.05F, 100.F);
 }
 
 }  // namespace
@@ -49,12 +47,12 @@ void calibrate_bands(JumpOde& model, const Episodes& episodes) {
 
   // A tail's quantile needs many values: with few, lean on the factor of all coordinates together.
   constexpr double k_enough = 1000;
-  const double shared = quantile(pooled, 0.9);
+  const double shared = band_factor(pooled, 0.9);
   // A few paths understate how much paths differ, the more so as they also chose the weights.
   const double caution = 1 + 1.5 / episodes.held_out_worth();
   for (int side = 0; side < 2 * d; ++side) {
     const auto count = static_cast<double>(sides[side].size());
-    const double own = count > 0 ? quantile(sides[side], 0.95) : shared;
+    const double own = count > 0 ? band_factor(sides[side], 0.95) : shared;
     model.band_factors[side] = caution * (shared + (own - shared) * count / (count + k_enough));
   }
 }

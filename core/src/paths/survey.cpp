@@ -5,16 +5,10 @@
 #include <numeric>
 
 #include "driftline/error.hpp"
+#include "paths/quantile.hpp"
 
 namespace driftline {
 namespace {
-
-template <class T>
-T quantile(std::vector<T>& values, double share) {
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
 
 double mean_between(const std::vector<double>& values, double least, double most) {
   double sum = 0;
