@@ -12,7 +12,7 @@ namespace driftline {
 // Compares every weight's gradient with a central difference of `loss`.
 inline void expect_gradient(Parameters& parameters, const Floats& gradient,
                             const std::function<double()>& loss, double tolerance = 2e-3) {
-  constexpr float k_nudge = 4e-3F;
+  constexpr float k_nudge = 1e-3F;
   for (const Layer& layer : parameters.layers()) {
     for (int row = 0; row <= layer.inputs; ++row) {
       for (int column = 0; column < layer.outputs; ++column) {

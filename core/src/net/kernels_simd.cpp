@@ -30,6 +30,9 @@ constexpr int k_tile_vectors = 2;
 constexpr int k_tile_rows = 4;
 #endif
 
+// A tile with fewer sums than this waits on the latency of adding.
+constexpr int k_busy_sums = 8;
+
 // Lambert's continued fraction, cut after nine terms: within 7e-6. It reaches 1 at the clamp.
 INLINE Vector tanh(Vector x) {
   x = xsimd::min(xsimd::max(x, Vector(-6.297F)), Vector(6.297F));
@@ -108,37 +111,49 @@ INLINE void multiply_tile(const Product& p, int row, int column) {
   finish(p, sums, row * p.c_stride + column);
 }
 
-// The rows from `row` on of one panel of columns, in the tallest tiles that fit.
+// The pairs of rows from `row` on of one panel of columns, in the tallest tiles that fit.
 template <bool Transposed, int Rows, int Vectors>
 void multiply_panel(const Product& p, int row, int column) {
-  for (; row + Rows <= p.rows; row += Rows)
+  for (; row + Rows <= p.rows; row += Rows) {
     multiply_tile<Transposed, Rows, Vectors>(p, row, column);
-  if constexpr (Rows > 1) {
-    if (row < p.rows)
-      multiply_panel<Transposed, (Rows > 4 ? 4 : Rows / 2), Vectors>(p, row, column);
+  }
+  if constexpr (Rows > 2) {
+    if (row + 1 < p.rows) multiply_panel<Transposed, (Rows > 4 ? 4 : 2), Vectors>(p, row, column);
   }
 }
 
 template <bool Transposed, int Vectors>
-void multiply_columns(const Product& p, int column, int vectors_left) {
-  // A narrow tile needs eight sums to hide the latency of adding.
-  constexpr int k_rows = Vectors * k_tile_rows < 8 ? 8 : k_tile_rows;
+void multiply_panels(const Product& p, int column, int vectors_left) {
+  constexpr int k_rows = Vectors * k_tile_rows < k_busy_sums ? k_busy_sums : k_tile_rows;
   for (; vectors_left >= Vectors; vectors_left -= Vectors, column += Vectors * k_lanes) {
     if (Vectors == 4 && vectors_left == 5) break;  // 3 + 2 beats 4 + 1
     multiply_panel<Transposed, k_rows, Vectors>(p, 0, column);
   }
   if constexpr (Vectors > 1) {
-    if (vectors_left > 0) multiply_columns<Transposed, Vectors - 1>(p, column, vectors_left);
+    if (vectors_left > 0) multiply_panels<Transposed, Vectors - 1>(p, column, vectors_left);
   }
 }
 
-void multiply(const Product& p) {
-  const int vectors = (p.columns + k_lanes - 1) / k_lanes;
-  if (p.transpose_a) {
-    multiply_columns<true, k_tile_vectors>(p, 0, vectors);
-  } else {
-    multiply_columns<false, k_tile_vectors>(p, 0, vectors);
+// A row with no partner, such as a single path's, finds its sums in wider tiles than a panel.
+template <bool Transposed, int Vectors>
+void multiply_last_row(const Product& p, int column, int vectors_left) {
+  for (; vectors_left >= Vectors; vectors_left -= Vectors, column += Vectors * k_lanes) {
+    multiply_tile<Transposed, 1, Vectors>(p, p.rows - 1, column);
   }
+  if constexpr (Vectors > 1) {
+    if (vectors_left > 0) multiply_last_row<Transposed, Vectors / 2>(p, column, vectors_left);
+  }
+}
+
+template <bool Transposed>
+void multiply_rows(const Product& p) {
+  const int vectors = (p.columns + k_lanes - 1) / k_lanes;
+  if (p.rows > 1) multiply_panels<Transposed, k_tile_vectors>(p, 0, vectors);
+  if (p.rows % 2 == 1) multiply_last_row<Transposed, k_busy_sums>(p, 0, vectors);
+}
+
+void multiply(const Product& p) {
+  p.transpose_a ? multiply_rows<true>(p) : multiply_rows<false>(p);
 }
 
 void tanh_in_place(float* values, std::size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <vector>
@@ -45,6 +46,13 @@ class Matrix {
   // Makes room for this many rows, and keeps those that are there. New ones are zero.
   void grow(std::size_t rows) {
     if (rows * stride_ > values_.size()) values_.resize(rows * stride_);
+  }
+
+  // The first rows, grown if need be, and set to zero.
+  Rows zeros(std::size_t rows) {
+    grow(rows);
+    std::fill_n(values_.data(), rows * stride_, 0.F);
+    return from(0);
   }
 
   [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }

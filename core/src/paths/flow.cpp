@@ -12,7 +12,10 @@ int leading_inputs(const Shape& shape) {
 }  // namespace
 
 Flow::Flow(const JumpOde& model, Readout& readout)
-    : tape(model.field, model.parameters), model_(model), readout_(readout) {}
+    : tape(model.field, model.parameters),
+      model_(model),
+      readout_(readout),
+      feedback_(model.shape.coordinates) {}
 
 std::vector<int> Flow::sizes(const Shape& shape) {
   std::vector<int> sizes(shape.depth + 2, shape.width);
@@ -39,7 +42,11 @@ Rows Flow::forward(LaneList lanes) {
     if (shape.published()) put(input[r] + state, lanes[r]->anchor);
   }
   if (shape.feedback) {
-    readout_.forward(input, count, {input.data + state + shape.coordinates, input.stride});
+    feedback_.grow(count);
+    readout_.forward(input, count, feedback_.from(0));
+    for (int r = 0; r < count; ++r) {
+      std::copy_n(feedback_[r], shape.coordinates, input[r] + state + shape.coordinates);
+    }
   }
   if (shape.published()) kernels().tanh(input.data, count * input.stride);
 
@@ -58,13 +65,21 @@ Rows Flow::forward(LaneList lanes) {
   return tape.forward();
 }
 
+Rows Flow::pop(int count) {
+  if (model_.shape.feedback) feedback_.zeros(count);
+  return tape.pop(count);
+}
+
 void Flow::backward(LaneList lanes) {
   const Shape& shape = model_.shape;
   const int count = static_cast<int>(lanes.size());
   const int state = shape.state();
   const Rows slopes = tape.backward(leading_inputs(shape), shape.published());
   if (shape.feedback) {
-    readout_.backward({slopes.data + state + shape.coordinates, slopes.stride}, count, slopes);
+    for (int r = 0; r < count; ++r) {
+      add(feedback_[r], slopes[r] + state + shape.coordinates, shape.coordinates);
+    }
+    readout_.backward(feedback_.from(0), count, slopes);
   }
   for (int r = 0; r < count; ++r) {
     Lane& lane = *lanes[r];

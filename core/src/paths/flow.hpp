@@ -18,14 +18,21 @@ class Flow {
 
   Rows forward(LaneList lanes);
 
-  // Once the field's slopes are in `tape.pop(lanes.size())`: adds to the lanes' slopes.
+  // Zeros, to fill with the loss's slopes in the field before `backward`.
+  [[nodiscard]] Rows pop(int count);
+
+  // Adds to the lanes' slopes.
   void backward(LaneList lanes);
+
+  // With feedback: a lane's forecast after `forward`, and a place for its slope after `pop`.
+  [[nodiscard]] float* feedback(int row) { return feedback_[row]; }
 
   Tape tape;
 
  private:
   const JumpOde& model_;
   Readout& readout_;
+  Matrix feedback_;
 };
 
 }  // namespace driftline

@@ -1,5 +1,7 @@
 #include "paths/rollout.hpp"
 
+#include <utility>
+
 namespace driftline {
 namespace {
 
@@ -28,7 +30,8 @@ Rollout::Rollout(const JumpOde& model)
       impulse_(model),
       bands_(model),
       states_(model.shape.state()),
-      forecasts_(model.shape.coordinates) {}
+      forecasts_(model.shape.coordinates),
+      no_field_(model.shape.state()) {}
 
 Rollout::Tick Rollout::mark() const {
   return {count_of(moved_), count_of(visits_), count_of(inputs_), count_of(events_)};
@@ -66,25 +69,18 @@ void Rollout::forward(std::span<Lane> lanes, const Learning& learning) {
 }
 
 void Rollout::tick(Lane* first_lane) {
-  const Tick from = mark();
+  Tick from = mark();
+  from.flows = std::ranges::any_of(active_, &Lane::started);
   const bool training = learning_.gradient != nullptr;
   if (training) ticks_.push_back(from);
-  const Rows field = flow_.forward(active_);
+  const Rows field = from.flows ? flow_.forward(active_) : no_field_.zeros(active_.size());
   for (int row = 0; row < count_of(active_); ++row) {
     Lane& lane = *active_[row];
     if (!training) contain(lane, field[row]);
-    move(lane, static_cast<int>(&lane - first_lane), row, field[row], from.visits);
+    move(lane, static_cast<int>(&lane - first_lane), row, field[row],
+         from.flows && model_.shape.feedback);
   }
-
-  if (const int count = count_of(visits_) - from.visits; count > 0) {
-    before.grow(visits_.size());
-    readout_.forward(states_.from(0), count, before.from(from.visits));
-    for (int i = 0; i < count; ++i) {
-      const Visit& visit = visits_[from.visits + i];
-      if (visit.band < 0) continue;
-      bands_.add(first_lane[visit.lane], *visit.stop, states_[i], before[from.visits + i]);
-    }
-  }
+  if (count_of(visits_) > from.visits) read_before(first_lane, from.visits);
   if (const Arrivals arrivals = std::span(inputs_).subspan(from.inputs); !arrivals.empty()) {
     for (const auto& [lane, stop, visit] : arrivals) {
       if (!training && visits_[visit].lead > k_forgotten * model_.timing.reach) lane->restart();
@@ -107,7 +103,7 @@ void Rollout::contain(const Lane& lane, float* field) const {
   }
 }
 
-void Rollout::move(Lane& lane, int index, int row, const float* field, int first_visit) {
+void Rollout::move(Lane& lane, int index, int row, const float* field, bool fed_back) {
   const float rate = flow_.rate();
   const std::size_t size = lane.state.size();
   const bool training = learning_.gradient != nullptr;
@@ -120,14 +116,21 @@ void Rollout::move(Lane& lane, int index, int row, const float* field, int first
     const bool forgets =
         !training && stop.input && !stop.reported && lead > k_forgotten * model_.timing.reach;
     if (stop.time > arrival + k_time_slack && !frozen && !forgets) break;
+    // The next tick's feedback will be this stop's forecast.
+    if (fed_back && stop.time == arrival && !stop.interrupts() && lane.stops.size() > 1 &&
+        !frozen) {
+      break;
+    }
 
     const float fraction = frozen || forgets ? 0 : static_cast<float>(stop.time - lane.time);
     if (stop.reported || stop.input) {
-      const int place = count_of(visits_) - first_visit;
-      states_.grow(place + 1);
-      advance(states_[place], lane.state.data(), rate * fraction, field, size);
+      const int state_row = fed_back && fraction == 0 ? -1 : unread_++;
+      if (state_row >= 0) {
+        states_.grow(unread_);
+        advance(states_[state_row], lane.state.data(), rate * fraction, field, size);
+      }
       visits_.push_back({index, &stop, static_cast<float>(lead), lane.inputs,
-                         stop.reported ? reported_++ : -1, row, fraction});
+                         stop.reported ? reported_++ : -1, row, fraction, state_row});
     }
     lane.stops = lane.stops.subspan(1);
     if (stop.interrupts()) {
@@ -152,8 +155,25 @@ void Rollout::move(Lane& lane, int index, int row, const float* field, int first
   moved_by_.push_back(moved_by);
 }
 
+void Rollout::read_before(Lane* first_lane, int first_visit) {
+  forecasts_.grow(unread_);
+  readout_.forward(states_.from(0), std::exchange(unread_, 0), forecasts_.from(0));
+  before.grow(visits_.size());
+  for (int i = first_visit; i < count_of(visits_); ++i) {
+    const Visit& visit = visits_[i];
+    const Lane& lane = first_lane[visit.lane];
+    const bool read = visit.state_row >= 0;
+    const float* forecast = read ? forecasts_[visit.state_row] : flow_.feedback(visit.field_row);
+    put(before[i], {forecast, forecast + model_.shape.coordinates});
+    if (visit.band < 0) continue;
+    // Only the filter's bands look at the state, and it has no feedback.
+    bands_.add(lane, *visit.stop, read ? states_[visit.state_row] : lane.state.data(), forecast);
+  }
+}
+
 void Rollout::read_after(Arrivals arrivals) {
   const int count = count_of(arrivals);
+  states_.grow(count);
   for (int r = 0; r < count; ++r) put(states_[r], arrivals[r].lane->state);
   forecasts_.grow(count);
   readout_.forward(states_.from(0), count, forecasts_.from(0));
@@ -171,9 +191,27 @@ void Rollout::backward(std::span<Lane> lanes) {
   for (Tape* tape : tapes()) tape->flush();
 }
 
-Rows Rollout::zeroed_states(int count) {
-  std::fill_n(states_[0], count * states_.stride(), 0.F);
-  return states_.from(0);
+void Rollout::read_before_backward(const Tick& from, const Tick& to, LaneList lanes,
+                                   Rows field_slopes) {
+  const int d = model_.shape.coordinates;
+  int count = 0;
+  for (int i = from.visits; i < to.visits; ++i) {
+    if (visits_[i].state_row < 0) {
+      add(flow_.feedback(visits_[i].field_row), before_slopes[i], d);
+    } else {
+      put(forecasts_[count++], {before_slopes[i], before_slopes[i] + d});
+    }
+  }
+  const Rows slopes = states_.zeros(count);
+  readout_.backward(forecasts_.from(0), count, slopes);
+  const std::size_t size = states_.stride();
+  for (const Visit& visit : std::span(visits_).first(to.visits).subspan(from.visits)) {
+    if (visit.state_row < 0) continue;
+    float* state_slope = lanes[visit.field_row]->state_slope.data();
+    float* field_slope = field_slopes[visit.field_row];
+    advance(field_slope, field_slope, flow_.rate() * visit.fraction, slopes[visit.state_row], size);
+    advance(state_slope, state_slope, 1, slopes[visit.state_row], size);
+  }
 }
 
 void Rollout::read_after_backward(Arrivals arrivals) {
@@ -181,7 +219,7 @@ void Rollout::read_after_backward(Arrivals arrivals) {
   for (int r = 0; r < count; ++r) {
     std::copy_n(after_slopes[arrivals[r].visit], after.stride(), forecasts_[r]);
   }
-  const Rows slopes = zeroed_states(count);
+  const Rows slopes = states_.zeros(count);
   readout_.backward(forecasts_.from(0), count, slopes);
   for (int r = 0; r < count; ++r) {
     add(arrivals[r].lane->state_slope.data(), slopes[r], model_.shape.state());
@@ -201,25 +239,15 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
   const float rate = flow_.rate();
   const std::size_t size = states_.stride();
   const LaneList lanes = std::span(moved_).subspan(from.moves, to.moves - from.moves);
-  const Rows field = flow_.tape.pop(count_of(lanes));
+  const Rows field = from.flows ? flow_.pop(count_of(lanes)) : no_field_.zeros(lanes.size());
   for (int row = 0; row < count_of(lanes); ++row) {
     const float steps = moved_by_[from.moves + row];
     float* slope = lanes[row]->state_slope.data();
     advance(field[row], field[row], rate * steps, slope, size);
     advance(slope, slope, -learning_.fade * steps, slope, size);
   }
-  if (const int count = to.visits - from.visits; count > 0) {
-    const Rows slopes = zeroed_states(count);
-    readout_.backward(before_slopes.from(from.visits), count, slopes);
-    for (int i = 0; i < count; ++i) {
-      const Visit& visit = visits_[from.visits + i];
-      float* state_slope = lanes[visit.field_row]->state_slope.data();
-      float* field_slope = field[visit.field_row];
-      advance(field_slope, field_slope, rate * visit.fraction, slopes[i], size);
-      advance(state_slope, state_slope, 1, slopes[i], size);
-    }
-  }
-  flow_.backward(lanes);
+  if (to.visits > from.visits) read_before_backward(from, to, lanes, field);
+  if (from.flows) flow_.backward(lanes);
 }
 
 }  // namespace driftline

@@ -15,6 +15,7 @@ struct Visit {
   int band;        // -1 if it is not reported
   int field_row;   // in its tick
   float fraction;  // of a step, from the lane's state
+  int state_row;   // in its tick; -1 if the field's feedback is this very forecast
 };
 
 // One thread's workspace for taking lanes through their stops, and for differentiating that.
@@ -57,17 +58,19 @@ class Rollout {
   // Where each list stood when a tick began.
   struct Tick {
     int moves, visits, inputs, events;
+    bool flows = true;  // false if every lane only takes its first input
   };
 
   [[nodiscard]] Tick mark() const;
   [[nodiscard]] std::array<Tape*, 4> tapes();
   void tick(Lane* first_lane);
   void contain(const Lane& lane, float* field) const;
-  void move(Lane& lane, int index, int row, const float* field, int first_visit);
+  void move(Lane& lane, int index, int row, const float* field, bool fed_back);
+  void read_before(Lane* first_lane, int first_visit);
+  void read_before_backward(const Tick& from, const Tick& to, LaneList lanes, Rows field_slopes);
   void read_after(Arrivals arrivals);
   void read_after_backward(Arrivals arrivals);
   void tick_backward(const Tick& from, const Tick& to);
-  [[nodiscard]] Rows zeroed_states(int count);
 
   const JumpOde& model_;
   Readout readout_;
@@ -80,7 +83,9 @@ class Rollout {
 
   std::vector<Lane*> active_;
   Matrix states_;
+  int unread_ = 0;  // of those
   Matrix forecasts_;
+  Matrix no_field_;
   std::vector<Tick> ticks_;
   std::vector<Lane*> moved_;
   std::vector<float> moved_by_;

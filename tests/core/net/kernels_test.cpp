@@ -60,7 +60,7 @@ TEST(Kernels, ProductsMatchEigenAtAwkwardSizes) {
   Random random(1);
   for (const Kernels* kernel : available_kernels()) {
     for (const int rows : {1, 3, 7, 11, 23}) {
-      for (const int columns : {1, 5, 17, 33, 65, 100}) {
+      for (const int columns : {1, 5, 17, 33, 65, 100, 240}) {
         for (const Finish finish : {Finish::store, Finish::tanh, Finish::add, Finish::tanh_slope}) {
           for (const bool transposed : {false, true}) {
             const int depth = 1 + static_cast<int>(random.below(40));

@@ -7,9 +7,11 @@
 namespace driftline {
 namespace {
 
-// Paths with everything at once: times off the grid, gaps, skipped inputs, covariates and events.
+// Paths with everything at once: gaps, skipped inputs, covariates and events. One is on the grid.
 void expect_rollout_gradient(Architecture architecture, Loss loss) {
   const bool published = architecture == Architecture::published;
+  SCOPED_TRACE(testing::Message() << "architecture " << int(architecture) << ", loss "
+                                  << int(loss));
   JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true},
                 {.span = 12, .reach = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
                 Scaling::identity(4),
@@ -31,8 +33,8 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
   Script script(model, rows);
   for (int row = 0; row < k_paths * k_rows; ++row) {
     if (row % k_rows == 0) script.begin();
-    script.add_row(1.3 * (row % k_rows) + random.uniform(), row,
-                   {.input = random.uniform() < 0.6, .reported = script.started()});
+    const double time = row < k_rows ? 2 * row : 1.3 * (row % k_rows) + random.uniform();
+    script.add_row(time, row, {.input = random.uniform() < 0.6, .reported = script.started()});
   }
 
   Rollout rollout(model);
