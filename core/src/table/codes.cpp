@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
@@ -136,6 +137,17 @@ std::vector<Index> first_indices(std::size_t count) {
   return indices;
 }
 
+std::vector<Index> timed_rows(std::span<const double> times) {
+  auto rows = first_indices(times.size());
+  std::erase_if(rows, [&](Index row) { return std::isnan(times[row]); });
+  return rows;
+}
+
+void sort_by_time(std::span<Index> rows, std::span<const double> times) {
+  const auto time_of = [&](Index row) { return times[row]; };
+  if (!std::ranges::is_sorted(rows, {}, time_of)) std::ranges::stable_sort(rows, {}, time_of);
+}
+
 FreeColumns::FreeColumns(const Table& table) {
   for (const Column& column : table.columns) free_.push_back(&column);
   auto names = names_of(free_);
@@ -150,6 +162,20 @@ const Column* FreeColumns::find(std::string_view name) const {
   return found == k_no_index ? nullptr : free_[found];
 }
 
+Columns FreeColumns::unclaimed(const TableOptions& options) const {
+  const auto names = names_of(free_);
+  Columns left = free_;
+  const auto claim = [&](const std::string& name) {
+    if (const Index found = find_name(names, name); found != k_no_index) left[found] = nullptr;
+  };
+  if (!options.id.empty()) claim(options.id);
+  std::ranges::for_each(options.columns, claim);
+  std::ranges::for_each(options.events, claim);
+  if (options.covariates) std::ranges::for_each(*options.covariates, claim);
+  std::erase(left, nullptr);
+  return left;
+}
+
 const Column& FreeColumns::take(std::string_view name, std::string_view option) {
   const Column* column = find(name);
   if (column == nullptr) {
@@ -162,11 +188,21 @@ const Column& FreeColumns::take(std::string_view name, std::string_view option) 
 
 void FreeColumns::take(const Column& column) { std::erase(free_, &column); }
 
-std::vector<std::string> names_of(const std::vector<const Column*>& columns) {
+std::vector<std::string> names_of(const Columns& columns) {
   std::vector<std::string> names;
   names.reserve(columns.size());
   for (const Column* column : columns) names.push_back(column->name);
   return names;
+}
+
+Columns those(Columns columns, const std::function<bool(const Column&)>& test) {
+  std::erase_if(columns, [&](const Column* column) { return !test(*column); });
+  return columns;
+}
+
+Columns those(Columns columns, Hint hint) {
+  return those(std::move(columns),
+               [&](const Column& column) { return hint_of(column.name) == hint; });
 }
 
 }  // namespace driftline

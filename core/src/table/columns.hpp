@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "driftline/table.hpp"
+#include "table/names.hpp"
 
 namespace driftline {
 
@@ -53,22 +55,33 @@ struct Buckets {
 
 [[nodiscard]] std::vector<Index> first_indices(std::size_t count);
 
+// The rows that have a time.
+[[nodiscard]] std::vector<Index> timed_rows(std::span<const double> times);
+void sort_by_time(std::span<Index> rows, std::span<const double> times);
+
+using Columns = std::vector<const Column*>;
+
 // The columns of a table that have no role yet.
 class FreeColumns {
  public:
   explicit FreeColumns(const Table& table);
 
-  [[nodiscard]] const std::vector<const Column*>& all() const { return free_; }
+  [[nodiscard]] const Columns& all() const { return free_; }
   [[nodiscard]] const Column* find(std::string_view name) const;
+
+  // Those that the options do not name as the id, a coordinate, a covariate or an event.
+  [[nodiscard]] Columns unclaimed(const TableOptions& options) const;
 
   // Refuses, naming the option, if there is no such column.
   const Column& take(std::string_view name, std::string_view option);
   void take(const Column& column);
 
  private:
-  std::vector<const Column*> free_;
+  Columns free_;
 };
 
-[[nodiscard]] std::vector<std::string> names_of(const std::vector<const Column*>& columns);
+[[nodiscard]] std::vector<std::string> names_of(const Columns& columns);
+[[nodiscard]] Columns those(Columns columns, const std::function<bool(const Column&)>& test);
+[[nodiscard]] Columns those(Columns columns, Hint hint);
 
 }  // namespace driftline

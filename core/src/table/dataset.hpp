@@ -17,8 +17,7 @@ struct Schema {
   std::string id;    // empty for one path and for snapshots
   std::string time;  // as `TableOptions::time`
   std::vector<std::string> coordinates;
-  std::vector<std::string>
-      covariates;  // numeric; a column of text gives "name=level" for each level
+  std::vector<std::string> covariates;  // a column of text gives "name=level" for each level
   std::vector<std::string> events;
   std::vector<std::string> missing;
   std::vector<std::string> categories;  // the columns of text behind the "name=level" covariates

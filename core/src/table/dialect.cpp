@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 
+#include "table/messages.hpp"
 #include "table/names.hpp"
 #include "table/numbers.hpp"
 #include "table/splitter.hpp"

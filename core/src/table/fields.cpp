@@ -1,22 +1,14 @@
 #include "table/fields.hpp"
 
 #include <cmath>
-#include <map>
 
+#include "table/categories.hpp"
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
 namespace driftline {
 namespace {
-
-constexpr double k_largest_value = 1e150;  // whose square is still finite
-
-// Single letters keep their case: T and t are two quantities.
-std::string folded(std::string_view text) {
-  text = trimmed(text);
-  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
-  return text.size() > 1 ? lowered(text) : std::string(text);
-}
 
 // A number with a sign or a unit beside it, as in "$5.20", "7%" or "3.5 kg".
 bool is_quantity(std::string_view text) {
@@ -29,58 +21,6 @@ bool is_quantity(std::string_view text) {
 }
 
 }  // namespace
-
-void refuse_look_alikes(const std::vector<std::string>& names) {
-  std::map<std::string, std::pair<std::string_view, bool>> seen;
-  for (const std::string& name : names) {
-    std::string shape;  // with ? for each accented letter
-    bool unusual = false;
-    for (std::size_t i = 0; i < name.size(); ++i) {
-      const auto byte = [&](std::size_t ahead) {
-        return static_cast<unsigned char>(name[std::min(i + ahead, name.size())]);
-      };
-      if (byte(0) == 0xCC && !shape.empty()) {  // U+0300 to U+033F
-        shape.back() = '?';
-        unusual = true;
-        ++i;
-      } else if (byte(0) == 0xEF && (byte(1) == 0xBC || byte(1) == 0xBD)) {  // U+FF00 to U+FF7F
-        shape += static_cast<char>(0x20 + 0x40 * (byte(1) - 0xBC) + (byte(2) & 0x3F));
-        unusual = true;
-        i += 2;
-      } else if (byte(0) >= 0xC3 && byte(0) <= 0xC5) {  // U+00C0 to U+017F
-        shape += '?';
-        ++i;
-      } else {
-        shape += name[i];
-      }
-    }
-    const auto [other, is_new] = seen.try_emplace(shape, name, unusual);
-    if (!is_new && other->second.second != unusual) {
-      refuse_table(
-          in_quotes(name) + " and " + in_quotes(other->second.first) +
-          " look alike, but are spelt with different Unicode characters. Use one spelling.");
-    }
-  }
-}
-
-Categories categories_of(const std::vector<std::string>& texts, const std::vector<Index>& counts) {
-  std::vector<std::string> keys;
-  keys.reserve(texts.size());
-  for (const auto& text : texts) keys.push_back(folded(text));
-  auto order = first_indices(texts.size());
-  std::ranges::sort(order, [&](Index a, Index b) {
-    if (keys[a] != keys[b]) return natural_less(keys[a], keys[b]);
-    return counts[a] != counts[b] ? counts[a] > counts[b]
-                                  : texts[a] < texts[b];  // the usual spelling names it
-  });
-  Categories categories{.of_level = std::vector<Index>(texts.size())};
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (i == 0 || keys[order[i]] != keys[order[i - 1]])
-      categories.names.emplace_back(trimmed(texts[order[i]]));
-    categories.of_level[order[i]] = static_cast<Index>(categories.names.size() - 1);
-  }
-  return categories;
-}
 
 FieldReader::FieldReader(const Column& column, const std::vector<std::string>& missing)
     : column_(column) {
@@ -155,6 +95,17 @@ void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
   for (std::size_t i = 0; i < field.values.size(); ++i)
     field.values[i] = categories.of_level[levels.of_row[i]];
   field.levels = std::move(categories.names);
+}
+
+std::vector<std::string> names_of(const std::vector<Field>& fields) {
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const Field& field : fields) names.push_back(field.name);
+  return names;
+}
+
+void require_numbers(const Field& field) {
+  if (!field.fault.empty()) refuse_table(field.fault);
 }
 
 std::vector<Field> indicators(const Field& field, const std::vector<std::string>& levels) {

@@ -21,19 +21,6 @@ struct Field {
   bool beside_long = false;  // a further column of a table in the long layout
 };
 
-// The texts of a column in natural order, with those that differ only in letter case or a closing
-// period as one.
-struct Categories {
-  std::vector<std::string> names;
-  std::vector<Index> of_level;
-};
-[[nodiscard]] Categories categories_of(const std::vector<std::string>& texts,
-                                       const std::vector<Index>& counts);
-
-// Unicode spells some letters in two ways that look alike: with the accent as a character of its
-// own, or in full width. Two such names would silently split one variable or level.
-void refuse_look_alikes(const std::vector<std::string>& names);
-
 // Makes fields from some rows of a column.
 class FieldReader {
  public:
@@ -49,6 +36,11 @@ class FieldReader {
   std::vector<double> numbers_;  // of each label; NaN if it is missing or text
   std::vector<bool> is_text_;
 };
+
+[[nodiscard]] std::vector<std::string> names_of(const std::vector<Field>& fields);
+
+// Refuses a field that cannot be read as numbers.
+void require_numbers(const Field& field);
 
 // One field "name=level" of zeros and ones for each level. Other levels give no value.
 [[nodiscard]] std::vector<Field> indicators(const Field& field,

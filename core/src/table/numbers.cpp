@@ -20,10 +20,6 @@ bool take_prefix(std::string_view& text, std::initializer_list<std::string_view>
   return false;
 }
 
-std::size_t leading_digits(std::string_view text) {
-  return std::ranges::find_if_not(text, is_digit) - text.begin();
-}
-
 }  // namespace
 
 bool all_empty(std::span<const double> cells) {

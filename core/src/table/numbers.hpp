@@ -12,6 +12,7 @@
 namespace driftline {
 
 inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double k_largest_value = 1e150;  // whose square is still finite
 
 [[nodiscard]] bool all_empty(std::span<const double> cells);
 [[nodiscard]] bool all_whole(std::span<const double> cells);  // or empty

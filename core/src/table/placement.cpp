@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
@@ -15,10 +16,9 @@ bool same_time(double earlier, double later) {
   return later - earlier <= 2 * k_epsilon * std::abs(later);
 }
 
-std::vector<Index> timed_rows(const std::vector<double>& times, Dataset& data) {
-  auto rows = first_indices(times.size());
-  const std::size_t untimed =
-      std::erase_if(rows, [&](Index row) { return std::isnan(times[row]); });
+std::vector<Index> usable_rows(const std::vector<double>& times, Dataset& data) {
+  auto rows = timed_rows(times);
+  const std::size_t untimed = times.size() - rows.size();
   if (untimed > 1 && 4 * untimed > times.size()) {
     // As when a spreadsheet gives the time only where it changes.
     refuse_table(std::to_string(untimed) + " of the " + counted(times.size(), "row") +
@@ -27,11 +27,6 @@ std::vector<Index> timed_rows(const std::vector<double>& times, Dataset& data) {
   }
   if (untimed > 0) data.notes.push_back("Left out " + counted(untimed, "row") + " with no time.");
   return rows;
-}
-
-void sort_by_time(std::span<Index> rows, const std::vector<double>& times) {
-  const auto time_of = [&](Index row) { return times[row]; };
-  if (!std::ranges::is_sorted(rows, {}, time_of)) std::ranges::stable_sort(rows, {}, time_of);
 }
 
 // Nanoseconds since 1970 have more digits than a double, and neighbours would merge unseen. It
@@ -82,7 +77,7 @@ std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
 }  // namespace
 
 Placement place_paths(const std::vector<double>& times, const Column* id, Dataset& data) {
-  const auto rows = timed_rows(times, data);
+  const auto rows = usable_rows(times, data);
   if (id == nullptr) data.ids = {""};
   const auto ranks =
       id != nullptr ? rank_ids(*id, rows, data.ids) : std::vector<Index>(times.size());
@@ -112,7 +107,7 @@ Placement place_paths(const std::vector<double>& times, const Column* id, Datase
 }
 
 Placement place_snapshots(const std::vector<double>& times, const Column* label, Dataset& data) {
-  Placement placement{.rows = timed_rows(times, data),
+  Placement placement{.rows = usable_rows(times, data),
                       .point_of = std::vector<Index>(times.size(), k_no_index)};
   sort_by_time(placement.rows, times);
   const Levels labels = label != nullptr ? levels_of(label->cells) : Levels{};

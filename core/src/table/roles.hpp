@@ -16,4 +16,7 @@ namespace driftline {
 // Finds the fields that the dataset's schema names.
 [[nodiscard]] std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data);
 
+// Naming a model's columns again is harmless, but their roles cannot change.
+void require_same_roles(const TableOptions& options, const Schema& trained);
+
 }  // namespace driftline

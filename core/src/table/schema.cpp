@@ -2,6 +2,7 @@
 
 #include "driftline/error.hpp"
 #include "table/dataset.hpp"
+#include "table/messages.hpp"
 #include "table/text.hpp"
 
 namespace driftline {

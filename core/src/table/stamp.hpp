@@ -1,10 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "driftline/table.hpp"
 
@@ -13,6 +12,9 @@ namespace driftline {
 // Stands between the cells of a time that is spread over several columns.
 inline constexpr char k_cell_break = '\x1f';
 inline constexpr double k_day_seconds = 86400;
+inline constexpr std::array<std::string_view, 12> k_months = {
+    "January", "February", "March",     "April",   "May",      "June",
+    "July",    "August",   "September", "October", "November", "December"};
 
 // One date, clock time or both, as it was spelt.
 struct Stamp {
@@ -42,14 +44,11 @@ struct Stamp {
 [[nodiscard]] std::string settle_pattern(std::string_view pattern, std::string_view spelling,
                                          DateOrder order);
 
-// The order of day and month in a form such as "%d/%m/%Y".
-[[nodiscard]] std::optional<DateOrder> order_of(const TimeForm& form);
-
-// Adds detail to the pattern where it is too coarse for these times.
-[[nodiscard]] std::vector<std::string> format_stamps(std::span<const double> times,
-                                                     const TimeForm& form);
-
-// Calendar months later. The 31st becomes the last day of a shorter month.
-[[nodiscard]] double add_months(double time, int months, int offset);
+// A number with words around it, such as "Day 3" or "24h", and its pattern: "Day %f" or "%fh".
+struct WordedNumber {
+  double value = 0;
+  std::string pattern;
+};
+[[nodiscard]] std::optional<WordedNumber> parse_worded_number(std::string_view text);
 
 }  // namespace driftline

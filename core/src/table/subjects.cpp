@@ -2,143 +2,21 @@
 
 #include <cmath>
 
-#include "table/names.hpp"
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
+#include "table/time_pattern.hpp"
 
 namespace driftline {
 namespace {
 
-using Columns = std::vector<const Column*>;
-
-constexpr std::size_t k_many_rows = 4;  // at one time, for that time to look like a snapshot
 constexpr std::string_view k_snapshot_advice = "--set kind=snapshots if nobody is tracked";
-
-// The pairs of rows that share a level.
-double pairs_within(const Levels& levels) {
-  double pairs = 0;
-  for (const double size : sizes_of(levels)) pairs += size * (size - 1) / 2;
-  return pairs;
-}
 
 bool may_be_ids(const Column& column) {
   return !column.labels.empty() || std::ranges::all_of(column.cells, [](double cell) {
     return std::isnan(cell) || std::round(cell * 100) / 100 == cell;  // as in 7 or 1.10
   });
 }
-
-// What the pattern of the times says about a table. A slot is a time, or in the long layout a time
-// and a variable: a subject has about one row in each.
-class Evidence {
- public:
-  Evidence(const std::vector<double>& times, const Levels* variables)
-      : times_(times), variables_(variables), slots_(levels_of(times)) {
-    if (variables != nullptr) slots_ = crossed(slots_, *variables);
-    for (const Index size : sizes_of(slots_)) {
-      rows_ += size;
-      repeated_ += size > 1;
-      crowded_ += size >= k_many_rows;
-    }
-  }
-
-  [[nodiscard]] bool hardly_repeated() const {
-    return 2 * repeated_ < slots_.size() && 2 * rows_ < 3 * slots_.size();
-  }
-  [[nodiscard]] bool crowded() const { return 2 * crowded_ >= slots_.size(); }
-
-  // Cell barcodes recur now and then, by chance; subjects recur as a rule.
-  [[nodiscard]] bool recurs(const Levels& ids) const {
-    std::vector<bool> again(ids.size());
-    for (std::size_t row = 0; row < times_.size(); ++row) {
-      const Index id = ids.of_row[row];
-      if (id != k_no_index && times_[row] != times_[ids.example[id]]) again[id] = true;
-    }
-    const auto rows =
-        std::ranges::count_if(ids.of_row, [&](Index id) { return id != k_no_index && again[id]; });
-    return 4 * static_cast<std::size_t>(rows) >= rows_;
-  }
-
-  [[nodiscard]] double rows_per_slot(const Levels& ids) const {
-    return static_cast<double>(rows_) /
-           static_cast<double>(std::max<std::size_t>(1, crossed(ids, slots_).size()));
-  }
-
-  // Whether rows of one slot share a value far less often than they would by chance. `clearly`
-  // asks for more evidence than a small table gives.
-  [[nodiscard]] bool separates(const Levels& ids, bool clearly = false) const {
-    if (ids.size() < 2 || 4 * ids.size() > 3 * rows_ || !recurs(ids)) return false;
-    const auto rows = static_cast<double>(rows_);
-    const auto filled =
-        std::ranges::count_if(ids.of_row, [](Index id) { return id != k_no_index; });
-    if (static_cast<double>(filled) < 0.9 * rows) return false;
-    const double by_chance = pairs_within(slots_) * pairs_within(ids) / (rows * (rows - 1) / 2);
-    const double shared = pairs_within(crossed(ids, slots_));
-    if (clearly) return by_chance >= 20 && shared <= 0.05 * by_chance;
-    return shared <= 0.3 * by_chance ||
-           (shared <= rows && shared <= 0.7 * by_chance - 3 * std::sqrt(by_chance));
-  }
-
-  // Where each subject has times of its own, only the layout or the values give it away.
-  [[nodiscard]] bool interleaves(const Levels& ids, const Column& column,
-                                 const Column* measured) const {
-    if (ids.size() < 2 || 2 * ids.size() > rows_) return false;
-    if (stacked(ids)) return true;
-    if (variables_ != nullptr || 4 * ids.size() > rows_ || measured == nullptr ||
-        !all_whole(column.cells))
-      return false;
-    if (column.labels.empty()) {
-      // Ids jump about from one time to the next, and a measurement does not.
-      const auto [low, high] =
-          std::ranges::minmax(ids.example, {}, [&](Index row) { return column.cells[row]; });
-      if (4 * roughness(column, nullptr) < column.cells[high] - column.cells[low]) return false;
-    }
-    return 2 * roughness(*measured, &ids) < roughness(*measured, nullptr);
-  }
-
- private:
-  // Each id has one block of rows, and time turns back between blocks and hardly within them.
-  [[nodiscard]] bool stacked(const Levels& ids) const {
-    std::size_t blocks = 1;
-    std::size_t restarts = 0;
-    std::size_t falls = 0;
-    for (std::size_t row = 1; row < times_.size(); ++row) {
-      const bool changes = ids.of_row[row] != ids.of_row[row - 1];
-      blocks += changes;
-      if (times_[row] < times_[row - 1]) ++(changes ? restarts : falls);
-    }
-    return blocks == ids.size() && 2 * restarts >= blocks && 2 * falls < rows_ - blocks;
-  }
-
-  // The mean change from each value to the next in time, of the same id if there are ids.
-  [[nodiscard]] double roughness(const Column& column, const Levels* ids) const {
-    if (by_time_.empty()) {
-      by_time_ = first_indices(times_.size());
-      std::erase_if(by_time_, [&](Index row) { return std::isnan(times_[row]); });
-      std::ranges::stable_sort(by_time_, {}, [&](Index row) { return times_[row]; });
-    }
-    std::vector<double> last(ids != nullptr ? ids->size() : 1, k_empty_cell);
-    double sum = 0;
-    double count = 0;
-    for (const Index row : by_time_) {
-      const Index id = ids != nullptr ? ids->of_row[row] : 0;
-      if (id == k_no_index || std::isnan(column.cells[row])) continue;
-      if (!std::isnan(last[id])) {
-        sum += std::abs(column.cells[row] - last[id]);
-        ++count;
-      }
-      last[id] = column.cells[row];
-    }
-    return sum / count;
-  }
-
-  const std::vector<double>& times_;
-  const Levels* variables_;
-  Levels slots_;
-  std::size_t rows_ = 0;
-  std::size_t repeated_ = 0;  // slots with more than one row
-  std::size_t crowded_ = 0;   // slots with many
-  mutable std::vector<Index> by_time_;
-};
 
 [[noreturn]] void ask_for_id(const Columns& candidates, std::string_view otherwise) {
   refuse_table((candidates.size() == 1 ? "Column " : "One of the columns ") +
@@ -147,16 +25,15 @@ class Evidence {
                " if it does, or " + std::string(otherwise) + ".");
 }
 
-class Finder {
+class SubjectFinder {
  public:
-  Finder(FreeColumns& columns, const std::vector<double>& times, const Levels* variables,
-         const TableOptions& options, std::vector<std::string>& notes)
-      : columns_(columns), evidence_(times, variables), options_(options), notes_(notes) {}
+  SubjectFinder(FreeColumns& columns, const TimePattern& pattern, const TableOptions& options,
+                std::vector<std::string>& notes)
+      : columns_(columns), pattern_(pattern), options_(options), notes_(notes) {}
 
   Subjects find(const Column* given) {
-    Columns named = given != nullptr
-                        ? Columns{given}
-                        : unclaimed([](const Column& c) { return hint_of(c.name) == Hint::id; });
+    Columns named =
+        given != nullptr ? Columns{given} : those(columns_.unclaimed(options_), Hint::id);
     Subjects subjects;
     if (options_.kind != Kind::snapshots)
       subjects.id = given != nullptr ? given_id(*given) : best_named(named);
@@ -180,28 +57,14 @@ class Finder {
   }
 
  private:
-  template <class Test>
-  [[nodiscard]] Columns unclaimed(Test test) const {
-    Columns found;
-    for (const Column* column : columns_.all()) {
-      const auto in = [&](const auto& names) {
-        return find_name(names, column->name) != k_no_index;
-      };
-      const bool claimed = in(options_.columns) || in(options_.events) ||
-                           (options_.covariates && in(*options_.covariates));
-      if (!claimed && test(*column)) found.push_back(column);
-    }
-    return found;
-  }
-
   [[nodiscard]] Columns separating(bool clearly) const {
-    return unclaimed([&](const Column& c) {
-      return may_be_ids(c) && evidence_.separates(levels_of(c.cells), clearly);
+    return those(columns_.unclaimed(options_), [&](const Column& c) {
+      return may_be_ids(c) && pattern_.separates(levels_of(c.cells), clearly);
     });
   }
 
   [[nodiscard]] const Column* given_id(const Column& column) const {
-    return options_.kind || !evidence_.crowded() || evidence_.recurs(levels_of(column.cells))
+    return options_.kind || !pattern_.crowded() || pattern_.recurs(levels_of(column.cells))
                ? &column
                : nullptr;
   }
@@ -213,8 +76,8 @@ class Finder {
     double fewest = HUGE_VAL;
     for (const Column* column : named) {
       Levels ids = levels_of(column->cells);
-      if (!evidence_.recurs(ids)) continue;
-      const double rows = evidence_.rows_per_slot(ids);
+      if (!pattern_.recurs(ids)) continue;
+      const double rows = pattern_.rows_per_slot(ids);
       if (rows < fewest) {
         best = {column};
         best_ids = std::move(ids);
@@ -243,13 +106,13 @@ class Finder {
 
   Subjects without_named_id(const Columns& labels) {
     if (options_.kind == Kind::snapshots) return {Kind::snapshots};
-    if (evidence_.hardly_repeated()) {
+    if (pattern_.hardly_repeated()) {
       if (options_.kind) return {};
       const auto found = std::ranges::find_if(columns_.all(),
                                               [](const Column* c) { return !all_whole(c->cells); });
       const Column* measured = found == columns_.all().end() ? nullptr : *found;
-      const Columns candidates = unclaimed([&](const Column& c) {
-        return may_be_ids(c) && evidence_.interleaves(levels_of(c.cells), c, measured);
+      const Columns candidates = those(columns_.unclaimed(options_), [&](const Column& c) {
+        return may_be_ids(c) && pattern_.interleaves(c, measured);
       });
       if (!candidates.empty())
         ask_for_id(candidates, "--set kind=paths if the table is one series");
@@ -264,7 +127,7 @@ class Finder {
     }
     if (!candidates.empty()) ask_for_id(candidates, k_snapshot_advice);
     if (options_.kind) return {Kind::paths, labels.empty() ? nullptr : labels[0]};
-    if (evidence_.crowded()) return {Kind::snapshots};
+    if (pattern_.crowded()) return {Kind::snapshots};
     refuse_table(
         "Times repeat, but with too few rows for snapshots, and no column seems to track subjects. "
         "Give --id with the column that does, --set kind=paths for one series whose repeats are "
@@ -272,7 +135,7 @@ class Finder {
   }
 
   FreeColumns& columns_;
-  Evidence evidence_;
+  const TimePattern& pattern_;
   const TableOptions& options_;
   std::vector<std::string>& notes_;
 };
@@ -280,15 +143,16 @@ class Finder {
 // The model knows the kind and its own columns, so only the id is left to find.
 Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const Levels* variables,
                    TableOptions options, const Schema& trained, std::vector<std::string>& notes) {
+  options.columns = trained.coordinates;
+  options.events = trained.events;
+  options.covariates = trained.covariates;
+  options.covariates->insert(options.covariates->end(), trained.categories.begin(),
+                             trained.categories.end());
   const Column* id = options.id.empty() || options.id == trained.id
                          ? columns.find(trained.id)
                          : &columns.take(options.id, "--id");
   if (id == nullptr) {
-    Columns named;
-    std::ranges::copy_if(columns.all(), std::back_inserter(named), [&](const Column* column) {
-      return hint_of(column->name) == Hint::id && !has(trained.coordinates, column->name) &&
-             !has(trained.covariates, column->name);
-    });
+    const Columns named = those(columns.unclaimed(options), Hint::id);
     // Ids that never repeat are paths of one row, unless the model was trained on one series.
     if (named.size() == 1 && (!trained.id.empty() || trained.kind == Kind::snapshots))
       id = named[0];
@@ -297,15 +161,10 @@ Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const
   if (trained.kind == Kind::snapshots) return {Kind::snapshots, nullptr, id};
   if (id != nullptr) return {Kind::paths, id};
 
-  const Evidence evidence(times, variables);
-  options.kind = evidence.hardly_repeated() ? options.kind : Kind::paths;
-  options.columns = trained.coordinates;
-  options.events = trained.events;
-  options.covariates = trained.covariates;
-  options.covariates->insert(options.covariates->end(), trained.categories.begin(),
-                             trained.categories.end());
-  const Subjects subjects = Finder(columns, times, variables, options, notes).find(nullptr);
-  if (subjects.id == nullptr && !trained.id.empty() && !evidence.hardly_repeated()) {
+  const TimePattern pattern(times, variables);
+  if (!pattern.hardly_repeated()) options.kind = Kind::paths;
+  const Subjects subjects = SubjectFinder(columns, pattern, options, notes).find(nullptr);
+  if (subjects.id == nullptr && !trained.id.empty() && !pattern.hardly_repeated()) {
     refuse_table("Times repeat, and the table lacks the model's id column " +
                  in_quotes(trained.id) + ". Name its id column with --id.");
   }
@@ -320,7 +179,7 @@ Subjects take_subjects(FreeColumns& columns, const std::vector<double>& times,
   if (trained != nullptr) return for_model(columns, times, variables, options, *trained, notes);
   const Column* given = options.id.empty() ? nullptr : &columns.take(options.id, "--id");
   if (given != nullptr && options.kind == Kind::paths) return {Kind::paths, given};
-  return Finder(columns, times, variables, options, notes).find(given);
+  return SubjectFinder(columns, TimePattern(times, variables), options, notes).find(given);
 }
 
 }  // namespace driftline

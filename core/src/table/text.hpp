@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -15,6 +14,10 @@ namespace driftline {
   return is_upper(c) ? static_cast<char>(c + 32) : c;
 }
 [[nodiscard]] constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
+
+[[nodiscard]] constexpr std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if_not(text, is_digit) - text.begin();
+}
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 [[nodiscard]] std::string lowered(std::string_view text);
@@ -33,32 +36,5 @@ template <class Range, class Value>
 [[nodiscard]] bool has(const Range& range, const Value& value) {
   return std::find(range.begin(), range.end(), value) != range.end();
 }
-
-// For messages: users' text in quotes, shortened and without control characters.
-[[nodiscard]] std::string in_quotes(std::string_view text);
-[[nodiscard]] std::string in_quotes(const std::vector<std::string>& names);
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
-[[noreturn]] void refuse_table(const std::string& message);
-void require_within(std::uint64_t count, std::uint64_t limit, std::string_view what);
-void require_utf8(std::string_view text);
-
-// Numbers each distinct text in the order of first sight.
-class LabelIndex {
- public:
-  std::uint32_t add(std::string_view text);
-  [[nodiscard]] std::vector<std::string> take() { return std::move(labels_); }
-
- private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t label = 0;  // counts from 1, so that 0 is a free slot
-  };
-  void grow();
-
-  std::vector<std::string> labels_;
-  std::vector<Slot> slots_;
-  std::uint32_t previous_ = 0;
-};
 
 }  // namespace driftline

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
-#include "table/names.hpp"
+#include "table/calendar.hpp"
+#include "table/find_time.hpp"
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/stamp.hpp"
 #include "table/text.hpp"
@@ -10,131 +12,10 @@
 namespace driftline {
 namespace {
 
-using Columns = std::vector<const Column*>;
-
-// The cells of some columns as one column of text.
-Column joined(const Columns& columns) {
-  Column result{.name = columns[0]->name};
-  Levels levels = levels_of(columns[0]->cells);
-  for (std::size_t c = 1; c < columns.size(); ++c) {
-    result.name += "," + columns[c]->name;
-    levels = crossed(levels, levels_of(columns[c]->cells));
-  }
-  for (const Index row : levels.example) {
-    std::string text;
-    for (const Column* column : columns) {
-      const std::string cell = cell_text(*column, row);
-      if (means_missing(cell)) {
-        text = k_cell_break;
-        break;
-      }
-      (text += trimmed(cell)) += k_cell_break;
-    }
-    text.pop_back();
-    result.labels.push_back(std::move(text));
-  }
-  result.cells.reserve(levels.of_row.size());
-  for (const Index level : levels.of_row)
-    result.cells.push_back(level == k_no_index ? k_empty_cell : level);
-  return result;
-}
-
-std::optional<Stamp> first_stamp(const Column& column) {
-  const auto label =
-      std::ranges::find_if_not(column.labels, [](const auto& text) { return means_missing(text); });
-  return label == column.labels.end() ? std::nullopt : parse_stamp(*label);
-}
-
-// As numbers, 20240131 and 20240201 would lie 70 days apart.
-bool holds_compact_dates(const Column& column) {
-  bool any = false;
-  for (const double cell : column.cells) {
-    if (std::isnan(cell)) continue;
-    if (cell < 19000101 || cell > 21001231) return false;
-    const auto stamp = parse_stamp(number_text(cell));
-    if (!stamp || stamp->has_clock || !stamp->seconds(DateOrder::day_first, 0)) return false;
-    any = true;
-  }
-  return any;
-}
-
-bool holds_dates(const Column& column) {
-  const auto stamp = first_stamp(column);
-  return stamp ? stamp->has_date : holds_compact_dates(column);
-}
-
-// A date and a clock time, or a year, a month and so on.
-Columns spread_time(const FreeColumns& columns, const Columns& named) {
-  const auto extend = [&](Columns parts, std::initializer_list<std::string_view> names) {
-    for (const auto name : names) {
-      if (columns.find(name) == nullptr) break;
-      parts.push_back(columns.find(name));
-    }
-    return parts.size() > 1 ? parts : Columns{};
-  };
-  if (named.empty()) return extend({}, {"year", "month", "day", "hour", "minute", "second"});
-  for (const Column* date : named) {
-    const auto stamp = first_stamp(*date);
-    if (!holds_dates(*date) || (stamp && stamp->has_clock)) continue;
-    if (named.size() == 1) return extend({date}, {"hour", "minute", "second"});
-    const Column* clock = named[0] == date ? named[1] : named[0];
-    if (named.size() == 2 && !clock->labels.empty() && first_stamp(joined({date, clock})))
-      return {date, clock};
-  }
-  return {};
-}
-
-[[noreturn]] void ask_for_time(const std::string& problem, const Columns& candidates) {
-  refuse_table(problem + " Name it with --time. The candidates are " +
-               in_quotes(names_of(candidates)) + ".");
-}
-
-Columns find_time(const FreeColumns& columns, const TableOptions& options) {
-  const auto those = [&](auto test) {
-    Columns found;
-    for (const Column* column : columns.all()) {
-      const bool has_role = same_letters(column->name, options.id) ||
-                            has(options.columns, column->name) ||
-                            has(options.events, column->name) ||
-                            (options.covariates && has(*options.covariates, column->name));
-      if (!has_role && test(*column)) found.push_back(column);
-    }
-    return found;
-  };
-  const auto hinted = [&](Hint hint) {
-    return those([&](const Column& c) { return hint_of(c.name) == hint; });
-  };
-  Columns found = hinted(Hint::time);
-  if (found.empty()) found = those(holds_dates);
-  if (Columns parts = spread_time(columns, found); !parts.empty()) return parts;
-
-  const Columns calendar = hinted(Hint::calendar);
-  if (found.size() == 1 && !calendar.empty() && !holds_dates(*found[0])) {
-    // Beside a column "day", a column "time" may start again each day.
-    const Levels times = levels_of(found[0]->cells);
-    for (const Column* column : calendar) {
-      if (crossed(times, levels_of(column->cells)).size() > times.size()) found.push_back(column);
-    }
-  }
-  if (found.empty()) found = calendar;
-  if (found.empty()) found = hinted(Hint::duration);
-  if (found.empty()) ask_for_time("No column has a usual name for the time.", columns.all());
-  if (found.size() > 1) ask_for_time("More than one column may be the time.", found);
-  return found;
-}
-
-// The columns that "time" or "date,time" names, or none if one of them is not there.
-Columns named_time(const FreeColumns& columns, const std::string& name) {
-  if (const Column* whole = columns.find(name)) return {whole};
-  Columns parts;
-  for (const auto part : split_at(name, ',')) parts.push_back(columns.find(part));
-  return has(parts, nullptr) ? Columns{} : parts;
-}
-
 // Reads the distinct texts of a time column, which must all have one form.
-class LabelReader {
+class TimeTextReader {
  public:
-  LabelReader(const Column& column, const TableOptions& options)
+  TimeTextReader(const Column& column, const TableOptions& options)
       : column_(column), times_(column.labels.size(), k_empty_cell) {
     std::vector<bool> used(column.labels.size());
     for (const double cell : column.cells) {
@@ -284,52 +165,21 @@ void require_one_day(const TimeAxis& axis) {
 
 }  // namespace
 
-std::optional<WordedNumber> parse_worded_number(std::string_view text) {
-  text = trimmed(text);
-  if (const auto value = plain_number(text)) return WordedNumber{*value, "%f"};
-  const auto is_word = [](char c) { return is_letter(c) || c == ' ' || c == '_'; };
-  const auto first = std::ranges::find_if_not(text, is_word);
-  const auto last = std::find_if(first, text.end(), is_word);
-  const auto value = plain_number({first, last});
-  if (!value || !std::all_of(last, text.end(), is_word)) return {};
-  // In "day-3" the dash is more likely a hyphen, and "Jan 5" is no count.
-  if (first != text.begin() && *first == '-' && first[-1] != ' ') return {};
-  if (parse_stamp(std::string(text) + " 2000")) return {};
-  return WordedNumber{*value,
-                      std::string(text.begin(), first) + "%f" + std::string(last, text.end())};
-}
-
 TimeAxis take_time_axis(FreeColumns& columns, const TableOptions& options, const Schema* trained) {
-  const std::string& name =
-      options.time.empty() && trained != nullptr ? trained->time : options.time;
-  Columns parts = named_time(columns, name);
-  // A model's time "t" is not its coordinate "T".
-  if (trained != nullptr && !parts.empty() && has(trained->coordinates, parts[0]->name))
-    parts.clear();
-  if (parts.empty() && !options.time.empty() &&
-      (trained == nullptr || options.time != trained->time)) {
-    ask_for_time("The table has no column " + in_quotes(name) + " for the time.", columns.all());
-  }
-  if (parts.empty() && trained != nullptr && !trained->time_form.in_seconds()) {
-    // Another name may mean another unit.
-    ask_for_time("The model's time is " + in_quotes(name) + ", which this table lacks.",
-                 columns.all());
-  }
-  if (parts.empty()) parts = find_time(columns, options);
-  for (const Column* part : parts) columns.take(*part);
-
+  const Columns parts = take_time_columns(columns, options, trained);
   const auto remembered = order_of(trained != nullptr ? trained->time_form : TimeForm{});
   const bool numbers_expected = trained != nullptr && !trained->time_form.in_seconds();
   TimeAxis axis;
   if (parts.size() == 1 && !parts[0]->labels.empty()) {
-    axis = LabelReader(*parts[0], options).read(options.date_order, remembered);
+    axis = TimeTextReader(*parts[0], options).read(options.date_order, remembered);
   } else if (parts.size() > 1 || (!numbers_expected && holds_compact_dates(*parts[0]))) {
-    axis = LabelReader(joined(parts), options).read(options.date_order, remembered);
+    axis = TimeTextReader(joined(parts), options).read(options.date_order, remembered);
   } else {
     axis.name = parts[0]->name;
     axis.times = parts[0]->cells;
   }
-  if (std::ranges::any_of(axis.times, [](double time) { return std::abs(time) > 1e150; })) {
+  if (std::ranges::any_of(axis.times,
+                          [](double time) { return std::abs(time) > k_largest_value; })) {
     refuse_table("Column " + in_quotes(axis.name) +
                  " has a time that is infinite or beyond 1e150.");
   }

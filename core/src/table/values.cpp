@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 

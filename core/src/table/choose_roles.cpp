@@ -1,11 +1,13 @@
-#include "table/roles.hpp"
+// Which fields are coordinates, covariates and events, before any model has said.
 
 #include <cmath>
 #include <map>
-#include <utility>
 
+#include "table/categories.hpp"
+#include "table/messages.hpp"
 #include "table/names.hpp"
 #include "table/numbers.hpp"
+#include "table/roles.hpp"
 #include "table/text.hpp"
 
 namespace driftline {
@@ -15,17 +17,6 @@ constexpr std::size_t k_most_levels = 32;    // of a text that becomes a covaria
 constexpr std::size_t k_shortest_count = 8;  // fewer rows may rise one by one by chance
 
 enum class Role { open, coordinate, covariate, event, none };
-
-std::vector<std::string> field_names(const std::vector<Field>& fields) {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const Field& field : fields) names.push_back(field.name);
-  return names;
-}
-
-void require_numbers(const Field& field) {
-  if (!field.fault.empty()) refuse_table(field.fault);
-}
 
 bool varies(const Field& field) {
   return std::ranges::adjacent_find(field.values, std::not_equal_to{}) != field.values.end();
@@ -71,12 +62,12 @@ bool is_property(const Field& field, const Placement& placement, const Dataset& 
   return varies(field) && (2 * late < paths || field.values.size() >= 2 * paths);
 }
 
-class Chooser {
+class RoleChooser {
  public:
-  Chooser(std::vector<Field> fields, const Placement& placement, const TableOptions& options,
-          Dataset& data)
+  RoleChooser(std::vector<Field> fields, const Placement& placement, const TableOptions& options,
+              Dataset& data)
       : fields_(std::move(fields)),
-        names_(field_names(fields_)),
+        names_(names_of(fields_)),
         roles_(fields_.size()),
         placement_(placement),
         options_(options),
@@ -148,28 +139,27 @@ class Chooser {
     if (hint == Hint::id ||
         (hint == Hint::label && field.levels.empty() && all_whole(field.values)))
       return leave_out(field, "an id");
-    if (data_.schema.kind == Kind::paths && !options_.covariates &&
-        field.levels.size() <= k_most_levels)
+    const bool paths = data_.schema.kind == Kind::paths;
+    if (paths && !options_.covariates && field.levels.size() <= k_most_levels)
       refuse_look_alikes(field.levels);
-    if (data_.schema.kind == Kind::paths && is_property(field, placement_, data_)) {
-      if (options_.covariates)
-        return leave_out(field, "constant within each path, and not among --covariates");
-      if (field.levels.empty()) return Role::covariate;
-      if (field.some_numbers) require_numbers(field);
-      const bool shared =
-          field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();
-      return shared ? Role::covariate
-                    : leave_out(field, "text with too many levels for a covariate");
-    }
+    if (paths && is_property(field, placement_, data_)) return role_of_property(field);
     if (!options_.columns.empty()) return leave_out(field, "not among --columns");
     if (field.beside_long) return leave_out(field, "not a variable of the long layout");
     if (hint == Hint::time || hint == Hint::calendar)
       return leave_out(field, "another measure of time");
-    return field.levels.empty() || field.some_numbers || field.quantities
-               ? Role::coordinate
-               : leave_out(field, varies(field) && data_.schema.kind == Kind::paths
-                                      ? "text that is not a property of each path"
-                                      : "text");
+    if (field.levels.empty() || field.some_numbers || field.quantities) return Role::coordinate;
+    return leave_out(field,
+                     paths && varies(field) ? "text that is not a property of each path" : "text");
+  }
+
+  Role role_of_property(const Field& field) {
+    if (options_.covariates)
+      return leave_out(field, "constant within each path, and not among --covariates");
+    if (field.levels.empty()) return Role::covariate;
+    if (field.some_numbers) require_numbers(field);
+    const bool shared =
+        field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();
+    return shared ? Role::covariate : leave_out(field, "text with too many levels for a covariate");
   }
 
   void collect(Role role, std::vector<std::string>& names, std::vector<Field>& chosen) {
@@ -203,76 +193,11 @@ class Chooser {
   Dataset& data_;
 };
 
-// Adds the indicators of each column of text that the model knows.
-void expand_categories(std::vector<Field>& fields, Dataset& data) {
-  const auto names = field_names(fields);
-  for (const auto& category : data.schema.categories) {
-    const Index f = find_name(names, category);
-    if (f == k_no_index) continue;
-    std::vector<std::string> levels;
-    for (const auto& name : data.schema.covariates) {
-      if (name.starts_with(category + "=")) levels.push_back(name.substr(category.size() + 1));
-    }
-    fields[f].name = category;
-    auto parts = indicators(fields[f], levels);
-    if (!parts.empty() && parts[0].values.size() < fields[f].values.size()) {
-      data.notes.push_back("Levels of " + in_quotes(category) + " other than " + in_quotes(levels) +
-                           " are new to the model, and count as not given.");
-    }
-    std::ranges::move(parts, std::back_inserter(fields));
-  }
-}
-
 }  // namespace
 
 std::vector<Field> choose_roles(std::vector<Field> fields, const Placement& placement,
                                 const TableOptions& options, Dataset& data) {
-  return Chooser(std::move(fields), placement, options, data).choose();
-}
-
-std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data) {
-  const Schema& schema = data.schema;
-  const auto present = field_names(fields);
-  expand_categories(fields, data);
-  const auto names = field_names(fields);
-  std::vector<Field> matched;
-  const auto match = [&](const std::vector<std::string>& wanted) {
-    std::vector<std::string> lacking;
-    for (const auto& name : wanted) {
-      const Index f = find_name(names, name);
-      const bool anothers = f != k_no_index && names[f] != name &&
-                            (has(schema.coordinates, names[f]) ||
-                             has(schema.covariates, names[f]) || has(schema.events, names[f]));
-      if (f == k_no_index || anothers) {
-        lacking.push_back(name);
-        matched.push_back({.name = name});
-      } else {
-        require_numbers(fields[f]);
-        matched.push_back(std::exchange(fields[f], {}));
-      }
-    }
-    return lacking;
-  };
-  const auto coordinates = match(schema.coordinates);
-  const auto covariates = match(schema.covariates);
-  const auto events = match(schema.events);
-
-  const auto refuse = [&](const std::vector<std::string>& lacking) {
-    refuse_table("The model needs " + in_quotes(lacking) + ", but the table has " +
-                 (present.empty() ? "no measurements" : in_quotes(present)) + ".");
-  };
-  if (coordinates.size() == schema.coordinates.size() ||
-      (schema.kind == Kind::snapshots && !coordinates.empty()))
-    refuse(coordinates);
-  // In the long layout, a variable that nobody had measured has no row.
-  if (!covariates.empty() && schema.variable.empty()) refuse(covariates);
-  if (!coordinates.empty())
-    data.notes.push_back("The table lacks " + in_quotes(coordinates) + ": taken as not observed.");
-  if (!covariates.empty())
-    data.notes.push_back("The table lacks " + in_quotes(covariates) + ": taken as not given.");
-  if (!events.empty())
-    data.notes.push_back("The table lacks " + in_quotes(events) + ": taken as none.");
-  return matched;
+  return RoleChooser(std::move(fields), placement, options, data).choose();
 }
 
 }  // namespace driftline

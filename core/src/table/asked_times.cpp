@@ -1,14 +1,14 @@
-// The times that users ask for, and the times that they are given back.
+// The times that users ask for: single ones, lists, ranges and leads.
 
 #include <array>
 #include <cmath>
 
-#include "driftline/error.hpp"
+#include "table/calendar.hpp"
 #include "table/dataset.hpp"
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
 #include "table/stamp.hpp"
 #include "table/text.hpp"
-#include "table/time_axis.hpp"
 
 namespace driftline {
 namespace {
@@ -47,10 +47,6 @@ std::optional<Duration> duration_with_unit(std::string_view text) {
   return {};
 }
 
-[[noreturn]] void refuse(const std::string& message) {
-  throw Error(ErrorCode::bad_option, message);
-}
-
 std::optional<double> try_time(std::string_view text, const TimeForm& form) {
   if (!form.in_seconds()) {
     const auto number = parse_worded_number(text);
@@ -70,18 +66,18 @@ std::optional<double> try_time(std::string_view text, const TimeForm& form) {
 
 [[noreturn]] void refuse_time(std::string_view text, const TimeForm& form) {
   constexpr double k_example = 1704067200;  // the start of 2024
-  refuse(in_quotes(text) + " is not a time in the table's form, such as " +
-         in_quotes(format_time(form.has_dates()    ? k_example - form.offset
-                               : form.in_seconds() ? 36000
-                                                   : 2.5,
-                               form)) +
-         ".");
+  refuse_option(in_quotes(text) + " is not a time in the table's form, such as " +
+                in_quotes(format_time(form.has_dates()    ? k_example - form.offset
+                                      : form.in_seconds() ? 36000
+                                                          : 2.5,
+                                      form)) +
+                ".");
 }
 
 std::size_t range_size(double start, double stop, double step) {
   if (!(step > 0) || std::isinf(step))
-    refuse("The STEP of START:STOP:STEP must be a positive number.");
-  if (stop < start) refuse("In START:STOP:STEP, STOP lies before START.");
+    refuse_option("The STEP of START:STOP:STEP must be a positive number.");
+  if (stop < start) refuse_option("In START:STOP:STEP, STOP lies before START.");
   const double rounding = 1e-9 + 4e-16 * std::max(std::abs(start), std::abs(stop)) / step;
   const double count = std::floor((stop - start) / step + std::min(rounding, 0.5)) + 1;
   require_within(static_cast<std::uint64_t>(std::min(count, 1e18)), k_max_times, "times");
@@ -115,7 +111,8 @@ std::vector<double> even_range(double start, double stop, double step) {
 std::vector<double> month_range(double start, double stop, const Duration& step, int offset) {
   range_size(start, stop, step.seconds);
   if (step.months != std::floor(step.months) || step.months > 120'000)
-    refuse("A STEP in months or years must be a whole number of months, within 10000 years.");
+    refuse_option(
+        "A STEP in months or years must be a whole number of months, within 10000 years.");
   std::vector<double> times;
   for (int months = 0;; months += static_cast<int>(step.months)) {
     const double time = add_months(start, months, offset);
@@ -137,7 +134,8 @@ std::optional<std::vector<double>> try_range(std::string_view text, const TimeFo
     if (!form.in_seconds()) return even_range(*start, *stop, try_time(step, form).value_or(0));
     const auto duration = duration_with_unit(step);
     if (!duration)
-      refuse("The STEP " + in_quotes(step) + " needs a unit, as in 30s, 15min, 1h, 7d, 1mo or 1y.");
+      refuse_option("The STEP " + in_quotes(step) +
+                    " needs a unit, as in 30s, 15min, 1h, 7d, 1mo or 1y.");
     return duration->months > 0 ? month_range(*start, *stop, *duration, form.offset)
                                 : even_range(*start, *stop, duration->seconds);
   }
@@ -150,27 +148,17 @@ std::vector<double> parse_list(std::string_view text, const TimeForm& form) {
   std::vector<double> times;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     auto time = try_time(parts[i], form);
-    if (!time && form.in_seconds() &&
-        i + 1 < parts.size()) {  // "Jan 5, 2024" has a comma of its own
+    // "Jan 5, 2024" has a comma of its own.
+    if (!time && form.in_seconds() && i + 1 < parts.size()) {
       time = try_time(std::string(parts[i]) + "," + std::string(parts[i + 1]), form);
       i += time ? 1 : 0;
     }
     if (!time && !form.in_seconds() && has(parts[i], ':'))
-      refuse(in_quotes(text) + " is not START:STOP:STEP or T1,T2,...");
+      refuse_option(in_quotes(text) + " is not START:STOP:STEP or T1,T2,...");
     if (!time) refuse_time(parts[i], form);
     times.push_back(*time);
   }
   return times;
-}
-
-std::vector<std::string> format_times(std::span<const double> times, const TimeForm& form) {
-  if (form.in_seconds()) return format_stamps(times, form);
-  std::vector<std::string> texts;
-  for (const double time : times) {
-    std::string text = form.pattern.empty() ? "%f" : form.pattern;
-    texts.push_back(text.replace(text.find("%f"), 2, number_text(time)));
-  }
-  return texts;
 }
 
 }  // namespace
@@ -183,7 +171,7 @@ std::optional<double> parse_duration(std::string_view text) {
 double parse_time(const Time& time, const Schema& schema) {
   const TimeForm& form = schema.time_form;
   if (const auto* number = std::get_if<double>(&time)) {
-    if (!std::isfinite(*number)) refuse("A time must be finite.");
+    if (!std::isfinite(*number)) refuse_option("A time must be finite.");
     // A table's 20240131 is a date, and so is a caller's.
     return form.pattern == "%Y%m%d" ? try_time(number_text(*number), form).value_or(*number)
                                     : *number;
@@ -202,7 +190,7 @@ std::vector<double> parse_times(const Times& times, const Schema& schema) {
   }
   const auto* given = std::get_if<std::vector<double>>(&times);
   if (given == nullptr || given->empty())
-    refuse("No times were given. Give START:STOP:STEP or T1,T2,...");
+    refuse_option("No times were given. Give START:STOP:STEP or T1,T2,...");
   require_within(given->size(), k_max_times, "times");
   std::vector<double> numbers = *given;
   for (double& number : numbers) number = parse_time(number, schema);
@@ -214,8 +202,8 @@ std::vector<double> times_ahead(double now, std::string_view leads, const TimeFo
     const auto plain = plain_number(trimmed(text));
     const auto length = form.in_seconds() && plain != 0.0 ? parse_duration(text) : plain;
     if (!length || !(*length >= 0) || std::isinf(*length)) {
-      refuse(in_quotes(text) + " is not a lead time, such as " +
-             (form.in_seconds() ? "30s, 1h or 7d." : "0.5."));
+      refuse_option(in_quotes(text) + " is not a lead time, such as " +
+                    (form.in_seconds() ? "30s, 1h or 7d." : "0.5."));
     }
     return *length;
   };
@@ -230,41 +218,6 @@ std::vector<double> times_ahead(double now, std::string_view leads, const TimeFo
     time = scale > 0 ? (std::round(now * scale) + std::round(time * scale)) / scale : now + time;
   }
   return times;
-}
-
-std::vector<Column> time_columns(std::vector<double> times, const Schema& schema) {
-  std::vector<Column> columns;
-  if (schema.time_form.pattern.empty()) {
-    columns.push_back({schema.time, std::move(times)});
-    return columns;
-  }
-  const Levels levels = levels_of(times);
-  std::vector<double> distinct;
-  distinct.reserve(levels.size());
-  for (const Index row : levels.example) distinct.push_back(times[row]);
-  auto texts = format_times(distinct, schema.time_form);
-
-  auto names = split_at(schema.time, ',');
-  const auto parts = texts.empty() ? names.size() : split_at(texts[0], k_cell_break).size();
-  if (parts != names.size()) names = {schema.time};
-  for (std::size_t part = 0; part < names.size(); ++part) {
-    LabelIndex labels;
-    std::vector<Index> label_of_level;
-    label_of_level.reserve(texts.size());
-    for (const auto& text : texts)
-      label_of_level.push_back(labels.add(split_at(text, k_cell_break)[part]));
-    Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
-    for (std::size_t row = 0; row < times.size(); ++row) {
-      if (levels.of_row[row] != k_no_index) column.cells[row] = label_of_level[levels.of_row[row]];
-    }
-  }
-  return columns;
-}
-
-std::string format_time(double time, const TimeForm& form) {
-  std::string text = format_times({&time, 1}, form)[0];
-  std::ranges::replace(text, k_cell_break, ' ');
-  return text;
 }
 
 }  // namespace driftline
