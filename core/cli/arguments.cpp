@@ -1,21 +1,8 @@
 #include "arguments.hpp"
 
-#include "files.hpp"
+#include "input.hpp"
 
 namespace driftline::cli {
-namespace {
-
-template <class Parse>
-auto parse_file(const std::string& path, Parse parse) {
-  const Input input(path);
-  try {
-    return parse(input.bytes());
-  } catch (const Error& error) {
-    throw Error(error.code(), shown_path(path) + ": " + error.what());
-  }
-}
-
-}  // namespace
 
 Options Arguments::options(TableOptions remembered) const {
   Options options{.table = std::move(remembered)};
@@ -36,11 +23,5 @@ Options Arguments::options(TableOptions remembered) const {
   }
   return options;
 }
-
-Table load_table(const std::string& path, const TableOptions& options) {
-  return parse_file(path, [&](std::string_view text) { return read_csv(text, options); });
-}
-
-Model load_model(const std::string& path) { return parse_file(path, Model::load); }
 
 }  // namespace driftline::cli

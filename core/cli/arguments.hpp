@@ -21,7 +21,7 @@ struct Arguments {
   std::map<std::string, std::vector<std::string>> flags;  // those that stand for an option
 
   std::optional<std::string> times;
-  std::optional<std::string> until;
+  std::optional<Time> until;
   std::optional<int> count;
   std::optional<double> observe;
   std::vector<double> start;
@@ -35,11 +35,6 @@ struct Arguments {
   [[nodiscard]] Options options(TableOptions remembered = {}) const;
 
   [[nodiscard]] std::vector<std::string> inputs() const { return {model, data, options_file}; }
-  [[nodiscard]] std::optional<Time> until_time() const { return until; }
 };
-
-// These name the file in any error.
-[[nodiscard]] Table load_table(const std::string& path, const TableOptions& options);
-[[nodiscard]] Model load_model(const std::string& path);
 
 }  // namespace driftline::cli

@@ -2,7 +2,8 @@
 
 #include "commands.hpp"
 
-#include "files.hpp"
+#include "input.hpp"
+#include "output.hpp"
 #include "report.hpp"
 
 namespace driftline::cli {
@@ -15,8 +16,8 @@ struct Job {
         model(load_model(arguments.model)),
         options(arguments.options(model.table_options())),
         data(load_table(arguments.data, options.table)),
-        forecast{arguments.times.value_or(""), arguments.until_time(), options.seed,
-                 options.threads, options.table} {}
+        forecast{arguments.times.value_or(""), arguments.until, options.seed, options.threads,
+                 options.table} {}
 
   Output output;
   Model model;
@@ -25,9 +26,14 @@ struct Job {
   ForecastOptions forecast;
 };
 
-// A safetensors file starts with the size of its header, in eight bytes, and then that header.
-bool is_model(std::string_view bytes) {
-  return bytes.size() > 8 && bytes[7] == '\0' && bytes[8] == '{';
+template <class Facts, class... Context>
+std::string shown(const Facts& facts, const Arguments& arguments, const Context&... context) {
+  return arguments.json ? to_json(facts) + "\n" : report(facts, context...);
+}
+
+void write_with_notes(const Table& table, const Output& output) {
+  tell_notes(table.notes);
+  output.write(table);
 }
 
 }  // namespace
@@ -41,27 +47,23 @@ int run_simulate(const Arguments& arguments) {
 
 int run_truth(const Arguments& arguments) {
   const Output output(arguments.out, arguments.inputs());
-  output.write(truth(arguments.system, load_table(arguments.data, {}), *arguments.times,
-                     arguments.until_time()));
+  output.write(truth(arguments.system, load_table(arguments.data, arguments.options().table),
+                     *arguments.times, arguments.until));
   return 0;
 }
 
 int run_inspect(const Arguments& arguments) {
   const Output output(arguments.out, arguments.inputs());
   const TableOptions options = arguments.options().table;
-  const auto show = [&](const auto& facts) {
-    output.write(arguments.json ? to_json(facts) + "\n" : report(facts));
-  };
-  const Input input(arguments.data);
-  if (is_model(input.bytes())) {
-    show(Model::load(input.bytes()).info());
-  } else if (arguments.rows) {
-    const Table rows = tidy(read_csv(input.bytes(), options), options);
-    tell_notes(rows.notes);
-    output.write(rows);
-  } else {
-    show(inspect(read_csv(input.bytes(), options), options));
-  }
+  parse_file(arguments.data, [&](std::string_view bytes) {
+    if (is_model(bytes)) {
+      output.write(shown(Model::load(bytes).info(), arguments));
+    } else if (arguments.rows) {
+      write_with_notes(tidy(read_csv(bytes, options), options), output);
+    } else {
+      output.write(shown(inspect(read_csv(bytes, options), options), arguments));
+    }
+  });
   return 0;
 }
 
@@ -77,16 +79,14 @@ int run_evaluate(const Arguments& arguments) {
   const Job job(arguments);
   const Options& options = job.options;
   const Evaluation evaluation = job.model.evaluate(
-      job.data,
-      {arguments.until_time(), arguments.system, options.seed, options.threads, options.table});
-  job.output.write(arguments.json ? to_json(evaluation) + "\n"
-                                  : report(evaluation, job.model.info().reading.time_form));
+      job.data, {arguments.until, arguments.system, options.seed, options.threads, options.table});
+  job.output.write(shown(evaluation, arguments, job.model.info().reading.time_form));
   return 0;
 }
 
 int run_sample(const Arguments& arguments) {
   const Job job(arguments);
-  job.output.write(job.model.sample_paths(job.data, job.forecast));
+  write_with_notes(job.model.sample_paths(job.data, job.forecast), job.output);
   return 0;
 }
 
@@ -102,8 +102,7 @@ int run_leave_one_time_out(const Arguments& arguments) {
   const Table data = load_table(arguments.data, options.table);
   const Reading reading = inspect(data, options.table);
   tell(report(reading));
-  const Evaluation evaluation = leave_one_time_out(data, options);
-  output.write(arguments.json ? to_json(evaluation) + "\n" : report(evaluation, reading.time_form));
+  output.write(shown(leave_one_time_out(data, options), arguments, reading.time_form));
   return 0;
 }
 

@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "files.hpp"
+#include "input.hpp"
+#include "output.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 
@@ -41,7 +42,7 @@ class Checkpoints {
       return;
     }
     try {
-      training.resume(Input(file_->path()).bytes());
+      training.resume(read_file(file_->path()));
       tell("Resuming at step " + std::to_string(training.progress().step) + " from " +
            file_->path() + ".\n");
     } catch (const Error& error) {
@@ -90,9 +91,9 @@ bool train(Training& training, Checkpoints& checkpoints) {
 }  // namespace
 
 int run_fit(const Arguments& arguments) {
-  if (arguments.out == "-")
-    throw Error(ErrorCode::bad_option, "--out must name a file for the model");
   const Output output(arguments.out, arguments.inputs());
+  if (output.path() == "-")
+    throw Error(ErrorCode::bad_option, "--out must name a file for the model");
   Checkpoints checkpoints(output, arguments);
   const Options options = arguments.options();
   Training training(load_table(arguments.data, options.table), options);

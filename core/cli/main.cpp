@@ -12,236 +12,236 @@ namespace {
 constexpr int k_refused = 1;
 constexpr int k_bad_usage = 2;
 
-class Program {
+// Declares the arguments of one command.
+class Takes {
  public:
-  Program() {
-    app_.set_version_flag("--version", "driftline " + std::string(version()));
-    app_.footer(
-        "DATA is a CSV file, or - for standard input. `driftline COMMAND --help` lists a command's "
-        "options.");
-    app_.require_subcommand(0, 1);
-    declare_training();
-    declare_forecasting();
-    declare_systems();
-    declare_experiments();
+  Takes(CLI::App& command, Arguments& arguments) : command_(command), arguments_(arguments) {}
+
+  void for_inspect() {
+    data();
+    json();
+    command_.add_flag("--rows", arguments_.rows, "Write the rows as a model sees them")
+        ->excludes("--json");
+    out();
+    training_options();
   }
 
-  int run(int count, char** words) {
-    try {
-      app_.parse(count, words);
-    } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : k_bad_usage;
-    }
-    if (chosen_ == nullptr) {
-      tell(app_.help());
-      return k_bad_usage;
-    }
-    return chosen_(arguments_);
+  void for_fit() {
+    data();
+    value("--out", "MODEL", arguments_.out, "The model file to write")->required();
+    command_.add_flag("--resume", arguments_.resume,
+                      "Go on from the checkpoint of an unfinished fit");
+    value("--checkpoint-every", "SECONDS", arguments_.checkpoint_seconds,
+          "Between checkpoints (10)")
+        ->check(CLI::NonNegativeNumber.description(""));
+    json();
+    training_options();
+  }
+
+  void for_leave_one_time_out() {
+    data();
+    json();
+    out();
+    training_options();
+  }
+
+  void for_forecast() {
+    model_and_data();
+    times()->required();
+    until();
+  }
+
+  void for_evaluate() {
+    model_and_data();
+    until();
+    value("--truth", "SYSTEM", arguments_.system, "Score against this system's exact answer");
+    json();
+  }
+
+  void for_track() {
+    model();
+    value("--ahead", "LEADS", arguments_.times,
+          "How far past each line: START:STOP:STEP or L1,L2,...")
+        ->required();
+    reading_flags();
+  }
+
+  void for_drift() {
+    model();
+    data();
+    out();
+    decimal();
+  }
+
+  void for_simulate() {
+    std::string list = "Systems:";
+    for (const SystemInfo& info : systems()) list += "\n  " + info.name + ": " + info.description;
+    command_.footer(list);
+    system();
+    value("--count", "N", arguments_.count, "Paths, or points in each snapshot");
+    value("--observe", "P", arguments_.observe, "The chance that a later time is seen");
+    times();
+    value("--start", "X,...", arguments_.start, "A fixed starting point")->delimiter(',');
+    seed();
+    out();
+  }
+
+  void for_truth() {
+    system();
+    data();
+    times()->required();
+    until();
+    out();
+    decimal();
+  }
+
+  void for_reproduce() {
+    command_.footer("After an interruption, the same command in the same folder goes on.");
+    value("NAME", "", arguments_.experiment, "Without one, they are listed");
+    value("--data", "DIR", arguments_.data, "The folder of its real data");
+    command_.add_flag("--full", arguments_.full, "Run the full size, not the reduced one");
+    option("steps", "N", "Cut every fit to this many steps, for a trial run");
+    json();
+    seed_and_threads();
   }
 
  private:
-  using Run = int (*)(const Arguments&);
-
-  void declare_training() {
-    command("inspect", "Show how a table is read, or what a model holds", run_inspect);
-    takes_data();
-    takes_json();
-    last_->add_flag("--rows", arguments_.rows, "Write the rows as a model sees them")
-        ->excludes("--json");
-    takes_out();
-    takes_training_options();
-
-    command("fit", "Train a model on paths or snapshots", run_fit);
-    takes_data();
-    last_->add_option("--out", arguments_.out, "The model file to write")
-        ->type_name("MODEL")
-        ->required();
-    last_->add_flag("--resume", arguments_.resume,
-                    "Go on from the checkpoint of an unfinished fit");
-    last_
-        ->add_option("--checkpoint-every", arguments_.checkpoint_seconds,
-                     "Between checkpoints (10)")
-        ->type_name("SECONDS")
-        ->check(CLI::NonNegativeNumber.description(""));
-    takes_json();
-    takes_training_options();
-
-    command("leave-one-time-out", "Score each inner snapshot by a model trained on the others",
-            run_leave_one_time_out);
-    takes_data();
-    takes_json();
-    takes_out();
-    takes_training_options();
-  }
-
-  void declare_forecasting() {
-    command("forecast", "Forecast each path with a 90% band, or move a snapshot", run_forecast);
-    takes_model_and_data();
-    takes_times()->required();
-    takes_until();
-
-    command("evaluate", "Score a model's forecasts beside baselines", run_evaluate);
-    takes_model_and_data();
-    takes_until();
-    last_->add_option("--truth", arguments_.system, "Score against this system's exact answer")
-        ->type_name("SYSTEM");
-    takes_json();
-
-    command("track", "Forecast after each line of CSV on standard input", run_track);
-    takes_model();
-    last_
-        ->add_option("--ahead", arguments_.times,
-                     "How far past each line: START:STOP:STEP or L1,L2,...")
-        ->type_name("LEADS")
-        ->required();
-    takes_reading_flags();
-
-    command("sample", "Draw a path from each point of a snapshot", run_sample);
-    takes_model_and_data();
-    takes_times()->required();
-    takes_until();
-
-    command("drift", "Evaluate a snapshot model's drift at each row of a table", run_drift);
-    takes_model();
-    takes_data();
-    takes_out();
-  }
-
-  void declare_systems() {
-    std::string list = "Systems:";
-    for (const SystemInfo& system : systems())
-      list += "\n  " + system.name + ": " + system.description;
-
-    command("simulate", "Write a table from a simulated system", run_simulate);
-    last_->footer(list);
-    takes_system();
-    last_->add_option("--count", arguments_.count, "Paths, or points in each snapshot")
-        ->type_name("N");
-    last_->add_option("--observe", arguments_.observe, "The chance that a later time is seen")
-        ->type_name("P");
-    takes_times();
-    last_->add_option("--start", arguments_.start, "A fixed starting point")
-        ->type_name("X,...")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    takes_option("seed", "S", "One seed gives one result (0)");
-    takes_out();
-
-    command("truth", "Write a simulated system's exact forecast", run_truth);
-    takes_system();
-    takes_data();
-    takes_times()->required();
-    takes_until();
-    takes_out();
-  }
-
-  void declare_experiments() {
-    command("reproduce", "Run an experiment of the papers, or list them", run_reproduce);
-    last_->footer("After an interruption, the same command in the same folder goes on.");
-    last_->add_option("NAME", arguments_.experiment, "Without one, they are listed")->type_name("");
-    last_->add_option("--data", arguments_.data, "The folder of its real data")->type_name("DIR");
-    last_->add_flag("--full", arguments_.full, "Run the full size, not the reduced one");
-    takes_option("steps", "N", "Cut every fit to this many steps, for a trial run");
-    takes_json();
-    takes_seed_and_threads();
-  }
-
-  // Starts a command. The functions below add to the one started last.
-  void command(const std::string& name, const std::string& description, Run run) {
-    last_ = app_.add_subcommand(name, description);
-    last_->callback([this, run] { chosen_ = run; });
-  }
-
-  void takes_system() {
-    last_->add_option("SYSTEM", arguments_.system, "`driftline simulate --help` lists them")
-        ->type_name("")
-        ->required();
-  }
-  void takes_model() {
-    last_->add_option("MODEL", arguments_.model, "A file that fit wrote")
-        ->type_name("")
-        ->required();
-  }
-  void takes_data() {
-    last_->add_option("DATA", arguments_.data, "A table, or - for standard input")
-        ->type_name("")
-        ->required();
-  }
-  void takes_json() { last_->add_flag("--json", arguments_.json, "Report in JSON"); }
-  void takes_out() {
-    last_->add_option("--out", arguments_.out, "Write here, not to standard output")
-        ->type_name("FILE");
-  }
-  void takes_until() {
-    last_->add_option("--until", arguments_.until, "Hide the measurements after this time")
-        ->type_name("TIME");
-  }
-  CLI::Option* takes_times() {
-    return last_
-        ->add_option("--times", arguments_.times,
-                     "START:STOP:STEP, with STOP included, or T1,T2,...")
-        ->type_name("TIMES");
+  template <class Value>
+  CLI::Option* value(const std::string& name, const std::string& placeholder, Value& target,
+                     const std::string& help) {
+    return command_.add_option(name, target, help)->type_name(placeholder)->allow_extra_args(false);
   }
 
   // A flag that stands for `--set name=...`. A list may also be given by repeating the flag.
-  CLI::Option* takes_option(const std::string& name, const std::string& value,
-                            const std::string& help) {
-    return last_->add_option("--" + name, arguments_.flags[name], help)
-        ->type_name(value)
-        ->allow_extra_args(false)
+  CLI::Option* option(const std::string& name, const std::string& placeholder,
+                      const std::string& help) {
+    return value("--" + name, placeholder, arguments_.flags[name], help)
         ->expected(1)
-        ->multi_option_policy(value.ends_with("...") ? CLI::MultiOptionPolicy::TakeAll
-                                                     : CLI::MultiOptionPolicy::Throw);
+        ->multi_option_policy(placeholder.ends_with("...") ? CLI::MultiOptionPolicy::TakeAll
+                                                           : CLI::MultiOptionPolicy::Throw);
   }
 
-  void takes_reading_flags() {
-    const auto flag = [&](const char* name, const char* value, const char* help) {
-      takes_option(name, value, help)->group("READING THE TABLE");
-    };
-    flag("id", "COLUMN", "The column that tracks subjects");
-    flag("time", "COLUMN", "The time, or DATE,TIME for two columns");
-    flag("columns", "NAME,...", "The measurements to forecast");
-    flag("covariates", "NAME,...", "Inputs that hold their value; \"\" for none");
-    flag("events", "NAME,...", "Inputs that act as impulses, such as doses");
-    flag("variable", "COLUMN", "Long layout: names what was measured");
-    flag("value", "COLUMN", "Long layout: holds the measurement");
-    flag("missing", "CODE,...", "Cells that mean not observed, such as -200");
-    flag("real", "NUMBER,...", "Far-out values that are measurements, not codes");
-    flag("date-order", "ORDER", "day-first or month-first");
-    flag("decimal", "MARK", "point or comma");
+  void system() {
+    value("SYSTEM", "", arguments_.system, "`driftline simulate --help` lists them")->required();
+  }
+  void model() { value("MODEL", "", arguments_.model, "A file that fit wrote")->required(); }
+  void data() {
+    value("DATA", "", arguments_.data, "A table, or - for standard input")->required();
+  }
+  void json() { command_.add_flag("--json", arguments_.json, "Report in JSON"); }
+  void out() { value("--out", "FILE", arguments_.out, "Write here, not to standard output"); }
+  void seed() { option("seed", "S", "One seed gives one result (0)"); }
+  CLI::Option* decimal() { return option("decimal", "MARK", "point or comma"); }
+  CLI::Option* times() {
+    return value("--times", "TIMES", arguments_.times,
+                 "START:STOP:STEP, with STOP included, or T1,T2,...");
   }
 
-  void takes_seed_and_threads() {
-    takes_option("seed", "S", "One seed gives one result (0)");
-    takes_option("threads", "N", "0 uses every core (0)");
+  // CLI11 would take empty text, as from an unset shell variable, for no option, and hide nothing.
+  void until() {
+    const auto keep = [&until = arguments_.until](const std::string& time) { until = time; };
+    command_
+        .add_option_function<std::string>("--until", keep, "Hide the measurements after this time")
+        ->type_name("TIME");
   }
 
-  void takes_training_options() {
-    last_
-        ->add_option("--set", arguments_.settings,
-                     "Any option, such as effort=quick or kind=snapshots")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-    last_->add_option("--options", arguments_.options_file, "Options as a JSON object")
-        ->type_name("FILE");
-    takes_seed_and_threads();
-    takes_reading_flags();
+  void seed_and_threads() {
+    seed();
+    option("threads", "N", "0 uses every core (0)");
   }
 
-  void takes_model_and_data() {
-    takes_model();
-    takes_data();
-    takes_out();
-    takes_seed_and_threads();
-    takes_reading_flags();
+  void reading_flags() {
+    for (CLI::Option* flag :
+         {option("id", "COLUMN", "The column that tracks subjects"),
+          option("time", "COLUMN", "The time, or DATE,TIME for two columns"),
+          option("columns", "NAME,...", "The measurements to forecast"),
+          option("covariates", "NAME,...", "Inputs that hold their value; \"\" for none"),
+          option("events", "NAME,...", "Inputs that act as impulses, such as doses"),
+          option("variable", "COLUMN", "Long layout: names what was measured"),
+          option("value", "COLUMN", "Long layout: holds the measurement"),
+          option("missing", "CODE,...", "Cells that mean not observed, such as -200"),
+          option("real", "NUMBER,...", "Far-out values that are measurements, not codes"),
+          option("date-order", "ORDER", "day-first or month-first"), decimal()}) {
+      flag->group("READING THE TABLE");
+    }
   }
 
-  CLI::App app_{"Learns how a system moves from sparse measurements, and forecasts it.",
-                "driftline"};
-  CLI::App* last_ = nullptr;
-  Arguments arguments_;
-  Run chosen_ = nullptr;
+  void training_options() {
+    value("--set", "KEY=VALUE", arguments_.settings,
+          "Any option, such as effort=quick or kind=snapshots");
+    value("--options", "FILE", arguments_.options_file, "Options as a JSON object");
+    seed_and_threads();
+    reading_flags();
+  }
+
+  void model_and_data() {
+    model();
+    data();
+    out();
+    seed_and_threads();
+    reading_flags();
+    value("--set", "kind=paths", arguments_.settings, "The table is one series, whatever it seems")
+        ->check(CLI::IsMember({"kind=paths"}).description(""))
+        ->group("READING THE TABLE");
+  }
+
+  CLI::App& command_;
+  Arguments& arguments_;
 };
+
+struct Command {
+  const char* name;
+  const char* description;
+  void (Takes::*declare)();
+  int (*run)(const Arguments&);
+};
+
+constexpr auto k_commands = std::to_array<Command>({
+    {"inspect", "Show how a table is read, or what a model holds", &Takes::for_inspect,
+     run_inspect},
+    {"fit", "Train a model on paths or snapshots", &Takes::for_fit, run_fit},
+    {"leave-one-time-out", "Score each inner snapshot by a model trained on the others",
+     &Takes::for_leave_one_time_out, run_leave_one_time_out},
+    {"forecast", "Forecast each path with a 90% band, or move a snapshot", &Takes::for_forecast,
+     run_forecast},
+    {"evaluate", "Score a model's forecasts beside baselines", &Takes::for_evaluate, run_evaluate},
+    {"track", "Forecast after each line of CSV on standard input", &Takes::for_track, run_track},
+    {"sample", "Draw a path from each point of a snapshot", &Takes::for_forecast, run_sample},
+    {"drift", "Evaluate a snapshot model's drift at each row of a table", &Takes::for_drift,
+     run_drift},
+    {"simulate", "Write a table from a simulated system", &Takes::for_simulate, run_simulate},
+    {"truth", "Write a simulated system's exact forecast", &Takes::for_truth, run_truth},
+    {"reproduce", "Run an experiment of the papers, or list them", &Takes::for_reproduce,
+     run_reproduce},
+});
+
+int run(int count, char** words) {
+  CLI::App app("Learns how a system moves from sparse measurements, and forecasts it.",
+               "driftline");
+  app.set_version_flag("--version", "driftline " + std::string(version()));
+  app.footer(
+      "DATA is a CSV file, or - for standard input. `driftline COMMAND --help` lists a command's "
+      "options.");
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  const Command* chosen = nullptr;
+  for (const Command& command : k_commands) {
+    // Declaring the arguments of every command would double the time to start.
+    CLI::App* parser = app.add_subcommand(command.name, command.description);
+    parser->preparse_callback([&, parser](std::size_t) {
+      chosen = &command;
+      (Takes(*parser, arguments).*command.declare)();
+    });
+  }
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : k_bad_usage;
+  }
+  if (chosen != nullptr) return chosen->run(arguments);
+  tell(app.help());
+  return k_bad_usage;
+}
 
 }  // namespace
 }  // namespace driftline::cli
@@ -250,7 +250,7 @@ int main(int count, char** words) {
   using namespace driftline::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // so that a write past a quota fails, and is cleaned up
   try {
-    return Program().run(count, words);
+    return run(count, words);
   } catch (const std::bad_alloc&) {
     std::fputs("driftline: out of memory\n", stderr);
   } catch (const std::exception& error) {

@@ -27,6 +27,10 @@ std::size_t characters(const std::string& text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
+std::string counted(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 std::string listed(const std::vector<std::string>& items) {
   std::string text;
   for (const std::string& item : items) (text += text.empty() ? "" : ", ") += item;
@@ -148,15 +152,13 @@ std::string aligned(const std::vector<Row>& rows) {
 }
 
 std::string report(const Reading& reading) {
-  const std::string kind = reading.kind == Kind::paths ? " path" : " snapshot";
+  constexpr double k_example = 1706659200;  // 31 January 2024, whose day cannot be a month
   const TimeForm& form = reading.time_form;
-  return "Table of " + std::to_string(reading.groups) + kind + (reading.groups == 1 ? "" : "s") +
-         " and " + std::to_string(reading.values) + " values\n" + entry("id", reading.id) +
-         entry("time", reading.time + (form.has_dates()
-                                           ? " (dates, as in " +
-                                                 format_time(1706659200.0 - form.offset, form) + ")"
-                                           : "")) +
-         entry("coordinates", listed(reading.coordinates)) +
+  const std::string dates =
+      form.has_dates() ? " (dates, as in " + format_time(k_example - form.offset, form) + ")" : "";
+  return "Table of " + counted(reading.groups, reading.kind == Kind::paths ? "path" : "snapshot") +
+         " and " + counted(reading.values, "value") + "\n" + entry("id", reading.id) +
+         entry("time", reading.time + dates) + entry("coordinates", listed(reading.coordinates)) +
          entry("covariates", listed(reading.covariates)) + entry("events", listed(reading.events)) +
          note_lines(reading.notes);
 }

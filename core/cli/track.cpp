@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "files.hpp"
+#include "input.hpp"
+#include "output.hpp"
 #include "report.hpp"
 
 namespace driftline::cli {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "arguments.hpp"
-#include "files.hpp"
+#include "input.hpp"
+#include "output.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
 
@@ -32,7 +32,7 @@ Model Run::fit(const std::string& label, const Table& data, const Options& optio
   const Output file(checkpoint(++fits_).string());
   if (std::filesystem::exists(file.path())) {
     try {
-      training.resume(Input(file.path()).bytes());
+      training.resume(read_file(file.path()));
     } catch (const Error&) {
       tell(file.path() + " comes from another run, and will be replaced.\n");
     }

@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "experiments/experiment.hpp"
-#include "files.hpp"
+#include "output.hpp"
 #include "report.hpp"
 
 namespace driftline::cli {

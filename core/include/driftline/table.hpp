@@ -19,7 +19,7 @@ struct Column {
 // Columns of equal length. Data, simulations and forecasts all take this form.
 struct Table {
   std::vector<Column> columns;
-  std::vector<std::string> notes;  // what `read_csv` passed over
+  std::vector<std::string> notes;  // what was passed over or left out in making it
 };
 
 enum class Kind { paths, snapshots };

@@ -100,8 +100,9 @@ Table Model::drift(const Table& points) const { return forecaster_->drift(points
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
   const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
-  return forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema),
-                                   parse_until(options.until, arranged.schema), options);
+  Table paths = forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema), parse_until(options.until, arranged.schema), options);
+paths.notes = arranged.notes;
+return paths;
 }
 
 }  // namespace driftline

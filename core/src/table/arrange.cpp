@@ -73,7 +73,7 @@ Dataset arrange_for(const Table& table, const Schema* trained, const TableOption
   schema.variable = schema.value = "";
 
   FreeColumns columns(table);
-  const TimeAxis axis = take_time_axis(columns, options, trained);
+  const TimeAxis axis = take_time_axis(columns, options, trained, data.notes);
   schema.time = axis.name;
   schema.time_form = axis.form;
   const auto layout = take_long_layout(columns, options, trained, schema);

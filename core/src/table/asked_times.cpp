@@ -19,7 +19,9 @@ struct Unit {
   int months = 0;
 };
 
-constexpr double k_year_seconds = 365.2425 * k_day_seconds;
+constexpr int k_most_months = 120'000;
+constexpr double k_year_seconds = 31'556'952;  // 365.2425 days
+constexpr double k_month_seconds = k_year_seconds / 12;
 constexpr std::array<Unit, 9> k_units = {{{{"us", "us", "microsecond"}, 1e-6},
                                           {{"ms", "msec", "millisecond"}, 1e-3},
                                           {{"s", "sec", "second"}, 1},
@@ -27,7 +29,7 @@ constexpr std::array<Unit, 9> k_units = {{{{"us", "us", "microsecond"}, 1e-6},
                                           {{"h", "hr", "hour"}, 3600},
                                           {{"d", "d", "day"}, k_day_seconds},
                                           {{"w", "wk", "week"}, 7 * k_day_seconds},
-                                          {{"mo", "mon", "month"}, k_year_seconds / 12, 1},
+                                          {{"mo", "mon", "month"}, k_month_seconds, 1},
                                           {{"y", "yr", "year"}, k_year_seconds, 12}}};
 
 struct Duration {
@@ -108,9 +110,18 @@ std::vector<double> even_range(double start, double stop, double step) {
   return times;
 }
 
+// A lead of whole months follows the calendar.
+double after(double now, double lead, const TimeForm& form) {
+  const double months = lead / k_month_seconds;
+  if (form.has_dates() && months >= 1 && months <= k_most_months && months == std::floor(months))
+    return add_months(now, static_cast<int>(months), form.offset);
+  const double scale = decimal_scale(now, lead);
+  return scale > 0 ? (std::round(now * scale) + std::round(lead * scale)) / scale : now + lead;
+}
+
 std::vector<double> month_range(double start, double stop, const Duration& step, int offset) {
   range_size(start, stop, step.seconds);
-  if (step.months != std::floor(step.months) || step.months > 120'000)
+  if (step.months != std::floor(step.months) || step.months > k_most_months)
     refuse_option(
         "A STEP in months or years must be a whole number of months, within 10000 years.");
   std::vector<double> times;
@@ -173,8 +184,8 @@ double parse_time(const Time& time, const Schema& schema) {
   if (const auto* number = std::get_if<double>(&time)) {
     if (!std::isfinite(*number)) refuse_option("A time must be finite.");
     // A table's 20240131 is a date, and so is a caller's.
-    return form.pattern == "%Y%m%d" ? try_time(number_text(*number), form).value_or(*number)
-                                    : *number;
+    return form.pattern.starts_with("%Y%m") ? try_time(number_text(*number), form).value_or(*number)
+                                            : *number;
   }
   const auto& text = std::get<std::string>(time);
   const auto parsed = try_time(text, form);
@@ -213,10 +224,7 @@ std::vector<double> times_ahead(double now, std::string_view leads, const TimeFo
   } else {
     for (const auto part : split_at(leads, ',')) times.push_back(lead(part));
   }
-  for (double& time : times) {
-    const double scale = decimal_scale(now, time);
-    time = scale > 0 ? (std::round(now * scale) + std::round(time * scale)) / scale : now + time;
-  }
+  for (double& time : times) time = after(now, time, form);
   return times;
 }
 

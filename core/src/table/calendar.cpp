@@ -58,7 +58,8 @@ std::string fine_enough(std::string pattern, const std::vector<Civil>& times) {
   }
   if (hours && !shows(pattern, "HI")) pattern += " %H:%M";
   if (minutes && !shows(pattern, "M")) pattern.insert(pattern.find_last_of("HI") + 1, ":%M");
-  if (seconds && !shows(pattern, "S")) pattern.insert(pattern.find('M') + 1, ":%S");
+  if (seconds && !shows(pattern, "S"))
+    pattern.insert(pattern.find('M') + 1, pattern.find("%H%M") == std::string::npos ? ":%S" : "%S");
   return pattern;
 }
 

@@ -122,8 +122,8 @@ bool has_row_names(std::span<const Record> rows, std::size_t names, char separat
   bool last_used = false;
   for (const Record& row : rows) {
     const std::string& first = row.cells[0];
-    if (row.cells.size() != names + 1 || parse_stamp(first) || !seen.insert(first).second)
-      return false;
+    const bool date = parse_stamp(first) && (first.size() > 6 || !is_number(first));
+    if (row.cells.size() != names + 1 || date || !seen.insert(first).second) return false;
     // Between commas, one cell too many may as well be a decimal comma.
     if (separator == ',' && is_number(first) && first != std::to_string(seen.size())) return false;
     last_used |= !row.cells.back().empty();

@@ -16,9 +16,13 @@ std::optional<Stamp> first_stamp(const Column& column) {
   return label == column.labels.end() ? std::nullopt : parse_stamp(*label);
 }
 
+bool is_compact_day(double number) { return number >= 19000101 && number <= 21001231; }
+
 bool holds_dates(const Column& column) {
   const auto stamp = first_stamp(column);
-  return stamp ? stamp->has_date : holds_compact_dates(column);
+  if (stamp) return stamp->has_date;
+  // Six digits are too often an id to make a column the time.
+  return holds_compact_dates(column, false) && std::ranges::any_of(column.cells, is_compact_day);
 }
 
 // A date and a clock time, or a year, a month and so on.
@@ -104,16 +108,25 @@ Column joined(const Columns& columns) {
   return result;
 }
 
-bool holds_compact_dates(const Column& column) {
-  bool any = false;
+bool holds_compact_dates(const Column& column, bool numbers_expected) {
+  // Under such a name, one impossible day is a typing error and not a sign of plain numbers.
+  const bool named = lowered(column.name).find("date") != std::string::npos;
+  double first = HUGE_VAL;
+  double last = 0;
   for (const double cell : column.cells) {
     if (std::isnan(cell)) continue;
-    if (cell < 19000101 || cell > 21001231) return false;
+    first = std::min(first, cell);
+    last = std::max(last, cell);
+    if (cell != std::floor(cell)) return false;
+    if (named && is_compact_day(cell)) continue;
     const auto stamp = parse_stamp(number_text(cell));
-    if (!stamp || stamp->has_clock || !stamp->seconds(DateOrder::day_first, 0)) return false;
-    any = true;
+    if (!stamp || stamp->year < 1900 || stamp->year > 2100 ||
+        !stamp->seconds(DateOrder::day_first, 0))
+      return false;
   }
-  return any;
+  if (!numbers_expected) return last > 0;
+  // A few numbers may be dates by chance, and within a month it makes no difference.
+  return is_compact_day(last) && (named || last - first > 31);
 }
 
 Columns take_time_columns(FreeColumns& columns, const TableOptions& options,

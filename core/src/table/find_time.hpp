@@ -13,7 +13,8 @@ namespace driftline {
 // The cells of some columns as one column of text, with `k_cell_break` between them.
 [[nodiscard]] Column joined(const Columns& columns);
 
-// As numbers, 20240131 and 20240201 would lie 70 days apart.
-[[nodiscard]] bool holds_compact_dates(const Column& column);
+// As numbers, 20240131 and 20240201 would lie 70 days apart. So too for 202401 and 202401311830.
+// Where a model was trained on numbers, it takes more to count as dates.
+[[nodiscard]] bool holds_compact_dates(const Column& column, bool numbers_expected);
 
 }  // namespace driftline

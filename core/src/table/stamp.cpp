@@ -24,7 +24,7 @@ class StampParser {
       if (!read_date()) return {};
       stamp_.has_date = true;
       if (rest_.empty()) return std::move(stamp_);
-      if (!literal("T_") && !separator()) return {};
+      if (!literal("T_") && !separator() && !stamp_.pattern.ends_with("%m%d")) return {};
     }
     if (!read_clock() || !read_zone() || !rest_.empty()) return {};
     stamp_.has_clock = true;
@@ -104,8 +104,10 @@ class StampParser {
   }
 
   bool read_date() {
-    if (digits() == 8)
-      return field('Y', stamp_.year, 4) && field('m', stamp_.month) && field('d', stamp_.day);
+    if (const auto run = digits(); run == 6 || run == 8 || run == 12 || run == 14) {
+      return field('Y', stamp_.year, 4) && field('m', stamp_.month) &&
+             (run == 6 || field('d', stamp_.day));
+    }
     if (digits() == 4) return field('Y', stamp_.year, 4) && after_year();
     if (month_name()) {
       if (!separator()) return false;
@@ -136,6 +138,14 @@ class StampParser {
     return separator() && field('d', stamp_.day);
   }
 
+  double read_fraction() {
+    if (!rest_.starts_with('.') && !rest_.starts_with(',')) return 0;
+    rest_.remove_prefix(1);
+    const double fraction = *plain_number("0." + std::string(rest_.substr(0, digits())));
+    rest_.remove_prefix(digits());
+    return fraction;
+  }
+
   bool read_clock() {
     const bool own_column = stamp_.pattern.ends_with(k_cell_break);
     const std::size_t hour_code = stamp_.pattern.size() + 1;
@@ -143,16 +153,18 @@ class StampParser {
     int minute = 0;
     int second = 0;
     double fraction = 0;
+    const bool compact = stamp_.has_date && (digits() == 4 || digits() == 6);
+    const auto next_field = [&](std::string_view marks) {
+      return compact ? digits() > 0 : literal(marks);
+    };
     if (!field('H', hour, stamp_.has_date ? 2 : 6)) return false;
-    if (literal(":.\x1f")) {
+    const bool colons = rest_.starts_with(':');
+    if (next_field(":.\x1f")) {
       if (!field('M', minute)) return false;
-      if (literal(":.\x1f")) {
+      // In 12:30.5 the point does not start the seconds.
+      if (next_field(colons ? ":\x1f" : ":.\x1f")) {
         if (!field('S', second)) return false;
-        if (rest_.starts_with('.') || rest_.starts_with(',')) {
-          rest_.remove_prefix(1);
-          fraction = *plain_number("0." + std::string(rest_.substr(0, digits())));
-          rest_.remove_prefix(digits());
-        }
+        fraction = read_fraction();
       } else if (stamp_.pattern.ends_with(".%M") && has(stamp_.spelling, 'M')) {
         return false;  // 10.5 is not five past ten
       }

@@ -16,6 +16,6 @@ struct TimeAxis {
 
 // Finds the time among the columns, takes it from them and reads it. `trained` may be null.
 [[nodiscard]] TimeAxis take_time_axis(FreeColumns& columns, const TableOptions& options,
-                                      const Schema* trained);
+                                      const Schema* trained, std::vector<std::string>& notes);
 
 }  // namespace driftline

@@ -31,6 +31,30 @@ TEST_F(Commands, BadInputIsNamed) {
   EXPECT_EQ(files(), (std::set<std::string>{"data.csv", "options.json"}));
 }
 
+TEST_F(Commands, ASlipIsNotPassedOver) {
+  fit_briefly("gbm");
+  EXPECT_THAT(refusal("driftline evaluate model data.csv --until \"$UNSET\""),
+              HasSubstr("not a time"));
+  EXPECT_THAT(refusal("driftline forecast model model --times 1"), HasSubstr("not a table"));
+  EXPECT_THAT(refusal("driftline forecast model data.csv --times 1 --set steps=1", 2),
+              HasSubstr("steps=1"));
+  EXPECT_THAT(refusal("driftline fit data.csv --out /dev/stdout"), HasSubstr("name a file"));
+  EXPECT_THAT(refusal("driftline inspect ."), HasSubstr("cannot read ."));
+}
+
+TEST_F(Commands, TheOptionThatARefusalAsksForCanBeGiven) {
+  write("series.csv", "time,x,file\n5,1.5,b\n6,2.5,b\n7,2,b\n0,3,a\n1,1,a\n2,4,a\n");
+  output("driftline fit series.csv --out model --set kind=paths --set steps=2 --covariates ''");
+  const std::string forecast = "driftline forecast model series.csv --times 7";
+  EXPECT_THAT(refusal(forecast), HasSubstr("--set kind=paths"));
+  EXPECT_THAT(output(forecast + " --set kind=paths"), HasSubstr("\n7,2,2,2\n"));
+
+  write("start.csv", "id;time;x\na;0;1,500\n");
+  const std::string truth = "driftline truth gbm start.csv --times 0";
+  EXPECT_THAT(refusal(truth), HasSubstr("--decimal comma"));
+  EXPECT_THAT(output(truth + " --decimal comma"), HasSubstr("\na,0,1.5"));
+}
+
 TEST_F(Commands, TruthIsTheClosedForm) {
   const Table table =
       read_csv(output("printf 'id,time,x\\n7,0,1\\n' | driftline truth gbm - --times 0.5"));
@@ -108,6 +132,8 @@ TEST_F(Commands, SnapshotReportsLabelTheirFigures) {
               AllOf(HasSubstr("floor"), HasSubstr("two halves"), HasSubstr("W1 by coordinate")));
   const Table paths = read_csv(output("driftline sample model data.csv --times 0:0.1:0.05"));
   EXPECT_EQ(paths.columns.at(0).cells.size(), 3U * 30);
+  EXPECT_THAT(run("echo 0,1, | cat data.csv - | driftline sample model - --times 0").err,
+              HasSubstr("Left out 1 point"));
   EXPECT_THAT(refusal("driftline track model --ahead 1"), HasSubstr("paths"));
 }
 

@@ -25,6 +25,10 @@ TEST(Times, EachFormIsReadAndWrittenBack) {
       {"2024-01-31", k_jan_31},
       {"2024/1/31", k_jan_31},
       {"20240131", k_jan_31},
+      {"202402", k_jan_31 + k_day},
+      {"202401311830", k_jan_31 + 66600},
+      {"20240131183015", k_jan_31 + 66615},
+      {"20240131T183015Z", k_jan_31 + 66615},
       {"31/01/2024", k_jan_31},
       {"1/31/24", k_jan_31},
       {"31.01.2024 18:30", k_jan_31 + 66600},
@@ -143,10 +147,62 @@ TEST(Times, ARangeOfDatesStepsInUnits) {
   EXPECT_THAT(bad_times(schema, "01/02/2024"), HasSubstr("form"));
 }
 
-TEST(Times, AModelOfDatesRefusesNumbers) {
-  const Schema schema = with_times({"2024-01-01"}).schema;
-  EXPECT_THAT(refusal_of([&] { return arrange(read_csv("time,x\n45296,1"), schema, {}); }),
-              HasSubstr("trained on dates"));
+std::string refusal_by(const Schema& trained, const std::string& text) {
+  return refusal_of([&] { return arrange(read_csv(text), trained, {}); });
+}
+
+TEST(Times, DatesAndDayNumbersAreNeverTakenForEachOther) {
+  const Schema dates = with_times({"2024-03-01"}).schema;
+  EXPECT_THAT(refusal_by(dates, "time,x\n45352,1"),
+              AllOf(HasSubstr("trained on dates"), HasSubstr("spreadsheet")));
+  EXPECT_THAT(bad_times(dates, "45352"), HasSubstr("form"));
+
+  const Dataset serial = with_times({"45352", "45353.5"});
+  EXPECT_EQ(serial.times, (Numbers{45352, 45353.5}));
+  EXPECT_THAT(serial.notes, Contains(HasSubstr("spreadsheet's dates")));
+  EXPECT_EQ(with_times({"0", "45352"}).notes, Names{});
+  for (const char* text : {"time,x\n2024-03-01,1", "time,x\n20240229,1\n20240301,2"})
+    EXPECT_THAT(refusal_by(serial.schema, text), HasSubstr("trained on numbers")) << text;
+  EXPECT_THAT(refusal_by(arranged("date,x\n45352,1").schema, "date,x\n20240301,1"),
+              HasSubstr("trained on numbers"));
+  EXPECT_THAT(bad_times(serial.schema, "2024-03-01"), HasSubstr("form"));
+  EXPECT_EQ(arrange(read_csv("time,x\n20000101,1"), serial.schema, {}).times, Numbers{20000101});
+}
+
+TEST(Times, DigitsAloneFollowTheCalendar) {
+  const Dataset monthly = arranged("month,x\n202312,1\n202401,3");
+  EXPECT_EQ(monthly.times[1] - monthly.times[0], 31 * k_day);
+  EXPECT_EQ(parse_time(202402.0, monthly.schema), k_jan_31 + k_day);
+  EXPECT_EQ(written(with_times({"202401311830"}).schema, "2024-01-31 18:30:15"),
+            "time\n20240131183015\n");
+  EXPECT_EQ(with_times({"202312", "202313"}).times, (Numbers{202312, 202313}));
+  EXPECT_EQ(with_times({"2024013118"}).times, Numbers{2024013118});  // as likely seconds since 1970
+  EXPECT_EQ(arranged("day,plot,x\n0,200101,1\n1,200101,3").schema.time, "day");
+  EXPECT_THAT(refusal("date,x\n20240131,1\n20240230,2"), HasSubstr("\"20240230\" in row 2"));
+}
+
+TEST(Times, FieldsAreNotTakenForOthers) {
+  EXPECT_THAT(refusal("time,x\n00:01.5,1\n00:02.0,2"), HasSubstr("00:02.0"));
+  EXPECT_THAT(refusal("year,quarter,x\n2023,4,1\n2024,1,2", {.time = "year,quarter"}),
+              HasSubstr("cannot be read as the quarter"));
+  EXPECT_EQ(arranged("year,quarter,x\n2024,Q2,1", {.time = "year,quarter"}).times[0],
+            k_jan_31 + 61 * k_day);
+  EXPECT_THAT(refusal("year,week,x\n2024,1,1\n2024,2,2", {.time = "year,week"}),
+              HasSubstr("cannot be read as the week"));
+  EXPECT_THAT(refusal("year,month,day,x\n24,1,30,1\n24,1,31,2"),
+              HasSubstr("cannot be read as the year"));
+
+  const std::string year_first = "date,x\n24-01-30,1\n24-01-31,2\n24-02-01,4";
+  EXPECT_THAT(refusal(year_first), HasSubstr("year first"));
+  EXPECT_EQ(arranged(year_first, {.date_order = DateOrder::day_first}).times.size(), 3U);
+  EXPECT_EQ(with_times({"01/02/24", "31/01/24"}).times[0], k_jan_31);
+  EXPECT_EQ(with_times({"31/01/24", "31/01/25"}).times[0], k_jan_31);
+}
+
+TEST(Times, ALeadOfMonthsFollowsTheCalendar) {
+  EXPECT_EQ(times_ahead(k_jan_31, "0:2mo:1mo", {"%Y-%m-%d"}),
+            (Numbers{k_jan_31, k_jan_31 + 29 * k_day, k_jan_31 + 60 * k_day}));
+  EXPECT_EQ(times_ahead(k_jan_31, "1y", {"%Y-%m-%d"}), Numbers{k_jan_31 + 366 * k_day});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "files.hpp"
+#include "output.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,9 +8,9 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
-#include <tuple>
 
 #include "driftline/error.hpp"
+#include "input.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -100,33 +100,6 @@ std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int sta
 }
 
 }  // namespace
-
-std::string shown_path(const std::string& path) { return path == "-" ? "standard input" : path; }
-
-Input::Input(const std::string& path) {
-  const std::string action = "read " + shown_path(path);
-  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY), action);
-  struct stat status{};
-  fstat(file.number(), &status);
-  for (std::size_t room = 0;;) {
-    if (size_ == room) {
-      const std::size_t known = std::max<std::size_t>(size_, status.st_size);
-      if (known > k_max_csv_bytes) {
-        throw Error(ErrorCode::limit, shown_path(path) + " is larger than the limit of " +
-                                          std::to_string(k_max_csv_bytes) + " bytes");
-      }
-      room = std::min(known + size_ + (1 << 16), k_max_csv_bytes + 1);
-      auto* larger = static_cast<char*>(std::realloc(bytes_.get(), room));
-      if (larger == nullptr) throw std::bad_alloc();
-      std::ignore = bytes_.release();
-      bytes_.reset(larger);
-    }
-    const ssize_t got = read(file.number(), bytes_.get() + size_, room - size_);
-    if (got == 0) return;
-    if (got < 0 && errno != EINTR) fail(action);
-    if (got > 0) size_ += got;
-  }
-}
 
 Output::Output(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
   const std::string action = "write " + path_;

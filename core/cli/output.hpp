@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,22 +10,7 @@
 
 namespace driftline::cli {
 
-// In paths, "-" is standard input or output.
-[[nodiscard]] std::string shown_path(const std::string& path);
-
-// All the bytes of a file.
-class Input {
- public:
-  explicit Input(const std::string& path);
-  [[nodiscard]] std::string_view bytes() const { return {bytes_.get(), size_}; }
-
- private:
-  // From realloc, which neither clears nor, for large blocks, copies.
-  std::unique_ptr<char, void (*)(void*)> bytes_{nullptr, std::free};
-  std::size_t size_ = 0;
-};
-
-// A file that is replaced whole or not at all.
+// A file that is replaced whole or not at all. The path "-" is standard output.
 class Output {
  public:
   // Refuses at once if the file cannot be written or is one of the `inputs`.
