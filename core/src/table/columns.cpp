@@ -50,7 +50,10 @@ std::string cell_text(const Column& column, std::size_t row) {
 Levels levels_of(std::span<const double> cells) {
   Levels levels{.of_row = std::vector<Index>(cells.size(), k_no_index)};
   std::vector<double> values;
-  std::vector<Index> slots;  // open addressing, at most half full
+  double largest = -HUGE_VAL;
+  // Open addressing, at most half full. Cells that rise, as sorted times and ids do, never need it.
+  std::vector<Index> slots;
+  Index hashed = 0;
   int bits = 7;
   const auto slot_of = [&](double value) -> Index& {
     const auto key = std::bit_cast<std::uint64_t>(value + 0.0);  // -0 is 0
@@ -58,23 +61,27 @@ Levels levels_of(std::span<const double> cells) {
     while (slots[i] != k_no_index && values[slots[i]] != value) i = (i + 1) & (slots.size() - 1);
     return slots[i];
   };
-  for (Index row = 0; row < cells.size(); ++row) {
-    if (std::isnan(cells[row])) continue;
-    if (row > 0 && cells[row] == cells[row - 1]) {
-      levels.of_row[row] = levels.of_row[row - 1];
-      continue;
-    }
+  const auto find = [&](double value) {
     if (2 * values.size() >= slots.size()) {
-      slots.assign(std::size_t{1} << ++bits, k_no_index);
-      for (Index level = 0; level < values.size(); ++level) slot_of(values[level]) = level;
+      bits = std::max(bits + 1, static_cast<int>(std::bit_width(2 * values.size())));
+      slots.assign(std::size_t{1} << bits, k_no_index);
+      hashed = 0;
     }
-    Index& slot = slot_of(cells[row]);
-    if (slot == k_no_index) {
-      slot = static_cast<Index>(values.size());
-      values.push_back(cells[row]);
+    for (; hashed < values.size(); ++hashed) slot_of(values[hashed]) = hashed;
+    return slot_of(value);
+  };
+  Index level = k_no_index;
+  for (Index row = 0; row < cells.size(); ++row) {
+    const double cell = cells[row];
+    if (std::isnan(cell)) continue;
+    if (row == 0 || cell != cells[row - 1]) level = cell > largest ? k_no_index : find(cell);
+    if (level == k_no_index) {
+      level = static_cast<Index>(values.size());
+      values.push_back(cell);
       levels.example.push_back(row);
+      largest = std::max(largest, cell);
     }
-    levels.of_row[row] = slot;
+    levels.of_row[row] = level;
   }
   return levels;
 }

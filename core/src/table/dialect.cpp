@@ -166,7 +166,8 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
   }
   Sample sample = take_sample(text, start, separators.size() == 1 ? separators[0] : ',', options);
   for (const char separator : separators) {
-    if (separator == ',' || !has(text.substr(start, 1 << 20), separator)) continue;
+    if (separator == ',' || text.substr(start, 1 << 20).find(separator) == std::string_view::npos)
+      continue;
     Sample other = take_sample(text, start, separator, options);
     const bool preferred = separators.find(separator) < separators.find(sample.separator);
     if (other.merit > sample.merit ||

@@ -2,8 +2,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <array>
-#include <charconv>
 #include <cmath>
 
 #include "table/text.hpp"
@@ -75,21 +73,6 @@ bool means_missing(std::string_view text, const std::vector<std::string>& codes)
   return is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-", "#n/a",
                           "#div/0!", "#value!", "#num!", "#ref!"}) ||
          std::ranges::any_of(codes, [&](const auto& code) { return same_letters(code, text); });
-}
-
-char* write_number(char* out, double value) {
-  // Whole numbers are quicker this way, and 100000 is not written as 1e+05.
-  if (std::abs(value) < 1e18) {
-    const auto whole = static_cast<std::int64_t>(value);
-    if (static_cast<double>(whole) == value)
-      return std::to_chars(out, out + k_number_size, whole).ptr;
-  }
-  return std::to_chars(out, out + k_number_size, value).ptr;
-}
-
-std::string number_text(double value) {
-  std::array<char, k_number_size> text{};
-  return {text.data(), write_number(text.data(), value)};
 }
 
 }  // namespace driftline

@@ -63,8 +63,10 @@ std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
     rank[level] = 0;
     order.push_back(level);
   }
-  std::ranges::sort(order, natural_less,
-                    [&](Index level) -> std::string_view { return texts[level]; });
+  const auto text_of = [&](Index level) -> std::string_view { return texts[level]; };
+  if (!std::ranges::is_sorted(order, natural_less, text_of))
+    std::ranges::sort(order, natural_less, text_of);
+  ids.reserve(order.size());
   for (const Index level : order) {
     require_utf8(texts[level]);
     if (ids.empty() || ids.back() != texts[level]) ids.push_back(std::move(texts[level]));
@@ -84,6 +86,8 @@ Placement place_paths(const std::vector<double>& times, const Column* id, Datase
   Buckets paths = bucket(rows, ranks, data.ids.size());
 
   Placement placement{.point_of = std::vector<Index>(times.size(), k_no_index)};
+  data.times.reserve(rows.size());
+  placement.group_of.reserve(rows.size());
   double span = 0;
   double largest = 0;
   for (Index path = 0; path < paths.size(); ++path) {

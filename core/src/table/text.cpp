@@ -45,8 +45,11 @@ std::vector<std::string_view> split_at(std::string_view text, char separator) {
 }
 
 bool natural_less(std::string_view a, std::string_view b) {
-  std::string_view x = a;
-  std::string_view y = b;
+  // What both start with does not matter, but for the digits of a number that goes on.
+  std::size_t shared = std::ranges::mismatch(a, b).in1 - a.begin();
+  while (shared > 0 && is_digit(a[shared - 1])) --shared;
+  std::string_view x = a.substr(shared);
+  std::string_view y = b.substr(shared);
   while (!x.empty() && !y.empty()) {
     if (is_digit(x[0]) && is_digit(y[0])) {
       const auto m = take_digits(x);

@@ -1,3 +1,5 @@
+#include <array>
+#include <charconv>
 #include <random>
 
 #include "table/helpers.hpp"
@@ -46,6 +48,10 @@ TEST(Csv, EveryWayOfSavingGivesTheCleanRows) {
 
 TEST(Csv, NumPyWritesItsHeaderAsAComment) {
   EXPECT_EQ(rows_of("# time x\n0.0e+00 1.5e+00\n1.0e+00 2.5e+00\n"), "time,x\n0,1.5\n1,2.5\n");
+}
+
+TEST(Csv, LargeRowNamesAreNotMonths) {
+  EXPECT_EQ(rows_of("time x\n200101 0 1.5\n200107 1 2.5\n"), "time,x\n0,1.5\n1,2.5\n");
 }
 
 TEST(Csv, ReadsOneColumn) {
@@ -108,6 +114,28 @@ TEST(Csv, FormulasStayText) {
   const Table table{
       {{"id", {0, 1, 2, 3}, {"=1+1", "-5", "@a,b", "+x"}}, {"=x", {-1, 2, 1e5, 0.1}}}};
   EXPECT_EQ(to_csv(table), "id,'=x\n'=1+1,-1\n'-5,2\n\"'@a,b\",100000\n'+x,0.1\n");
+}
+
+TEST(Csv, NumbersHaveTheirShortestDigits) {
+  const auto written = [](double value) { return to_csv({{{"", {value}}}}).substr(1); };
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    const auto digits = std::to_string(random()).substr(0, 1 + random() % 17);
+    double value =
+        std::stod((i % 2 == 0 ? "-" : "") + digits + "e-" + std::to_string(random() % 20));
+    if (i % 5 == 0) value = std::nextafter(value, 0);
+    if (value == std::floor(value)) continue;
+    std::array<char, 32> text{};
+    ASSERT_EQ(
+        written(value),
+        std::string(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr) +
+            "\n");
+  }
+  for (const std::string text :
+       {"0", "-7", "100000", "999999999999999", "1000000000000000", "-1700000000000000", "1e+18",
+        "9.999999999999998", "0.001", "1e-04", "inf"})
+    EXPECT_EQ(written(std::stod(text)), text + "\n");
+  EXPECT_EQ(written(-0.0), "0\n");
 }
 
 TEST(Csv, WhatIsWrittenIsReadBack) {
