@@ -35,8 +35,10 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
                                 const std::function<bool(Index)>& is_start) {
   const auto lowest_above = [&](double bound) {
     double lowest = HUGE_VAL;
-    for (const double value : field.values)
-      lowest = side * value > bound ? std::min(lowest, side * value) : lowest;
+    for (const double value : field.values) {
+      if (side * value < lowest && side * value > bound) [[unlikely]]
+        lowest = side * value;
+    }
     return lowest;
   };
   std::optional<double> suspect;

@@ -18,6 +18,17 @@ bool may_be_ids(const Column& column) {
   });
 }
 
+// Most tables list each subject's rows together and in order of time, which leaves no doubt.
+bool plainly_tracks(const Column& id, const std::vector<double>& times) {
+  std::size_t returns = 0;
+  for (std::size_t row = 1; row < times.size(); ++row) {
+    const bool same = id.cells[row] == id.cells[row - 1];
+    if (!(same ? times[row] > times[row - 1] : id.cells[row] > id.cells[row - 1])) return false;
+    returns += same ? 1 : 0;
+  }
+  return 4 * returns >= times.size();
+}
+
 [[noreturn]] void ask_for_id(const Columns& candidates, std::string_view otherwise) {
   refuse_table((candidates.size() == 1 ? "Column " : "One of the columns ") +
                in_quotes(names_of(candidates)) + " may track subjects. Give --id " +
@@ -31,9 +42,8 @@ class SubjectFinder {
                 std::vector<std::string>& notes)
       : columns_(columns), pattern_(pattern), options_(options), notes_(notes) {}
 
-  Subjects find(const Column* given) {
-    Columns named =
-        given != nullptr ? Columns{given} : those(columns_.unclaimed(options_), Hint::id);
+  // `named` are the columns whose names say that they are ids, or else the one `given` as the id.
+  Subjects find(Columns named, const Column* given) {
     Subjects subjects;
     if (options_.kind != Kind::snapshots)
       subjects.id = given != nullptr ? given_id(*given) : best_named(named);
@@ -151,19 +161,18 @@ Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const
   const Column* id = options.id.empty() || options.id == trained.id
                          ? columns.find(trained.id)
                          : &columns.take(options.id, "--id");
-  if (id == nullptr) {
-    const Columns named = those(columns.unclaimed(options), Hint::id);
-    // Ids that never repeat are paths of one row, unless the model was trained on one series.
-    if (named.size() == 1 && (!trained.id.empty() || trained.kind == Kind::snapshots))
-      id = named[0];
-  }
+  const Columns named = those(columns.unclaimed(options), Hint::id);
+  // Ids that never repeat are paths of one row, unless the model was trained on one series.
+  if (id == nullptr && named.size() == 1 &&
+      (!trained.id.empty() || trained.kind == Kind::snapshots))
+    id = named[0];
   if (id != nullptr) columns.take(*id);
   if (trained.kind == Kind::snapshots) return {Kind::snapshots, nullptr, id};
   if (id != nullptr) return {Kind::paths, id};
 
   const TimePattern pattern(times, variables);
   if (!pattern.hardly_repeated()) options.kind = Kind::paths;
-  const Subjects subjects = SubjectFinder(columns, pattern, options, notes).find(nullptr);
+  const Subjects subjects = SubjectFinder(columns, pattern, options, notes).find(named, nullptr);
   if (subjects.id == nullptr && !trained.id.empty() && !pattern.hardly_repeated()) {
     refuse_table("Times repeat, and the table lacks the model's id column " +
                  in_quotes(trained.id) + ". Name its id column with --id.");
@@ -179,7 +188,13 @@ Subjects take_subjects(FreeColumns& columns, const std::vector<double>& times,
   if (trained != nullptr) return for_model(columns, times, variables, options, *trained, notes);
   const Column* given = options.id.empty() ? nullptr : &columns.take(options.id, "--id");
   if (given != nullptr && options.kind == Kind::paths) return {Kind::paths, given};
-  return SubjectFinder(columns, TimePattern(times, variables), options, notes).find(given);
+  const Columns named =
+      given != nullptr ? Columns{given} : those(columns.unclaimed(options), Hint::id);
+  if (named.size() == 1 && options.kind != Kind::snapshots && plainly_tracks(*named[0], times)) {
+    columns.take(*named[0]);
+    return {Kind::paths, named[0]};
+  }
+  return SubjectFinder(columns, TimePattern(times, variables), options, notes).find(named, given);
 }
 
 }  // namespace driftline

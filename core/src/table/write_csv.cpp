@@ -61,7 +61,16 @@ void write_csv(const Table& table, const std::function<void(std::string_view)>& 
 }
 
 std::string to_csv(const Table& table) {
+  // Growing the text step by step would take longer than writing it.
+  constexpr std::size_t k_usual_cell = 12;
+  std::size_t size = 0;
+  for (const Column& column : table.columns) {
+    size += column.cells.size() +
+            k_usual_cell *
+                std::ranges::count_if(column.cells, [](double cell) { return !std::isnan(cell); });
+  }
   std::string text;
+  text.reserve(size);
   write_csv(table, [&](std::string_view piece) { text += piece; });
   return text;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "table/numbers.hpp"
 
@@ -41,12 +42,11 @@ char* write_short(char* out, double size) {
   const std::uint64_t low = eight_digits(number % 10'000'000 * 10);
   const int digits = low != 0 ? 16 - std::countl_zero(low) / 8 : 8 - std::countl_zero(high) / 8;
   constexpr std::uint64_t k_zeros = 0x3030'3030'3030'3030;
-  const std::array<std::uint64_t, 4> text = {high + k_zeros, low + k_zeros};
-  std::memcpy(out, text.data(), 16);
-  if (digits <= whole) return out + whole;
-  out[whole] = '.';
-  std::memcpy(out + whole + 1, reinterpret_cast<const char*>(text.data()) + whole, 16);
-  return out + digits + 1;
+  const std::array<std::uint64_t, 2> text = {high + k_zeros, low + k_zeros};
+  std::memcpy(out + 1, text.data(), sizeof text);
+  out[0] = '.';
+  for (int i = 0; i < whole; ++i) std::swap(out[i], out[i + 1]);
+  return out + (digits <= whole ? whole : digits + 1);
 }
 
 }  // namespace
