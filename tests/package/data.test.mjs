@@ -46,6 +46,40 @@ test("rows may have gaps, missing-value words, dates and awkward text", async ()
   expect(await formatTime(time, reading)).toMatch(/^2024-03-01/);
 });
 
+test("numbers keep their value beside text with decimal commas", async () => {
+  const rows = [
+    { x: 1.234, y: "1,5" },
+    { x: -20.125, y: "2,25" },
+  ];
+  expect((await read(rows)).rows()).toEqual([
+    { x: 1.234, y: 1.5 },
+    { x: -20.125, y: 2.25 },
+  ]);
+});
+
+test("names and labels cross into the core and back unchanged", async () => {
+  const labels = ["日本", "😀", "a\nb", "é"];
+  const table = await read(
+    Object.fromEntries([
+      ["__proto__", labels],
+      ["µg/ℓ", [1, 2, 3, 4]],
+    ]),
+  );
+  const again = await read(table.filter((row) => row > 0));
+  expect(again.names).toEqual(["__proto__", "µg/ℓ"]);
+  expect(again.rows().map(Object.values)).toEqual([
+    ["😀", 2],
+    ["a\nb", 3],
+    ["é", 4],
+  ]);
+});
+
+test("a file past the limit is refused without being read", async () => {
+  const file = new Blob(Array(801).fill(new Blob([new Uint8Array(1e6)])));
+  file.arrayBuffer = () => expect.unreachable();
+  await expect(read(file)).rejects.toMatchObject(failure("limit", /800 MB/));
+});
+
 test("a table gives its columns by name or position, and some of its rows", async () => {
   const table = await read("name;size\nb;1,5\nå;\n");
   expect(table.names).toEqual(["name", "size"]);

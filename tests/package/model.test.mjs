@@ -30,11 +30,56 @@ test("a tracker agrees with the batch forecast, and outlives an error", async ()
   expect(() => tracker.observe(-1, { x: 1 })).toThrow(
     expect.objectContaining({ name: "DriftlineError" }),
   );
+  for (const [time, values] of [
+    [2, { x: "3" }],
+    [2, { y: 3 }],
+    [2, { x: Infinity }],
+    [2],
+    [undefined, { x: 3 }],
+  ]) {
+    expect(() => tracker.observe(time, values)).toThrow(
+      expect.objectContaining({ code: "bad_option" }),
+    );
+  }
   const times = [1, 1.1];
   const [online, batch] = [tracker.forecast(times), await model.forecast(path, { times })];
   for (const name of ["x", "x_lower", "x_upper"]) {
     expect([...online.numbers(name)]).toEqual(
       [...batch.numbers(name)].map((x) => expect.closeTo(x, 4)),
+    );
+  }
+});
+
+test("a tracker takes dates, and null, undefined and NaN as not observed", async () => {
+  const day = (index) => new Date(Date.UTC(2024, 2, 1 + index));
+  const rows = Array.from({ length: 40 }, (_, i) => ({
+    date: day(i),
+    x: Math.sin(i),
+    y: Math.cos(i),
+  }));
+  const dated = await fit(rows, SMALL);
+  const history = [
+    { x: 1, y: null },
+    { x: NaN, y: 0.5 },
+    { x: 0, y: undefined },
+  ];
+  const tracker = await dated.track();
+  history.forEach((values, i) => tracker.observe(day(i), values));
+  const batch = await dated.forecast(
+    history.map((values, i) => ({ date: day(i), ...values })),
+    { times: "2024-03-04,2024-03-05" },
+  );
+  const seconds = [day(3) / 1000, day(4) / 1000];
+  for (const times of [
+    [day(3), day(4)],
+    [day(3), "2024-03-05"],
+    seconds,
+    new Int32Array(seconds),
+  ]) {
+    const online = tracker.forecast(times);
+    expect(online.text("date")).toEqual(batch.text("date"));
+    expect([...online.numbers("y")]).toEqual(
+      [...batch.numbers("y")].map((y) => expect.closeTo(y, 4)),
     );
   }
 });
@@ -59,8 +104,9 @@ test("each refusal has its code, and leaves the package usable", async () => {
     [() => load(bytes.subarray(0, bytes.length - 4)), "bad_model", /./],
     [() => load("model.safetensors"), "bad_model", /bytes/],
     [() => model.forecast("id,time,y\n1,0,1\n", REQUEST), "bad_table", /x/],
-    [() => model.forecast(data), "bad_option", /times is missing/],
-    [() => model.forecast(data, { times: [NaN] }), "bad_option", /NaN/],
+    [() => model.forecast(data), "bad_option", /No times/],
+    [() => model.forecast(data, { times: [NaN] }), "bad_option", /finite/],
+    [() => model.forecast(data, { times: [1, null] }), "bad_option", /"null" is not a time/],
     [() => model.forecast(data, { times: [1], untill: 0 }), "bad_option", /untill/],
     [() => model.forecast(data, { times: "0:1:1e-9" }), "limit", /times/],
     [() => model.drift({ x: [1] }), "bad_option", /snapshots/],

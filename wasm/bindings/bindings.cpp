@@ -5,8 +5,10 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <type_traits>
 
-#include "request.hpp"
+#include "settings.hpp"
+#include "values.hpp"
 
 namespace driftline::bindings {
 namespace {
@@ -43,7 +45,11 @@ struct Guarded<Function> {
   static val call(Arguments... arguments) {
     try {
       val result = val::object();
-      result.set("value", Function(arguments...));
+      if constexpr (std::is_void_v<Result>) {
+        Function(arguments...);
+      } else {
+        result.set("value", Function(arguments...));
+      }
       return result;
     } catch (const Error& error) {
       return failure(code_name(error.code()), error.what());
@@ -72,7 +78,7 @@ val read_table(const val& data, Json options) {
   return table_to_js(table_from_js(data, parse_options(options).table));
 }
 
-val write_table(const val& data) { return bytes_to_js(to_csv(table_from_js(data, {}))); }
+val write_table(const val& data) { return bytes_to_js(to_csv(table_from_js(data))); }
 
 std::string inspect_table(const val& data, Json json) {
   const TableOptions options = parse_options(json).table;
@@ -90,14 +96,16 @@ std::string time_text(double time, const std::string& pattern, int offset) {
 
 // Systems
 
-val simulate_system(const std::string& system, Json options) {
-  return table_to_js(simulate(system, parse_simulation(options)));
+val simulate_system(const std::string& system, const val& times, Json json) {
+  SimulateOptions options = parse_simulation(json);
+  if (!times.isUndefined()) options.times = times_from_js(times);
+  return table_to_js(simulate(system, options));
 }
 
-val system_truth(const std::string& system, const val& data, Json json) {
+val system_truth(const std::string& system, const val& data, const val& times, Json json) {
   const Request request = parse_request(json);
   const Table table = table_from_js(data, request.options.table);
-  return table_to_js(truth(system, table, required_times(request), request.until));
+  return table_to_js(truth(system, table, times_from_js(times), request.until));
 }
 
 // Models
@@ -106,22 +114,22 @@ Model load(const val& bytes) { return Model::load(bytes_from_js(bytes)); }
 
 std::string info(const Model& model) { return to_json(model.info()); }
 
-ForecastOptions forecast_options(const Model& model, Json json) {
+ForecastOptions forecast_options(const Model& model, const val& times, Json json) {
   const Request request = parse_request(json, model.table_options());
-  return {.times = required_times(request),
+  return {.times = times_from_js(times),
           .until = request.until,
           .seed = request.options.seed,
           .threads = 1,
           .table = request.options.table};
 }
 
-val forecast(const Model& model, const val& data, Json json) {
-  const ForecastOptions options = forecast_options(model, json);
+val forecast(const Model& model, const val& data, const val& times, Json json) {
+  const ForecastOptions options = forecast_options(model, times, json);
   return forecast_to_js(model.forecast(table_from_js(data, options.table), options));
 }
 
-val sample_paths(const Model& model, const val& data, Json json) {
-  const ForecastOptions options = forecast_options(model, json);
+val sample_paths(const Model& model, const val& data, const val& times, Json json) {
+  const ForecastOptions options = forecast_options(model, times, json);
   return table_to_js(model.sample_paths(table_from_js(data, options.table), options));
 }
 
@@ -141,19 +149,17 @@ val tidy_for(const Model& model, const val& data, Json json) {
 }
 
 val drift(const Model& model, const val& points) {
-  return table_to_js(model.drift(table_from_js(points, {})));
+  return table_to_js(model.drift(table_from_js(points)));
 }
 
 TrackerHandle track(const Model& model) { return model.track(); }
 
-bool observe(Tracker& tracker, Json json) {
-  const Observation observation = parse_observation(json);
-  tracker.observe(observation.time, observation.values);
-  return true;
+void observe(Tracker& tracker, const val& time, const val& names, const val& cells) {
+  tracker.observe(time_from_js(time), row_from_js(names, cells));
 }
 
-val forecast_tracked(Tracker& tracker, Json json) {
-  return forecast_to_js(tracker.forecast(required_times(parse_request(json))));
+val forecast_tracked(Tracker& tracker, const val& times) {
+  return forecast_to_js(tracker.forecast(times_from_js(times)));
 }
 
 // Training
@@ -183,6 +189,7 @@ EMSCRIPTEN_BINDINGS(driftline) {
   emscripten::class_<Training>("Training").smart_ptr<TrainingHandle>("TrainingHandle");
 
   expose<memory_size>("memorySize");
+  expose<check_csv_size>("checkCsvSize");
   expose<read_table>("read");
   expose<write_table>("write");
   expose<inspect_table>("inspect");

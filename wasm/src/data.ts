@@ -1,5 +1,6 @@
 // Turns each form of data into one that the core reads.
 import { DriftlineError } from "./errors.js";
+import { engine } from "./runtime.js";
 import { Table, wireTable } from "./table.js";
 import type { WireData } from "./wire.js";
 
@@ -21,6 +22,8 @@ function refuse(message: string): never {
 // By tag, since `instanceof` fails on values from another frame or context.
 const tag = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
 
+const isBlob = (value: unknown): value is Blob => ["Blob", "File"].includes(tag(value));
+
 const copies = new WeakSet<object>();
 
 function disposable(bytes: Uint8Array): Uint8Array {
@@ -36,8 +39,7 @@ export const isDisposable = (value: unknown): value is Uint8Array<ArrayBuffer> =
 export async function toBytes(value: unknown): Promise<Uint8Array | undefined> {
   if (tag(value) === "Uint8Array") return value as Uint8Array;
   if (tag(value) === "ArrayBuffer") return new Uint8Array(value as ArrayBuffer);
-  if (!["Blob", "File"].includes(tag(value))) return undefined;
-  return disposable(new Uint8Array(await (value as Blob).arrayBuffer()));
+  return isBlob(value) ? disposable(new Uint8Array(await value.arrayBuffer())) : undefined;
 }
 
 function fromRows(rows: Rows): Entries {
@@ -65,8 +67,23 @@ function fromColumns(columns: Columns): Entries {
 const isNumeric = (cell: Cell) =>
   cell === null || cell === undefined || (typeof cell === "number" && Math.abs(cell) !== Infinity);
 
+function holdsNumbers(cells: ArrayLike<Cell>): boolean {
+  for (let row = 0; row < cells.length; row++) if (!isNumeric(cells[row])) return false;
+  return true;
+}
+
+function toNumbers(cells: ArrayLike<Cell>): Float64Array {
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) numbers[row] = (cells[row] ?? NaN) as number;
+  return numbers;
+}
+
 function field(cell: Cell, column: string): string {
-  if (isNumeric(cell)) return Number.isFinite(cell) ? String(cell) : "";
+  if (isNumeric(cell)) {
+    const text = Number.isFinite(cell) ? String(cell) : "";
+    // Beside text with decimal commas, 1.234 would be read as a thousand and more.
+    return text.at(-4) === "." ? `${text}0` : text;
+  }
   if (typeof cell === "boolean") return cell ? "1" : "0";
   if (typeof cell !== "object") return `"${String(cell).replaceAll('"', '""')}"`;
   if (tag(cell) === "Date" && !isNaN(Number(cell))) return (cell as Date).toISOString();
@@ -86,20 +103,16 @@ function toCsv(entries: Entries): string {
 export async function toWire(data: Data): Promise<WireData> {
   if (data instanceof Table) return wireTable(data);
   if (typeof data === "string") return disposable(new TextEncoder().encode(data));
+  if (isBlob(data)) (await engine()).call("checkCsvSize", data.size);
   const bytes = await toBytes(data);
   if (bytes) return bytes;
   if (!Array.isArray(data) && tag(data) !== "Object") {
     refuse(`the data must be CSV text or bytes, rows, columns or a Table, not ${tag(data)}`);
   }
   const entries = Array.isArray(data) ? fromRows(data) : fromColumns(data as Columns);
-  const numeric = entries.every(([, cells]) => Array.prototype.every.call(cells, isNumeric));
-  if (!numeric) return toWire(toCsv(entries));
-  const columns = entries.map(([name, cells]) => ({
-    name,
-    cells: ArrayBuffer.isView(cells)
-      ? new Float64Array(cells as ArrayLike<number>)
-      : Float64Array.from(cells, (cell) => (cell ?? NaN) as number),
-    labels: [],
-  }));
-  return { columns, notes: [] };
+  if (!entries.every(([, cells]) => holdsNumbers(cells))) return toWire(toCsv(entries));
+  return {
+    columns: entries.map(([name, cells]) => ({ name, cells: toNumbers(cells) })),
+    notes: [],
+  };
 }

@@ -1,5 +1,6 @@
 // <driftline-demo system="gbm">: a model that learns a simulated system, live, in someone's page.
-import { simulate, systems, train, truth, type Model, type Training } from "./index.js";
+import { simulate, systems, train, truth } from "./index.js";
+import type { Effort, Model, Training } from "./index.js";
 
 const WIDTH = 600;
 const HEIGHT = 240;
@@ -25,6 +26,33 @@ function add(parent: ParentNode, tag: string, attributes: Record<string, string>
   return element;
 }
 
+/** Draws one path's exact answer, and returns the function that draws a model's forecast of it. */
+async function chart(svg: Element, system: string, coordinate: string, seed: number) {
+  const path = await simulate(system, { count: 1, observe: 1, seed });
+  const request = { times: path.numbers("time"), until: 0 };
+  const exact = (await truth(system, path, request)).numbers(coordinate);
+  const [low, high] = [Math.min(...exact), Math.max(...exact)];
+  const span = 1.3 * (high - low) || 1;
+  const plot = (line: Element, values: Float64Array) => {
+    const points = Array.from(values, (value, index) => [
+      (WIDTH * index) / (values.length - 1),
+      HEIGHT * (0.5 - (value - (low + high) / 2) / span),
+    ]);
+    line.setAttribute("d", `M${points.join("L")}`);
+  };
+  plot(add(svg, "path", { id: "truth" }), exact);
+  const forecast = add(svg, "path", { id: "forecast" });
+  return async (model: Model) =>
+    plot(forecast, (await model.forecast(path, request)).numbers(coordinate));
+}
+
+async function pathSystem(name: string) {
+  const known = (await systems()).filter(({ kind }) => kind === "paths");
+  const system = known.find((system) => system.name === name);
+  if (system) return system;
+  throw new Error(`system must be one of ${known.map((system) => system.name).join(", ")}`);
+}
+
 /** Attributes, read when it joins the page: `system`, `seed`, `effort`, `steps`, `autoplay`. */
 export class DriftlineDemo extends HTMLElement {
   readonly #root = this.attachShadow({ mode: "open" });
@@ -45,10 +73,6 @@ export class DriftlineDemo extends HTMLElement {
 
   async #show(signal: AbortSignal): Promise<void> {
     const svg = add(this.#root, "svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
-    const lines = {
-      truth: add(svg, "path", { id: "truth" }),
-      forecast: add(svg, "path", { id: "forecast" }),
-    };
     const caption = add(this.#root, "p");
     const controls = add(this.#root, "p");
     const button = add(controls, "button", { disabled: "" });
@@ -60,41 +84,22 @@ export class DriftlineDemo extends HTMLElement {
     };
 
     try {
-      const system = this.getAttribute("system") ?? "pendulum";
-      const known = (await systems()).filter(({ kind }) => kind === "paths");
-      const info = known.find(({ name }) => name === system);
-      if (!info)
-        throw new Error(`system must be one of ${known.map(({ name }) => name).join(", ")}`);
+      const system = await pathSystem(this.getAttribute("system") ?? "pendulum");
       const seed = Number(this.getAttribute("seed") ?? 1);
-      const [coordinate] = info.coordinates;
-      const path = await simulate(system, { count: 1, observe: 1, seed: seed + 1 });
-      const request = { times: path.numbers("time"), until: 0 };
-      const exact = (await truth(system, path, request)).numbers(coordinate);
-
-      const [low, high] = [Math.min(...exact), Math.max(...exact)];
-      const span = 1.3 * (high - low) || 1;
-      const plot = (line: Element, values: Float64Array) => {
-        const points = Array.from(values, (value, index) => [
-          (WIDTH * index) / (values.length - 1),
-          HEIGHT * (0.5 - (value - (low + high) / 2) / span),
-        ]);
-        line.setAttribute("d", `M${points.join("L")}`);
-      };
-      const draw = async (model: Model) =>
-        plot(lines.forecast, (await model.forecast(path, request)).numbers(coordinate));
-      plot(lines.truth, exact);
-      caption.textContent = `${info.description}. It shows ${coordinate} against time: exact (dashed) and forecast from the start alone (solid).`;
+      const [coordinate] = system.coordinates;
+      const draw = await chart(svg, system.name, coordinate, seed + 1);
+      caption.textContent = `${system.description}. It shows ${coordinate} against time: exact (dashed) and forecast from the start alone (solid).`;
       svg.setAttribute("aria-label", caption.textContent);
 
       let training: Training | undefined;
       let drawnAt = 0;
       const start = async () => {
-        const data = await simulate(system, { count: TRAINING_PATHS, seed });
+        const data = await simulate(system.name, { count: TRAINING_PATHS, seed });
         const steps = this.getAttribute("steps");
         return train(data, {
           seed,
           signal,
-          effort: (this.getAttribute("effort") ?? "quick") as "quick",
+          effort: (this.getAttribute("effort") ?? "quick") as Effort,
           steps: steps === null ? undefined : Number(steps),
           onProgress: ({ step, steps }) => {
             status.textContent = `Step ${step} of ${steps}`;

@@ -1,6 +1,6 @@
 import createModule from "driftline-glue";
 import { DriftlineError, type ErrorCode } from "./errors.js";
-import type { Bindings, Handle } from "./wire.js";
+import { copyTable, type Bindings, type Handle } from "./wire.js";
 
 type Exports = Awaited<ReturnType<typeof createModule>>;
 type Outcome<Value> = { value: Value } | { code: ErrorCode; message: string };
@@ -24,6 +24,7 @@ export class Engine {
   static start(module: WebAssembly.Module): Promise<Engine> {
     return new Promise((resolve, reject) => {
       createModule({
+        copyTable,
         instantiateWasm: (imports, receive) =>
           void WebAssembly.instantiate(module, imports).then(receive, reject),
       }).then((exports) => resolve(new Engine(exports)), reject);

@@ -5,7 +5,9 @@ import type { EvaluateOptions, ForecastOptions, TableOptions, Time, Times } from
 import type { Evaluation, ModelInfo, Summary } from "./reports.js";
 import { engine } from "./runtime.js";
 import { Table } from "./table.js";
-import { toJson, type Handle } from "./wire.js";
+import { toJson, toWireTime, toWireTimes, type Handle } from "./wire.js";
+
+const isEmpty = (cell: unknown) => Number.isNaN(cell ?? NaN);
 
 /** Follows one path, an observation at a time, at a cost that does not grow with its history. */
 export class Tracker {
@@ -20,12 +22,17 @@ export class Tracker {
 
   /** Takes coordinates, covariates and events by name. Times must increase. */
   observe(time: Time, values: Readonly<Record<string, number | null | undefined>>): void {
-    this.#core.call("observe", this.#handle, toJson({ time, values }));
+    const names = Object.keys(values ?? {}).filter((name) => !isEmpty(values[name]));
+    const cells = names.map((name) => values[name]!);
+    if (typeof values !== "object" || cells.some((cell) => typeof cell !== "number")) {
+      throw new DriftlineError("bad_option", "values must be an object of numbers by column name");
+    }
+    this.#core.call("observe", this.#handle, toWireTime(time), names, cells);
   }
 
   /** Forecasts from the observations so far, at times from the last of them on. */
   forecast(times: Times): Table {
-    return new Table(this.#core.call("forecastTracked", this.#handle, toJson({ times })));
+    return new Table(this.#core.call("forecastTracked", this.#handle, toWireTimes(times)));
   }
 }
 
@@ -47,9 +54,8 @@ export class Model {
    * Paths: `id,time,<c>,<c>_lower,<c>_upper,...`, with a 90% band. Snapshots:
    * `time,<coordinates...>`, every point of the latest snapshot moved to each time.
    */
-  async forecast(data: Data, options: ForecastOptions): Promise<Table> {
-    const [wire, core] = await Promise.all([toWire(data), engine()]);
-    return new Table(core.call("forecast", this.#in(core), wire, toJson(options)));
+  forecast(data: Data, options: ForecastOptions): Promise<Table> {
+    return this.#atTimes("forecast", data, options);
   }
 
   /** Scores forecasts of the data, beside baselines. */
@@ -77,9 +83,8 @@ export class Model {
   }
 
   /** Snapshots only: `id,time,<coordinates...>`, a path from each point of the latest snapshot. */
-  async samplePaths(data: Data, options: ForecastOptions): Promise<Table> {
-    const [wire, core] = await Promise.all([toWire(data), engine()]);
-    return new Table(core.call("samplePaths", this.#in(core), wire, toJson(options)));
+  samplePaths(data: Data, options: ForecastOptions): Promise<Table> {
+    return this.#atTimes("samplePaths", data, options);
   }
 
   async info(): Promise<ModelInfo> {
@@ -90,6 +95,12 @@ export class Model {
   /** The bytes of a safetensors file, which `load` and the command line read. */
   save(): Promise<Uint8Array<ArrayBuffer>> {
     return Promise.resolve(this.#bytes.slice());
+  }
+
+  async #atTimes(job: "forecast" | "samplePaths", data: Data, options?: ForecastOptions) {
+    const { times, ...rest } = options ?? {};
+    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    return new Table(core.call(job, this.#in(core), wire, toWireTimes(times), toJson(rest)));
   }
 
   #in(core: Engine) {

@@ -1,41 +1,11 @@
-// Starts a worker, in a browser or in Node, and calls its jobs.
+// Calls the jobs of a worker, for one training.
 import { isDisposable } from "./data.js";
 import { DriftlineError } from "./errors.js";
-import { builtin } from "./node.js";
 import { compiled } from "./runtime.js";
-import type { Jobs, Reply, Request } from "./worker.js";
+import { offerThread, takeThread, type Thread } from "./thread.js";
+import type { Jobs, Reply } from "./worker.js";
 
-interface Thread {
-  postMessage(request: Request, transfer: ArrayBuffer[]): void;
-  terminate(): unknown;
-  /** Node: whether the thread keeps the process alive. */
-  ref?(): void;
-  unref?(): void;
-}
-
-function spawn(receive: (reply: Reply) => void, fail: (reason: string) => void): Thread {
-  // Written as an asset's address, which bundlers copy and rewrite.
-  const url = new URL("./worker.js", import.meta.url);
-  if (builtin && typeof Worker === "undefined") {
-    // Flags such as --input-type would stop a file from loading.
-    return new (builtin("node:worker_threads").Worker)(url, { execArgv: [] })
-      .on("message", receive)
-      .on("error", (error) => fail(String(error)));
-  }
-  // A worker's script must be of the page's origin, but may import from any.
-  const wrapper =
-    url.origin !== location.origin &&
-    URL.createObjectURL(new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }));
-  const worker = new Worker(wrapper || url, { type: "module" });
-  const release = () => wrapper && URL.revokeObjectURL(wrapper);
-  worker.addEventListener("message", release, { once: true });
-  worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => receive(data));
-  worker.addEventListener("error", ({ message }) => {
-    release();
-    fail(message || `cannot load ${url.href}`);
-  });
-  return worker;
-}
+const stopped = () => new DriftlineError("stopped", "the training was stopped");
 
 export class Remote {
   readonly #thread: Thread;
@@ -46,10 +16,11 @@ export class Remote {
   #calls = 0;
 
   private constructor(signal?: AbortSignal) {
-    this.#thread = spawn(
-      (reply) => this.#receive(reply),
-      (reason) => this.close(new DriftlineError("unavailable", `the worker failed: ${reason}`)),
-    );
+    this.#thread = takeThread({
+      receive: (reply) => this.#receive(reply),
+      fail: (reason) =>
+        this.close(new DriftlineError("unavailable", `the worker failed: ${reason}`)),
+    });
     this.#signal = signal;
     signal?.addEventListener("abort", this.#abort);
   }
@@ -59,11 +30,10 @@ export class Remote {
     signal: AbortSignal | undefined,
     first: (remote: Remote) => Promise<Result>,
   ): Promise<Result> {
-    const module = await compiled();
     signal?.throwIfAborted();
     const remote = new Remote(signal);
     try {
-      await remote.call("boot", module);
+      await remote.call("boot", await compiled());
       return await first(remote);
     } catch (error) {
       remote.close(error);
@@ -85,13 +55,24 @@ export class Remote {
   }
 
   /** Ends the worker. Unanswered and later calls reject with `reason`. */
-  close(reason: unknown = new DriftlineError("stopped", "the training was stopped")): void {
-    if (this.#closed) return;
+  close(reason: unknown = stopped()): void {
+    if (this.#end(reason)) this.#thread.terminate();
+  }
+
+  /** As `close`, once every job has gone well: the next training may take the worker over. */
+  release(): void {
+    if (this.#pending.size > 0) this.close();
+    else if (this.#end(stopped())) offerThread(this.#thread);
+  }
+
+  /** False if it had ended already, and the thread may be another's by now. */
+  #end(reason: unknown): boolean {
+    if (this.#closed) return false;
     this.#closed = { reason };
     this.#signal?.removeEventListener("abort", this.#abort);
-    this.#thread.terminate();
     for (const call of this.#pending.values()) call.reject(reason);
     this.#pending.clear();
+    return true;
   }
 
   #receive(reply: Reply): void {

@@ -9,6 +9,8 @@ export interface Reading {
   time: string;
   /** The times are dates; as numbers, they are seconds since 1970. */
   dates: boolean;
+  /** They are dates or clock times, so lengths of time take a unit, as in "7d". */
+  inSeconds: boolean;
   /** How the table spells its times, such as "%Y-%m-%d"; empty for plain numbers. */
   timePattern: string;
   /** Seconds east of UTC. */

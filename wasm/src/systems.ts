@@ -3,7 +3,7 @@ import type { ForecastOptions, SimulateOptions } from "./options.js";
 import type { SystemInfo } from "./reports.js";
 import { engine } from "./runtime.js";
 import { Table } from "./table.js";
-import { toJson } from "./wire.js";
+import { toJson, toWireTimes } from "./wire.js";
 
 /** The systems that `simulate` knows. */
 export async function systems(): Promise<SystemInfo[]> {
@@ -11,7 +11,9 @@ export async function systems(): Promise<SystemInfo[]> {
 }
 
 export async function simulate(system: string, options?: SimulateOptions): Promise<Table> {
-  return new Table((await engine()).call("simulate", String(system), toJson(options)));
+  const { times, ...rest } = options ?? {};
+  const given = times === undefined || times === null ? undefined : toWireTimes(times);
+  return new Table((await engine()).call("simulate", String(system), given, toJson(rest)));
 }
 
 /** The exact conditional mean of each path of `data`, laid out as a forecast is. */
@@ -20,6 +22,7 @@ export async function truth(
   data: Data,
   options: Pick<ForecastOptions, "times" | "until">,
 ): Promise<Table> {
+  const { times, ...rest } = options ?? {};
   const [wire, core] = await Promise.all([toWire(data), engine()]);
-  return new Table(core.call("truth", String(system), wire, toJson(options)));
+  return new Table(core.call("truth", String(system), wire, toWireTimes(times), toJson(rest)));
 }

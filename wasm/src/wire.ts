@@ -1,20 +1,24 @@
 // What crosses into WebAssembly: the other side is wasm/bindings.
+import type { Time, Times } from "./options.js";
 
 export interface WireColumn {
   name: string;
   /** NaN is an empty cell. */
   cells: Float64Array;
-  /** In a column of text, each cell is an index into these. */
-  labels: string[];
+  /** In a column of text, each cell is an index into these, which stay packed until asked for. */
+  labels?: Uint8Array;
 }
 
 export interface WireTable {
   columns: WireColumn[];
-  notes: string[];
+  notes: readonly string[];
 }
 
 /** CSV bytes, or columns. */
 export type WireData = Uint8Array | WireTable;
+
+/** Numbers, or text for the core to parse. */
+export type WireTimes = Float64Array | string;
 
 export type Json = string;
 
@@ -26,25 +30,31 @@ export interface Handle<Type extends string> {
 
 export interface Bindings {
   memorySize(): number;
+  checkCsvSize(bytes: number): void;
   read(data: WireData, options: Json): WireTable;
   tidy(data: WireData, options: Json): WireTable;
   write(data: WireData): Uint8Array;
   inspect(data: WireData, options: Json): Json;
   formatTime(time: number, pattern: string, offset: number): string;
   systems(): Json;
-  simulate(system: string, options: Json): WireTable;
-  truth(system: string, data: WireData, options: Json): WireTable;
+  simulate(system: string, times: WireTimes | undefined, options: Json): WireTable;
+  truth(system: string, data: WireData, times: WireTimes, options: Json): WireTable;
 
   load(bytes: Uint8Array): Handle<"model">;
   info(model: Handle<"model">): Json;
-  forecast(model: Handle<"model">, data: WireData, options: Json): WireTable;
-  samplePaths(model: Handle<"model">, data: WireData, options: Json): WireTable;
+  forecast(model: Handle<"model">, data: WireData, times: WireTimes, options: Json): WireTable;
+  samplePaths(model: Handle<"model">, data: WireData, times: WireTimes, options: Json): WireTable;
   evaluate(model: Handle<"model">, data: WireData, options: Json): Json;
   tidyFor(model: Handle<"model">, data: WireData, options: Json): WireTable;
   drift(model: Handle<"model">, points: WireData): WireTable;
   track(model: Handle<"model">): Handle<"tracker">;
-  observe(tracker: Handle<"tracker">, observation: Json): boolean;
-  forecastTracked(tracker: Handle<"tracker">, options: Json): WireTable;
+  observe(
+    tracker: Handle<"tracker">,
+    time: number | string,
+    names: string[],
+    cells: number[],
+  ): void;
+  forecastTracked(tracker: Handle<"tracker">, times: WireTimes): WireTable;
 
   startTraining(data: WireData, options: Json): Handle<"training">;
   step(training: Handle<"training">): boolean;
@@ -63,4 +73,40 @@ export function toJson(options: unknown): Json {
     const isOdd = typeof value === "bigint" || (typeof value === "number" && !isFinite(value));
     return isOdd ? String(value) : value;
   });
+}
+
+/** A date crosses as ISO text, and anything else that is no time as text for the core to refuse. */
+export function toWireTime(time: Time): number | string {
+  return typeof time === "number" ? time : String((time as Partial<Date>)?.toJSON?.() ?? time);
+}
+
+export function toWireTimes(times?: Times): WireTimes {
+  if (typeof times !== "object") return String(times ?? "");
+  if (times instanceof Float64Array) return times;
+  const list = Array.from<Time>(times ?? []).map(toWireTime);
+  return list.every((time) => typeof time === "number") ? new Float64Array(list) : list.join();
+}
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Packed text is UTF-8, with a NUL after each item. */
+export const unpack = (packed: Uint8Array) => decoder.decode(packed).split("\0").slice(0, -1);
+
+/**
+ * Copies a table out of WebAssembly's memory, of which `spans` is a view. It holds pairs of an
+ * address and a length: the packed names and notes, then each column's cells and packed labels.
+ */
+export function copyTable(spans: Uint32Array): WireTable {
+  const { buffer } = spans;
+  const bytesAt = (at: number) => new Uint8Array(buffer, spans[at], spans[at + 1]);
+  const headings = unpack(bytesAt(0));
+  const columns: WireColumn[] = [];
+  for (let at = 2; at < spans.length; at += 4) {
+    columns.push({
+      name: headings[columns.length],
+      cells: new Float64Array(new Float64Array(buffer, spans[at], spans[at + 1])),
+      labels: spans[at + 3] > 0 ? bytesAt(at + 2).slice() : undefined,
+    });
+  }
+  return { columns, notes: headings.slice(columns.length) };
 }

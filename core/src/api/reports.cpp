@@ -12,6 +12,7 @@ Json as_json(const Reading& reading) {
           {"id", reading.id},
           {"time", reading.time},
           {"dates", reading.time_form.has_dates()},
+          {"inSeconds", reading.time_form.in_seconds()},
           {"timePattern", reading.time_form.pattern},
           {"timeOffset", reading.time_form.offset},
           {"coordinates", reading.coordinates},
