@@ -10,6 +10,7 @@ import {
   packedProject,
   pageMarkup,
   pageScript,
+  visit,
 } from "./consumer.mjs";
 
 let app;
@@ -38,6 +39,8 @@ test("its types check a strict project", async () => {
   app.write(
     "typed.ts",
     `import { fit, type Model } from "driftline";
+     import { DriftlineDemo } from "driftline/element";
+     export const demo: HTMLElement = new DriftlineDemo();
      const model: Model = await fit([{ time: 0, x: 1 }], { effort: "quick" });
      export const x: Float64Array = (await model.forecast("", { times: [1] })).numbers("x");
      // @ts-expect-error
@@ -62,6 +65,35 @@ test("it works from another origin, under the policy that the manual gives", asy
   writePage(`${cdn}index.js`, `${cdn}element.js`);
   const policy = `default-src 'none'; img-src data:; script-src 'self' 'wasm-unsafe-eval' ${cdn}; connect-src ${cdn}; worker-src blob: ${cdn}`;
   await expectWorksInPage(await served(".", { "Content-Security-Policy": policy }));
+});
+
+test("a tag and a script make a demo, which ends its training when it leaves the page", async () => {
+  app.write(
+    "demo.html",
+    `<!doctype html><title>Demo</title><link rel="icon" href="data:,">
+     <script type="module" src="node_modules/driftline/wasm/dist/element.js"></script>
+     <driftline-demo id="short" system="ou" steps="5"></driftline-demo>
+     <driftline-demo id="long" system="gbm" steps="1000000" autoplay></driftline-demo>
+     <driftline-demo id="wrong" system="<b>"></driftline-demo>`,
+  );
+  const page = await visit(`${await served(".")}demo.html`);
+  await page.locator("#wrong").getByText("system must be one of").waitFor();
+  await page
+    .locator("#long")
+    .getByText(/Step \d+ of 1000000/)
+    .waitFor();
+
+  const coordinates = await page.locator("#short").evaluate(async (demo) => {
+    const trained = new Promise((resolve) => demo.addEventListener("trained", resolve));
+    const button = demo.shadowRoot.querySelector("button");
+    while (button.disabled) await new Promise(requestAnimationFrame);
+    button.click();
+    return (await (await trained).detail.info()).reading.coordinates;
+  });
+  expect(coordinates).toEqual(["x"]);
+
+  await page.locator("#long").evaluate((demo) => demo.remove());
+  await expect.poll(() => page.workers().length).toBe(0);
 });
 
 test("it works in Vite's development server", async () => {

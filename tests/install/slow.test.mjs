@@ -37,5 +37,5 @@ test("the last commit installs from a git URL", { timeout: 1_800_000 }, async ()
   const app = project();
   onTestFinished(app.remove);
   await app.install(`git+${pathToFileURL(root)}`);
-  expectWorksInNode(app);
+  await expectWorksInNode(app);
 });
