@@ -3,6 +3,18 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+// A folder of the site uses only those before it.
+const layers = ["basics", "lab", "ui", "charts", "views"];
+const oneWay = layers.slice(0, -1).map((layer, index) => ({
+  files: [`web/src/${layer}/**/*.ts`],
+  rules: {
+    "no-restricted-imports": [
+      "error",
+      { patterns: layers.slice(index + 1).map((later) => `../${later}`) },
+    ],
+  },
+}));
+
 export default defineConfig(
   globalIgnores(["build", "**/dist"]),
   js.configs.recommended,
@@ -14,4 +26,5 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  oneWay,
 );

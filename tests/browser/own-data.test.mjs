@@ -1,35 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { load } from "driftline";
-import { afterAll, expect, test } from "vitest";
-import { root, run } from "../../scripts/tools.mjs";
-import { part, scratch } from "../support.mjs";
+import { expect, test } from "vitest";
+import { part } from "../support.mjs";
+import { day, downloaded, expectRecipesToAgree, give, MARKUP, plants } from "./own-data.mjs";
 import { expectAccessible, expectRedraw, textOf, trainToEnd, useSite } from "./site.mjs";
 
 const open = useSite();
-const { folder, remove } = scratch();
-afterAll(remove);
-
-const MARKUP = "<img src=x> it's $(a) height";
-const day = (index) => `2024-03-${String(index + 1).padStart(2, "0")}`;
-
-/** As a European spreadsheet saves it. */
-const plants = [
-  `Plant;Date;${MARKUP};Leaves`,
-  ...Array.from({ length: 12 * 10 }, (_, row) => {
-    const [plant, index] = [Math.floor(row / 10), row % 10];
-    const height = (5 + plant / 3 + index * (1 + plant / 20)).toFixed(2).replace(".", ",");
-    return `p${plant};${day(2 * index)};${height};${2 + ((plant + 3 * index) % 7)}`;
-  }),
-].join("\r\n");
-
-const give = (page, name, contents, input = "file") =>
-  part(page, input).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
-
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), part(page, button).click()]);
-  return readFileSync(await download.path());
-}
 
 test("a good file is read, corrected, trained on, exported and kept over a reload", async () => {
   const page = await open("view=data&steps=30");
@@ -50,25 +25,7 @@ test("a good file is read, corrected, trained on, exported and kept over a reloa
   expect(await (await (await load(model)).forecast(plants, { times })).toCsv()).toBe(forecast);
   expect(String((await downloaded(page, "save-chart")).subarray(1, 4))).toBe("PNG");
 
-  // The copied code really does the same.
-  writeFileSync(join(folder, "my plants.csv"), plants);
-  const script = (await part(page, "script").textContent()).replace(
-    '"driftline"',
-    JSON.stringify(join(root, "wasm/dist/index.js")),
-  );
-  writeFileSync(join(folder, "same.mjs"), script);
-  const command = await part(page, "command").textContent();
-  const env = { PATH: `${join(root, "build/native")}:${process.env.PATH}` };
-  await run("sh", ["-ec", `node same.mjs > js.csv; { ${command}; } > log 2>&1`], {
-    cwd: folder,
-    env,
-  });
-  const [js, native] = ["js.csv", "forecast.csv"].map((name) =>
-    readFileSync(join(folder, name), "utf8"),
-  );
-  expect(js.trim()).toBe(forecast.trim());
-  const keys = (text) => text.split("\n").map((line) => line.split(",").slice(0, 2));
-  expect(keys(native)).toEqual(keys(forecast));
+  await expectRecipesToAgree(page, { "my plants.csv": plants });
 
   await expectAccessible(page);
   await page.reload();
@@ -88,8 +45,30 @@ test("a good file is read, corrected, trained on, exported and kept over a reloa
   // A saved model forecasts a new subject from one measurement.
   await give(page, "saved.safetensors", model, "model-file");
   await textOf(page, "notice").toContain("choose a table");
-  await give(page, "new.csv", `Plant,Date,${MARKUP}\nq,${day(0)},6.5\n`);
+  const newcomer = `Plant,Date,${MARKUP}\nq,${day(0)},6.5\n`;
+  await give(page, "new.csv", newcomer);
   await textOf(page, "legend").toContain("90% band");
+  await textOf(page, "caveat").toContain("a saved model");
+  await expectRecipesToAgree(page, { "new.csv": newcomer, "model.safetensors": model });
+});
+
+test("names with commas reach the commands, and the download runs past the latest path", async () => {
+  const page = await open("view=data&steps=5");
+  const rows = Array.from(
+    { length: 60 },
+    (_, i) => `b${i % 6},${Math.floor(i / 6)},${Math.sin(i)},${Math.cos(i)}`,
+  );
+  const table = `id,time,"mass, kg",noise\na,0,1,1\n${rows.join("\n")}`;
+  await give(page, "-odd.csv", table);
+  await page.getByLabel("Role of noise").selectOption("unused");
+  await textOf(page, "reading").toContain("1 coordinate");
+  await trainToEnd(page);
+  const [, stop] = (await part(page, "times").getAttribute("placeholder")).split(":");
+  expect(Number(stop)).toBeGreaterThan(9); // path a, which is shown, ends at 0
+  await expectRecipesToAgree(page, { "-odd.csv": table });
+
+  await part(page, "path").fill("99");
+  await textOf(page, "path-name").toBe("b5 (of 7)");
 });
 
 test("bad files are explained, and leave the page usable", async () => {

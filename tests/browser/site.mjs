@@ -50,7 +50,7 @@ export async function trainToEnd(page) {
 }
 
 /** What a chart shows, for telling whether it has changed. */
-export const pixels = (page, name) =>
+const pixels = (page, name) =>
   part(page, name)
     .locator("canvas")
     .first()

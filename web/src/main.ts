@@ -25,7 +25,7 @@ function route(): void {
   const view = built.get(name) ?? builders.get(name)!();
   built.set(name, view);
   if (view !== current) {
-    current?.leave();
+    current?.onLeave();
     find(document, "main").replaceChildren(view.root);
     current = view;
   }
@@ -35,6 +35,7 @@ function route(): void {
   view.enter(address, (settings) => {
     // The view's link keeps its settings, for coming back.
     link.hash = new URLSearchParams([["view", name], ...settings]).toString();
+    if (name === "pendulum") find<HTMLAnchorElement>(document, ".brand").hash = link.hash;
     if (view === current) history.replaceState(null, "", link.hash);
   });
 }

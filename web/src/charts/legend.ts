@@ -1,7 +1,7 @@
 import { make } from "../ui/dom";
 import type { Colour } from "../ui/theme";
 
-export type Mark = "line" | "slim" | "thin" | "dashed" | "dots" | "rings" | "area" | "arrow";
+type Mark = "line" | "slim" | "thin" | "dashed" | "dots" | "rings" | "area" | "arrow";
 
 /** Marks differ in shape as well as in colour. */
 export interface Key {

@@ -1,12 +1,13 @@
 // Time series, on uPlot.
+import type { Reading } from "driftline";
 import uPlot from "uplot";
+import { clockTime, tick } from "../basics/format";
+import { logarithmicTicks, type Range } from "../basics/ranges";
 import { make } from "../ui/dom";
 import { colour, FONT, onThemeChange } from "../ui/theme";
 import type { Key } from "./legend";
-import { logarithmicTicks } from "./ranges";
 
 type Numbers = ArrayLike<number>;
-export type Range = [number, number];
 
 /** A line or points; with the mark "area", the band from `y` up to `top`. */
 export interface Trace extends Key {
@@ -20,16 +21,28 @@ export interface Frame {
   yLabel: string;
   /** For those who cannot see it. */
   description: string;
-  /** The times are dates, shown this many seconds east of UTC. */
-  dateOffset?: number;
+  /** Where the times are not plain numbers. */
+  times?: Pick<Reading, "dates" | "inSeconds" | "timeOffset">;
   logarithmic?: boolean;
   /** Labelled horizontal lines. */
   levels?: { value: number; label: string }[];
 }
 
+/** Round numbers of seconds, minutes and hours. */
+const CLOCK_STEPS = [
+  ...[0.001, 0.01, 0.1, 0.5],
+  ...[1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
+  ...[1, 2, 3, 6, 12, 24, 48, 120, 240, 1200, 12000].map((hours) => hours * 3600),
+];
+
 function seriesOf(trace: Trace): uPlot.Series[] {
   const stroke = () => colour(trace.colour);
-  const line = { stroke, spanGaps: true, points: { show: trace.x.length === 1, fill: stroke } };
+  const line = {
+    stroke,
+    pxAlign: 0,
+    spanGaps: true,
+    points: { show: trace.x.length === 1, fill: stroke },
+  };
   if (trace.mark === "area") return [0, 1].map(() => ({ ...line, width: 0 }));
   if (trace.mark === "dots" || trace.mark === "rings") {
     const fill = trace.mark === "dots" ? stroke : () => colour("card");
@@ -41,13 +54,6 @@ function seriesOf(trace: Trace): uPlot.Series[] {
 }
 
 const pixels = (length: number) => length * devicePixelRatio;
-
-export function tick(value: number | null): string {
-  if (value === null) return "";
-  const size = Math.abs(value);
-  const rounded = Number(value.toPrecision(12));
-  return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential() : String(rounded);
-}
 
 export class LineChart {
   #plot?: uPlot;
@@ -124,7 +130,12 @@ export class LineChart {
       ticks: { show: false },
     });
     const values = (_: uPlot, splits: number[]) => splits.map(tick);
-    const dates = frame.dateOffset !== undefined;
+    const { dates = false, inSeconds = false, timeOffset = 0 } = frame.times ?? {};
+    const clock = {
+      incrs: CLOCK_STEPS,
+      values: (_: uPlot, splits: number[]) => splits.map(clockTime),
+    };
+    const timeTicks = dates ? { size: 38 } : inSeconds ? clock : { values };
     return {
       ...this.#size,
       series,
@@ -132,8 +143,10 @@ export class LineChart {
       padding: [8, 14, 0, 0],
       legend: { show: false },
       cursor: { show: false },
-      tzDate: (seconds) =>
-        uPlot.tzDate(new Date((seconds + (frame.dateOffset ?? 0)) * 1000), "Etc/UTC"),
+      // uPlot's own 2/5 would be the second of May to half of its readers.
+      fmtDate: (form) =>
+        uPlot.fmtDate(form.replace("{M}/{D}", "{D} {MMM}").replace("/{YY}", " {YYYY}")),
+      tzDate: (seconds) => uPlot.tzDate(new Date((seconds + timeOffset) * 1000), "Etc/UTC"),
       scales: {
         x: { time: dates, range: (_, min, max) => this.#ranges.x ?? [min, max] },
         y: {
@@ -142,7 +155,7 @@ export class LineChart {
         },
       },
       axes: [
-        { ...axis(frame.xLabel), size: dates ? 38 : 22, space: 64, ...(!dates && { values }) },
+        { ...axis(frame.xLabel), size: 22, space: 64, ...timeTicks },
         {
           ...axis(frame.yLabel),
           values,

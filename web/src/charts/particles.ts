@@ -1,11 +1,8 @@
 // Populations as points, over a drift field, with a histogram along each axis.
+import { tick } from "../basics/format";
+import { roundStep, type Points, type Range } from "../basics/ranges";
 import { colour, type Colour } from "../ui/theme";
-import { tick, type Range } from "./lines";
-import { roundStep } from "./ranges";
 import { circle, polyline, surface, type Pen } from "./surface";
-
-/** One array for each axis. */
-export type Points = Float64Array[];
 
 export interface Scene {
   /** With one axis, only its histograms are drawn. */

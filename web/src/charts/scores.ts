@@ -1,9 +1,9 @@
+import { brief } from "../basics/format";
+import { extent, type Range } from "../basics/ranges";
 import { make } from "../ui/dom";
-import { brief } from "../ui/format";
 import type { View } from "../ui/view";
 import { swatch, type Key } from "./legend";
-import { LineChart, type Frame, type Range } from "./lines";
-import { extent } from "./ranges";
+import { LineChart, type Frame } from "./lines";
 
 /** The card in which test errors fall as training goes on: the latest figures, and their chart. */
 export class ScoreCard {
@@ -19,6 +19,11 @@ export class ScoreCard {
     private readonly span: Range,
   ) {
     this.#chart = new LineChart(view.part("scores"));
+  }
+
+  /** Says what is scored. */
+  describe(text: string): void {
+    this.view.part("tested").textContent = text;
   }
 
   clear(keys: Key[]): void {

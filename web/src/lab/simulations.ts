@@ -1,6 +1,6 @@
 // Simulated data, and scores against it.
 import { load, simulate, type SimulateOptions, type Table } from "driftline";
-import type { Points } from "../charts/particles";
+import type { Points } from "../basics/ranges";
 
 let tests: { key: string; table: Table } | undefined;
 

@@ -1,6 +1,5 @@
 import { formatTime, type Reading } from "driftline";
-import type { Range } from "../charts/lines";
-import { roundStep } from "../charts/ranges";
+import { roundStep, type Range } from "../basics/ranges";
 
 const DAY = 86400;
 
@@ -15,8 +14,7 @@ const UNITS: [string, number, number[]][] = [
 ];
 
 /** A round step of about `size` or more, and its spelling. */
-function stepFor(size: number, { timePattern }: Reading): [number, string] {
-  const inSeconds = timePattern !== "" && !timePattern.includes("%f");
+function stepFor(size: number, { inSeconds }: Reading): [number, string] {
   if (inSeconds && size >= 1) {
     for (const [unit, seconds, counts] of UNITS) {
       const count = counts.find((count) => count * seconds >= 0.95 * size);
@@ -37,6 +35,8 @@ export async function spellRange(
   const gaps = Array.from(observed, (time, i) => time - observed[i - 1]).slice(1);
   const finest = gaps.length > 0 ? Math.min(...gaps) : 0;
   const [step, spelling] = stepFor(Math.max((to - from) / steps, finest) || 1, reading);
-  const stop = Number((from + Math.ceil((to - from) / step) * step).toPrecision(15));
+  let stop = Number((from + Math.ceil((to - from) / step) * step).toPrecision(15));
+  // Months differ in length, so the last step lands within a few days of that: end on a whole day.
+  if (reading.inSeconds && step > 14 * DAY) stop = from + DAY * Math.ceil((stop - from) / DAY + 2);
   return `${await formatTime(from, reading)}:${await formatTime(stop, reading)}:${spelling}`;
 }

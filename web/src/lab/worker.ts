@@ -1,7 +1,8 @@
 import { expose } from "comlink";
+import { path, snapshot } from "./excerpts";
 import * as simulations from "./simulations";
-import * as tables from "./tables";
+import { evaluate, forecastFile, open } from "./tables";
 
-const lab = { ...simulations, ...tables };
-export type Lab = typeof lab;
-expose(lab);
+const jobs = { ...simulations, open, evaluate, forecastFile, path, snapshot };
+export type Jobs = typeof jobs;
+expose(jobs);

@@ -38,6 +38,3 @@ export function download(name: string, contents: Blob): void {
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
-
-export const messageOf = (error: unknown) =>
-  error instanceof Error ? error.message : String(error);

@@ -19,9 +19,11 @@ export class Playhead {
 
   constructor(
     private readonly view: View,
+    private readonly last: number,
     private readonly sweepMs: number,
   ) {
     this.#slider = find(view.part("playhead"), "input");
+    this.#slider.max = view.input("place").max = String(last);
     this.#button = find(view.part("playhead"), "button");
     this.#button.addEventListener("click", () => (this.#frame ? this.hold() : this.#play()));
     this.#slider.addEventListener("pointerdown", () => this.#stop());
@@ -30,9 +32,9 @@ export class Playhead {
     this.#slider.addEventListener("change", () => this.hold());
   }
 
-  /** From 0 to the slider's maximum, and between its steps while it sweeps. */
+  /** From 0 to `last`, and between its steps while it sweeps. */
   get position(): number {
-    return Math.min(this.#position, Number(this.#slider.max));
+    return Math.min(this.#position, this.last);
   }
 
   /** Follows the view's setting `at`. */
@@ -41,7 +43,7 @@ export class Playhead {
     if (place !== undefined) return this.seek(place);
     if (this.#frame) return;
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      this.seek(Math.round(Number(this.#slider.max) * 0.4));
+      this.seek(Math.round(this.last * 0.4));
     } else this.#play();
   }
 
@@ -64,7 +66,7 @@ export class Playhead {
 
   // The sweep is not a setting, so it stays out of the URL until it is held.
   #keep(place: string): void {
-    this.view.part<HTMLInputElement>("place").value = place;
+    this.view.input("place").value = place;
     this.view.commit();
   }
 
@@ -75,13 +77,14 @@ export class Playhead {
   }
 
   #play(): void {
-    let last = performance.now();
+    let before = performance.now();
     const tick = (now: number) => {
       this.#frame = requestAnimationFrame(tick);
-      const end = Number(this.#slider.max);
-      const moved = (end * Math.max(0, Math.min(now - last, 100))) / this.sweepMs;
-      last = now;
-      if (this.view.root.isConnected) this.#move((this.#position + moved) % (end * (1 + REST)));
+
+      const moved = (this.last * Math.max(0, Math.min(now - before, 100))) / this.sweepMs;
+      before = now;
+      if (this.view.root.isConnected)
+        this.#move((this.#position + moved) % (this.last * (1 + REST)));
     };
     this.#frame = requestAnimationFrame(tick);
     this.#button.ariaPressed = "true";

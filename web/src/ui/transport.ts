@@ -1,12 +1,12 @@
 import { train, type Data, type Model, type Options, type Training } from "driftline";
-import { find } from "./dom";
-import { duration, whole } from "./format";
-import { Pace } from "./pacing";
-import markup from "./transport.html?raw";
+
+import { counted, duration, whole } from "../basics/format";
+import { Pace } from "../basics/pacing";
+
 import type { View } from "./view";
 
 /** The models of one moment of training, one for each method. */
-export interface Moment {
+interface Moment {
   /** With the weights as they are now. */
   models: Model[];
   /** The best so far, with calibrated bands, which is slower to make. */
@@ -21,13 +21,13 @@ export interface Moment {
 export interface Course {
   prepare(): Promise<{ data: Data; methods: Options[] }>;
   /** Quick, and called several times a second. */
-  draw(moment: Moment): Promise<void>;
+  draw?(moment: Moment): Promise<void>;
   /** Slower, and called as often as a small share of one core allows. */
   score(moment: Moment): Promise<void>;
   clear(): void;
 }
 
-export type State = "idle" | "preparing" | "running" | "paused" | "finishing" | "done";
+type State = "idle" | "preparing" | "running" | "paused" | "finishing" | "done";
 
 const BUTTON: Record<State, string> = {
   idle: "Train",
@@ -45,6 +45,7 @@ export class Transport {
   #life = new AbortController();
   #starting?: Promise<Training[]>;
   #runs: Training[] = [];
+  #driving?: Promise<void>;
   #state: State = "idle";
   #wanted = false;
   #seconds = 0;
@@ -56,25 +57,30 @@ export class Transport {
     private readonly view: View,
     private readonly course: Course,
   ) {
-    view.part("transport").innerHTML = markup;
     view
       .part("train")
-      .addEventListener("click", () => (this.#wanted ? this.pause() : this.#play()));
+      .addEventListener("click", () => (this.#wanted ? void this.pause() : this.#play()));
     view.part("step").addEventListener("click", () => this.#step());
     view.part("reset").addEventListener("click", () => this.reset());
     this.#show("idle");
   }
 
-  pause(): void {
+  get running(): boolean {
+    return this.#state === "running";
+  }
+
+  /** Resolves once the course has been handed the last models. */
+  async pause(): Promise<void> {
     this.#wanted = false;
     // A failure reaches the page through run().
     for (const run of this.#runs) run.pause().catch(() => {});
+    await this.#driving;
   }
 
   reset(): void {
     this.#life.abort();
     this.#life = new AbortController();
-    this.#starting = undefined;
+    this.#starting = this.#driving = undefined;
     this.#runs = [];
     this.#wanted = false;
     this.#seconds = 0;
@@ -115,7 +121,7 @@ export class Transport {
       this.#wanted = false;
       this.#show("done");
     };
-    body().catch((error) => this.#fail(error, signal));
+    this.#driving = body().catch((error) => this.#fail(error, signal));
   }
 
   async #start(signal: AbortSignal): Promise<Training[]> {
@@ -144,6 +150,7 @@ export class Transport {
   }
 
   async #hand(to: "draw" | "score", signal: AbortSignal): Promise<void> {
+    if (!this.course[to]) return;
     const [state, { step }] = [this.#state, this.#slowest];
     const runs = this.#runs;
     const models = await Promise.all(runs.map((run) => run.preview()));
@@ -170,19 +177,19 @@ export class Transport {
 
   #show(state: State): void {
     const { step, steps } = this.#slowest;
-    const place = `tep ${whole(step)} of ${whole(steps)}`;
+    const place = `${whole(step)} of ${whole(steps)}`;
     const status = {
-      idle: "Not trained yet",
+      idle: "Ready to train",
       preparing: "Preparing the data…",
-      running: `S${place}${this.#timeLeft()}`,
-      paused: `Paused at s${place}`,
+      running: `Step ${place}${this.#timeLeft()}`,
+      paused: `Paused at step ${place}`,
       finishing: "Scoring…",
-      done: `Trained: ${whole(step)} steps in ${duration(this.#seconds)}`,
+      done: `Trained: ${counted(step, "step")} in ${duration(this.#seconds)}`,
     }[state];
     const { view } = this;
     const ended = state === "finishing" || state === "done";
     view.part("status").textContent = status;
-    find<HTMLProgressElement>(view.part("transport"), "progress").value = ended ? 1 : this.#share;
+    view.part<HTMLProgressElement>("progress").value = ended ? 1 : this.#share;
     if (state === view.part("transport").dataset.state) return;
     view.part("transport").dataset.state = this.#state = state;
     view.part("announcement").textContent = status;

@@ -1,5 +1,6 @@
-import { find, make, messageOf } from "./dom";
-import { PIECES } from "./pieces";
+import { messageOf } from "../basics/format";
+import { find, make } from "./dom";
+import pieces from "./pieces.html?raw";
 
 type Field = HTMLInputElement | HTMLSelectElement;
 type Publish = (settings: [string, string][]) => void;
@@ -12,6 +13,19 @@ function assign(field: Field, text: string): boolean {
   if (isCheckbox(field)) field.checked = text === "true";
   else field.value = text;
   return textOf(field) === text && field.checkValidity();
+}
+
+const PIECES = make("div", { innerHTML: pieces });
+
+function fillSlots(root: HTMLElement): void {
+  for (let slot; (slot = root.querySelector("slot"));) {
+    const piece = document.importNode(
+      find<HTMLTemplateElement>(PIECES, `#${slot.name}`).content,
+      true,
+    );
+    piece.querySelector("slot:not([name])")?.replaceWith(...slot.childNodes);
+    slot.replaceWith(piece);
+  }
 }
 
 /**
@@ -33,18 +47,37 @@ export class View {
   /** The markup must be the site's own. */
   constructor(markup: string) {
     this.root.innerHTML = markup;
-    for (const slot of this.root.querySelectorAll("slot")) slot.outerHTML = PIECES[slot.name];
+    fillSlots(this.root);
     this.#fields = [...this.root.querySelectorAll<Field>("input[name], select[name]")];
     this.#defaults = new Map(this.#fields.map((field) => [field.name, textOf(field)]));
     for (const field of this.#fields) {
       // A slider acts as it moves, but goes to the URL only when it is let go.
       if (field.type === "range") field.addEventListener("input", () => this.#notify());
-      field.addEventListener("change", () => field.reportValidity() && this.commit());
+      field.addEventListener("change", () => this.#take(field));
     }
   }
 
   part<Type extends Element = HTMLElement>(name: string): Type {
     return find<Type>(this.root, `[data-part="${name}"]`);
+  }
+
+  input(name: string): HTMLInputElement {
+    return this.part(name);
+  }
+
+  /** Shows the button as busy while it acts, and then any failure. */
+  onClick(name: string, act: () => unknown, report = this.report): void {
+    const button = this.part(name);
+    const run = async () => {
+      button.ariaDisabled = "true";
+      report();
+      try {
+        await act();
+      } finally {
+        button.ariaDisabled = null;
+      }
+    };
+    button.addEventListener("click", () => button.ariaDisabled ?? void run().catch(report));
   }
 
   text(name: string): string {
@@ -71,14 +104,17 @@ export class View {
     this.commit();
   }
 
-  leave(): void {
-    this.onLeave();
-  }
-
   /** Shows a failure in the page or, given nothing, takes it away. */
   readonly report = (error?: unknown): void => {
-    this.part("alert").textContent = error === undefined ? "" : messageOf(error);
+    this.part("alert").textContent = messageOf(error ?? "");
   };
+
+  /** A value that the field does not allow is put back, so that it never seems to be in use. */
+  #take(field: Field): void {
+    if (field.checkValidity()) return this.commit();
+    this.report(`${field.labels?.[0].firstChild?.textContent?.trim()}: ${field.validationMessage}`);
+    assign(field, this.text(field.name));
+  }
 
   #notify(): void {
     const changed = this.#fields.filter(

@@ -1,200 +1,179 @@
-import { load, type Options, type Reading, type TableOptions } from "driftline";
+import { load, type Evaluation, type Options, type Reading } from "driftline";
+import { coalesced } from "../../basics/pacing";
 import { openLab } from "../../lab";
-import { download, messageOf } from "../../ui/dom";
-import { whole } from "../../ui/format";
-import { coalesced } from "../../ui/pacing";
 import { Transport } from "../../ui/transport";
 import { View } from "../../ui/view";
 import { commonOptions } from "../settings";
-import { Browser } from "./browser";
-import { columnsCard } from "./columns";
-import { command, script, type Recipe } from "./recipes";
-import { showScores } from "./scores";
+import { ColumnsCard } from "./columns-card";
+import { ExcerptCard } from "./excerpt-card";
+import { ExportCard } from "./export-card";
+import { heldOutScores, showScores, wholeTableScores } from "./scores";
 import { watchSources } from "./sources";
-import { forget, keep, recall, type Kept } from "./storage";
+import type { OwnModel } from "./storage";
 import markup from "./view.html?raw";
-
-/** A larger file is past what the package reads, and is refused before it is copied. */
-const MOST_BYTES = 800e6;
+import { Work, type Source } from "./work";
 
 export function dataView(): View {
   const view = new View(markup);
   const lab = openLab(view.report);
-  const browser = new Browser(view, lab);
-  const showColumns = columnsCard(view, (options) => void correct(options).catch(view.report));
-  const input = (name: string) => view.part<HTMLInputElement>(name);
+  const work = new Work(view.report);
+  const columns = new ColumnsCard(view, (options) => open({ table: asked!.table, options }));
+  const excerpt = new ExcerptCard(view, lab, (times) => exports.suggest(times));
+  const exports: ExportCard = new ExportCard(view, lab, () => excerpt.picture());
 
-  let work: Kept = {};
+  /** What the visitor last chose, whether or not it can be read. */
+  let asked: Source | undefined;
+  /** Of `work.source`, while that is the table on the page. */
   let reading: Reading | undefined;
-  /** The kept model can be used on the open table. */
-  let fits = false;
-  /** From a paused training. It is shown, but does not replace a finished model in storage. */
-  let draft: Uint8Array<ArrayBuffer> | undefined;
-  const usable = () => draft ?? (fits ? work.model?.bytes : undefined);
+  /** Why `work.model` cannot be used on that table. */
+  let misfit: string | undefined;
+  let origin: OwnModel["origin"];
+  let scored: { model: OwnModel; reading: Reading; evaluation: Evaluation } | undefined;
 
-  async function remember<Name extends keyof Kept>(name: Name, value: Kept[Name]) {
-    work[name] = value;
-    await keep(name, value).catch((error) =>
-      view.report(`This browser will not keep your work over a reload: ${messageOf(error)}`),
-    );
-  }
+  const shownModel = () => reading && (work.draft ?? (misfit ? undefined : work.model));
 
   function trainingOptions(): Options {
     const horizon = (reading?.kind === "paths" && view.text("horizon")) || undefined;
-    return { ...work.options, ...commonOptions(view), horizon };
+    return { ...work.source?.options, ...commonOptions(view), horizon };
   }
 
-  function recipe(): Recipe {
-    const times = input("times").value.trim() || input("times").placeholder;
-    const until = input("until").value.trim() || undefined;
-    return { file: work.table?.name ?? "", options: trainingOptions(), times, until };
+  const mayDropDraft = () =>
+    !work.draft || confirm("The training that was under way will be lost. Open this file anyway?");
+
+  function notice(): string {
+    if (work.model && !asked) return "The model is loaded. Now choose a table to forecast.";
+    if (!reading || !misfit) return "";
+    return `The kept model does not suit this table (${misfit}). A finished training will replace it.`;
   }
 
-  function showRecipes(): void {
-    view.part("script").textContent = script(recipe());
-    view.part("command").textContent = command(recipe());
+  function scoresOf(model?: OwnModel) {
+    if (scored && scored.model === model && scored.reading === reading) {
+      return wholeTableScores(scored.evaluation, scored.reading);
+    }
+    return model?.summary && work.isOnThisTable(model) ? heldOutScores(model.summary) : undefined;
   }
 
-  async function showModel(): Promise<void> {
-    view.part("forget").hidden = !work.table && !work.model;
-    view.part("export-card").hidden = view.part("evaluate").hidden = !usable();
-    const summary = fits && !draft ? work.model?.summary : undefined;
-    await showScores(
-      view,
-      summary && {
-        where: "On data held out from its training",
-        evaluation: summary.heldOut,
-        reading: summary.reading,
-        remarks: [`Training stopped after ${whole(summary.steps)} steps: ${summary.stopped}.`],
+  /** Shows whatever depends on the model. A running training has only its chart. */
+  const showModel = coalesced(async () => {
+    const model = shownModel();
+    const settled = transport.running ? undefined : model;
+    const training = trainingOptions();
+    const caveat = settled && work.caveat(settled, training);
+    view.part("forget").hidden = !asked && !work.model;
+    view.part("notice").textContent = notice();
+    view.part("caveat").textContent = caveat ? `The results below come from ${caveat}.` : "";
+    view.part("evaluate").hidden = !settled;
+    exports.show(
+      settled && {
+        model: settled.bytes,
+        job: {
+          file: work.source!.table.name,
+          reading: work.source!.options,
+          training: caveat ? undefined : training,
+        },
       },
     );
-    await browser.show(usable());
+    await showScores(view, scoresOf(settled));
+    await excerpt.show(model?.bytes);
+  });
+
+  function showTable(read?: Reading): void {
+    reading = read;
+    excerpt.open(read);
+    if (!read) return;
+    for (const element of view.root.querySelectorAll<HTMLElement>("[data-kind]")) {
+      element.hidden = element.dataset.kind !== read.kind;
+    }
   }
 
-  const reopen = coalesced(async () => {
-    const { table, options = {}, model } = work;
-    reading = undefined;
-    fits = false;
-    browser.open();
-    transport.reset();
-    view.part("reading-card").hidden = !table;
-    view.part("file-name").textContent = table?.name ?? "";
-    view.part("reading").textContent = "Reading…";
-    view.part("problem").textContent = "";
-    view.part("training-card").inert = true;
-    const description = table
-      ? await lab.open(table.contents, options, model?.bytes)
-      : { columns: [] };
-    ({ reading } = description);
-    fits = Boolean(reading && model && !description.misfit);
-    showColumns(description, options);
-    view.part("training-card").inert = false;
-    view.part("training-card").hidden = view.part("forecast-card").hidden = !reading;
-    for (const element of view.root.querySelectorAll<HTMLElement>("[data-kind]")) {
-      element.hidden = element.dataset.kind !== reading?.kind;
+  const readAsked = coalesced(async () => {
+    const source = asked;
+    const cards = [view.part("training-card"), view.part("forecast-card")];
+    view.report();
+    columns.showBusy(source?.table.name);
+    for (const card of cards) card.inert = true;
+    showTable();
+    showModel().catch(view.report);
+    // The training waits, with its model kept, until the new table has proved readable.
+    await transport.pause();
+    const found =
+      source && (await lab.open(source.table.contents, source.options, work.model?.bytes));
+    if (source !== asked) return;
+    const isNewTable = source?.table !== work.source?.table;
+    if (found?.reading && isNewTable && !mayDropDraft()) {
+      return open(work.source);
     }
-    view.part("notice").textContent = !model
-      ? ""
-      : !table
-        ? "The model is loaded. Now choose a table to forecast."
-        : reading && !fits
-          ? `The kept model does not suit this table (${description.misfit}). A finished training will replace it.`
-          : "";
-    browser.open(reading);
+    if (source && found?.reading && source !== work.source) {
+      transport.reset();
+      if (isNewTable) exports.clearTimes();
+      work.keepSource(source).catch(view.report);
+    }
+    misfit = found?.misfit;
+    showTable(found?.reading);
+    if (found) columns.show(found, source.options);
+    view.part("back").hidden = Boolean(reading) || !work.source || source === work.source;
+    view.part("back").textContent = isNewTable
+      ? `Go back to ${work.source?.table.name}`
+      : "Go back";
+    for (const card of cards) Object.assign(card, { inert: false, hidden: !reading });
     await showModel();
   });
 
-  async function correct(options: TableOptions): Promise<void> {
-    await Promise.all([remember("options", options), reopen()]);
+  function open(source?: Source): void {
+    if (source?.table !== asked?.table) columns.clear();
+    asked = source;
+    readAsked().catch(view.report);
   }
 
-  const transport = new Transport(view, {
-    prepare: () => Promise.resolve({ data: work.table!.contents, methods: [trainingOptions()] }),
-    draw: () => Promise.resolve(),
+  const transport: Transport = new Transport(view, {
+    prepare() {
+      const { contents, ...table } = work.source!.table;
+      origin = { table, options: trainingOptions() };
+      return Promise.resolve({ data: contents, methods: [origin.options] });
+    },
     // A forecast of a long series is slow, so even the drawing goes at the pace of scoring.
-    async score({ models: [latest], best, state, signal }) {
-      if (state === "running") return browser.show(await latest.save());
-      const [model] = await best();
+    async score({ models: [latest], best, step, state, signal }) {
+      const [model] = state === "running" ? [latest] : await best();
       const bytes = await model.save();
-      if (signal.aborted) return;
-      const unfinished = state === "paused";
-      draft = unfinished ? bytes : undefined;
-      if (!unfinished || !work.model || work.model.unfinished) {
-        fits = true;
-        view.part("notice").textContent = "";
-        await remember("model", { bytes, summary: model.summary, unfinished });
-      }
+      if (signal.aborted || step === 0) return;
+      const own = { bytes, summary: model.summary, unfinished: !model.summary, origin };
+      if (state === "running") work.draft = own;
+      else await work.keepModel(own);
+      if (work.model === own) misfit = undefined;
       await showModel();
     },
     clear() {
-      draft = undefined;
+      work.draft = undefined;
       showModel().catch(view.report);
     },
   });
 
   watchSources(view, {
-    async table(file, options = {}) {
-      if (file.size > MOST_BYTES) throw new Error("The file is over 800 MB. Use the command line.");
-      // A copy, since a picked file can no longer be read once it changes on disk.
-      const contents = await new Response(file.stream()).blob();
-      input("times").value = input("until").value = "";
-      await Promise.all([remember("table", { name: file.name, contents }), correct(options)]);
-    },
+    table: (file, options = {}) =>
+      open({ table: { name: file.name, contents: file, id: Math.random() }, options }),
     async model(file) {
-      await remember("model", { bytes: await (await load(file)).save() });
-      await reopen();
+      const bytes = await (await load(file)).save();
+      if (!mayDropDraft()) return;
+      transport.reset();
+      const kept = work.keepModel({ bytes });
+      open(asked);
+      await kept;
     },
   });
-
-  function onClick(name: string, act: () => Promise<unknown>, report = view.report): void {
-    view.part(name).addEventListener("click", () => {
-      report();
-      act().catch(report);
-    });
-  }
-  const reportExport = (error?: unknown) => {
-    view.part("export-problem").textContent = error === undefined ? "" : messageOf(error);
-  };
-  const saves = {
-    "save-forecast": async () =>
-      download("forecast.csv", await lab.forecastFile(usable()!, recipe().times, recipe().until)),
-    "save-model": () => Promise.resolve(download("model.safetensors", new Blob([usable()!]))),
-    "save-chart": async () => download("chart.png", await browser.picture()),
-  };
-  for (const [name, save] of Object.entries(saves)) onClick(name, save, reportExport);
-  for (const name of ["script", "command"]) {
-    const button = view.part(`copy-${name}`);
-    const copy = async () => {
-      await navigator.clipboard.writeText(view.part(name).textContent);
-      button.textContent = "Copied";
-      setTimeout(() => (button.textContent = "Copy"), 1500);
-    };
-    onClick(`copy-${name}`, copy, reportExport);
-  }
-  onClick("evaluate", async () => {
-    const evaluation = await lab.evaluate(usable()!);
-    const remarks = ["If the model was trained on this table, these scores flatter it."];
-    await showScores(view, { where: "On this table", evaluation, reading: reading!, remarks });
+  view.onClick("back", () => open(work.source));
+  view.onClick("evaluate", async () => {
+    const subject = { model: shownModel()!, reading: reading! };
+    scored = { ...subject, evaluation: await lab.evaluate(subject.model.bytes) };
+    await showModel();
   });
-  onClick("forget", async () => {
-    work = {};
-    await Promise.all([forget(), reopen()]);
-  });
-
-  browser.onSuggestion = (times) => {
-    input("times").placeholder = times;
-    showRecipes();
-  };
-  view.part("export-card").addEventListener("input", showRecipes);
-  view.onSettings = () => {
+  view.onClick("forget", async () => {
     transport.reset();
-    showRecipes();
-  };
-  recall()
-    .then((kept) => {
-      work = { ...kept, ...work };
-      return reopen();
-    })
-    .catch(() => {}); // without storage there is nothing to recall, and `remember` will say so
+    const forgotten = work.forget();
+    open();
+    await forgotten;
+  });
+  view.onSettings = () => transport.reset();
+  addEventListener("beforeunload", (event) => work.draft && event.preventDefault());
+  void work.recall().then(() => open(asked ?? work.source));
   return view;
 }

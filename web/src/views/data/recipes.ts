@@ -1,57 +1,65 @@
 // The JavaScript and the shell commands that do what the page did.
-import type { Options } from "driftline";
+import type { Options, TableOptions } from "driftline";
 
-export interface Recipe {
+export interface Job {
   file: string;
-  options: Options;
-  times: string;
-  until?: string;
+  reading: TableOptions;
+  /** What the model was fitted with. Without it, the downloaded model is used. */
+  training?: Options;
 }
 
-const FLAGS = ["id", "time", "columns", "covariates", "events", "missing", "seed"];
+type Recipe = Job & { times: string; until?: string };
+type Entry = [name: string, value: unknown];
+
+const MODEL_FILE = "model.safetensors";
+
+/** The table's options that a forecast takes from the model. */
+const REMEMBERED = ["kind", "columns", "covariates", "events"];
+
+const given = (object: object): Entry[] =>
+  Object.entries(object).filter(([, value]) => value !== undefined);
+
+function literal(object: object): string {
+  const fields = given(object).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return `{ ${fields.join(", ")} }`;
+}
+
+export function script({ file, reading, training, times, until }: Recipe): string {
+  const source = training
+    ? `fit(data, ${literal(training)})`
+    : `load(await readFile("${MODEL_FILE}"))`;
+  return `import { readFile } from "node:fs/promises";
+import { ${training ? "fit" : "load"} } from "driftline";
+
+const data = await readFile(${JSON.stringify(file)});
+const model = await ${source};
+const ahead = await model.forecast(data, ${literal({ ...reading, times, until })});
+console.log(await ahead.toCsv());`;
+}
 
 /** Names come from the visitor's file, so anything unusual is quoted for a POSIX shell. */
 const word = (text: string) =>
   /^[\w.,:=/-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
-function literal(object: object): string {
-  const fields = Object.entries(object).filter(([, value]) => value !== undefined);
-  return `{ ${fields.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(", ")} }`;
+const setting = ([name, value]: Entry) => `--set ${word(`${name}=${String(value)}`)}`;
+
+const flag = ([name, value]: Entry) =>
+  word(`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}=${String(value)}`);
+
+function fitCommands(path: string, training: Options): string[] {
+  const fit = `driftline fit ${path} --out ${MODEL_FILE}`;
+  // A name that holds a comma can only be given in JSON.
+  const names = Object.values(training).filter(Array.isArray).flat();
+  if (!names.some((name) => String(name).includes(","))) {
+    return [[fit, ...given(training).map(setting)].join(" ")];
+  }
+  return [`printf %s ${word(JSON.stringify(training))} |`, `  ${fit} --options /dev/stdin`];
 }
 
-export function script({ file, options, times, until }: Recipe): string {
-  return `import { readFile } from "node:fs/promises";
-import { fit } from "driftline";
-
-const data = await readFile(${JSON.stringify(file)});
-const options = ${literal(options)};
-const model = await fit(data, options);
-const request = ${literal({ times, until })};
-const ahead = await model.forecast(data, { ...options, ...request });
-console.log(await ahead.toCsv());`;
-}
-
-export function command({ file, options, times, until }: Recipe): string {
+export function command({ file, reading, training, times, until }: Recipe): string {
   const path = word(file.startsWith("-") ? `./${file}` : file);
-  const flag = ([name, value]: [string, unknown]) => {
-    const text = String(value);
-    const isFlag = FLAGS.includes(name) && text !== "";
-    return isFlag ? word(`--${name}=${text}`) : `--set ${word(`${name}=${text}`)}`;
-  };
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  // A model remembers its columns, but not how to settle these two.
-  const spelling = given.filter(([name]) => name === "dateOrder" || name === "decimal");
-  const request = [`--times=${times}`, ...(until ? [`--until=${until}`] : [])].map(word);
-  return [
-    ["driftline fit", path, "--out model.safetensors", ...given.map(flag)],
-    [
-      "driftline forecast model.safetensors",
-      path,
-      "--out forecast.csv",
-      ...request,
-      ...spelling.map(flag),
-    ],
-  ]
-    .map((words) => words.join(" "))
-    .join("\n");
+  const flags = given({ ...reading, times, until }).filter(([name]) => !REMEMBERED.includes(name));
+  const forecast = `driftline forecast ${MODEL_FILE} ${path} --out forecast.csv`;
+  const fit = training ? fitCommands(path, training) : [];
+  return [...fit, [forecast, ...flags.map(flag)].join(" ")].join("\n");
 }

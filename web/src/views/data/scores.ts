@@ -1,7 +1,7 @@
 // How a model scores, beside the baselines.
-import { formatTime, type Evaluation, type Reading } from "driftline";
+import { formatTime, type Evaluation, type Reading, type Summary } from "driftline";
+import { brief, counted, whole } from "../../basics/format";
 import { fillList, fillTable } from "../../ui/dom";
-import { brief, counted, whole } from "../../ui/format";
 import type { View } from "../../ui/view";
 
 const MOST_ROWS = 120;
@@ -40,19 +40,35 @@ function verdict({ rows, wins, rival, noun }: Awaited<ReturnType<typeof rowsOf>>
   return `beats ${rival} for ${wins} of ${counted(rows.length, noun)}`;
 }
 
-/** `where` starts the sentence, as in "On held-out data". With no scores, the card is emptied. */
-export async function showScores(
-  view: View,
-  scores?: { where: string; evaluation: Evaluation; reading: Reading; remarks?: string[] },
-): Promise<void> {
+interface Scores {
+  /** Starts the verdict. */
+  where: string;
+  evaluation: Evaluation;
+  reading: Reading;
+  remark: string;
+}
+
+export const heldOutScores = ({ heldOut, reading, steps, stopped }: Summary): Scores => ({
+  where: "On data held out from its training",
+  evaluation: heldOut,
+  reading,
+  remark: `Training stopped after ${counted(steps, "step")}: ${stopped}.`,
+});
+
+export const wholeTableScores = (evaluation: Evaluation, reading: Reading): Scores => ({
+  where: "On this table",
+  evaluation,
+  reading,
+  remark: "If the model was trained on this table, these scores flatter it.",
+});
+
+/** With no scores, the card is emptied. */
+export async function showScores(view: View, scores?: Scores): Promise<void> {
   const table = scores && (await rowsOf(scores.evaluation, scores.reading));
   const count = table?.rows.length ?? 0;
   view.part("held-out").parentElement!.hidden = count === 0;
   view.part("verdict").textContent =
     table && count > 0 ? `${scores.where}, the model ${verdict(table)}.` : "";
   if (table) fillTable(view.part("held-out"), table.head, table.rows.slice(0, MOST_ROWS));
-  fillList(view.part("score-remarks"), [
-    ...(scores?.remarks ?? []),
-    ...(scores?.evaluation.notes ?? []),
-  ]);
+  fillList(view.part("score-remarks"), scores ? [scores.remark, ...scores.evaluation.notes] : []);
 }

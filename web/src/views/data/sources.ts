@@ -4,8 +4,8 @@ import { make } from "../../ui/dom";
 import type { View } from "../../ui/view";
 import { SAMPLES } from "./samples";
 
-export interface Takers {
-  table(file: File, options?: TableOptions): Promise<void>;
+interface Takers {
+  table(file: File, options?: TableOptions): void;
   model(file: File): Promise<void>;
 }
 

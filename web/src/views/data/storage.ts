@@ -1,17 +1,34 @@
 // What a reload must not lose, in IndexedDB.
-import type { Summary, TableOptions } from "driftline";
-import { clear, createStore, getMany, set } from "idb-keyval";
+import type { Options, Summary, TableOptions } from "driftline";
+import { clear, createStore, getMany, setMany } from "idb-keyval";
+
+export interface OwnTable {
+  name: string;
+  contents: Blob;
+  /** Tells it from another file of the same name. */
+  id?: number;
+}
+
+export interface OwnModel {
+  bytes: Uint8Array<ArrayBuffer>;
+  summary?: Summary;
+  unfinished?: boolean;
+  /** What it was trained on, unless it came from a file. */
+  origin?: { table: Omit<OwnTable, "contents">; options: Options };
+}
 
 export interface Kept {
-  table?: { name: string; contents: Blob };
+  table?: OwnTable;
+  /** The visitor's corrections to how the table is read. */
   options?: TableOptions;
-  model?: { bytes: Uint8Array<ArrayBuffer>; summary?: Summary; unfinished?: boolean };
+  model?: OwnModel;
 }
 
 const store = createStore("driftline", "work");
 
-export async function keep<Name extends keyof Kept>(name: Name, value: Kept[Name]): Promise<void> {
-  await set(name, value, store);
+/** Stores all of the changes, or none. */
+export async function keep(changes: Kept): Promise<void> {
+  await setMany(Object.entries(changes), store);
 }
 
 export async function recall(): Promise<Kept> {

@@ -1,33 +1,27 @@
 import { simulate, truth, type Model, type Table } from "driftline";
+import { extent } from "../../basics/ranges";
 import { fillLegend, type Key } from "../../charts/legend";
 import { LineChart, type Trace } from "../../charts/lines";
-import { extent } from "../../charts/ranges";
 import { ScoreCard } from "../../charts/scores";
 import { onDrag } from "../../charts/surface";
 import { make } from "../../ui/dom";
-import { coalesced } from "../../ui/pacing";
 import { Playhead } from "../../ui/playhead";
-import { Transport } from "../../ui/transport";
 import { View } from "../../ui/view";
 import { BAND, forecastTraces, KNOWN, LATER, observationTraces } from "../forecast-traces";
-import { pathCourse, pathMethods } from "../path-course";
+import { runPathDemo, type Method } from "../path-demo";
 import { seeds } from "../settings";
 import { SYSTEMS } from "./systems";
 import markup from "./view.html?raw";
 
 const STEPS = 100;
 
-const SMALL = { latent: 16, width: 32, batch: 64, learningRate: 3e-3, holdout: 0.05 };
 const REALISED: Key = { label: "Realised path", colour: "muted", mark: "thin" };
 const EXACT: Key = { label: "Exact mean", colour: "ink", mark: "dashed" };
 
 export function pathsView(): View {
   const view = new View(markup);
-  const setup = () => ({
-    ...SYSTEMS[view.text("system")],
-    methods: pathMethods(view, SMALL),
-  });
-  const playhead = new Playhead(view, 9000);
+  const problem = () => SYSTEMS[view.text("system")];
+  const playhead = new Playhead(view, STEPS, 9000);
   const charts = [0, 1].map(() => {
     const chart = new LineChart(
       view.part("charts").appendChild(make("div", { className: "chart" })),
@@ -37,11 +31,10 @@ export function pathsView(): View {
     onDrag(chart.host, move, () => playhead.hold());
     return chart;
   });
-  let models: Model[] = [];
   let step = -1;
 
-  const redraw = coalesced(async () => {
-    const [{ system, observe, span, methods }, current] = [setup(), models];
+  async function draw(methods: Method[], models: Model[]) {
+    const { system, observe, span } = problem();
     // Counting in millions keeps these seeds apart from those of training.
     const path = { count: 1, seed: seeds(view).shown + 3e6 * view.number("path")! };
     const whole = await simulate(system, { ...path, observe: 1 });
@@ -49,7 +42,7 @@ export function pathsView(): View {
     const request = { times: whole.numbers("time"), until: Math.max(step, 0) / STEPS };
     const exact = await truth(system, seen, request);
 
-    const forecasts = await Promise.all(current.map((model) => model.forecast(seen, request)));
+    const forecasts = await Promise.all(models.map((model) => model.forecast(seen, request)));
 
     const names = whole.names.slice(2);
     charts.forEach((chart, index) => (chart.host.hidden = index >= names.length));
@@ -80,33 +73,27 @@ export function pathsView(): View {
       );
       charts[index].mark(request.until);
     });
-  });
+  }
 
+  const redraw = runPathDemo(view, {
+    playhead,
+    settings: ["path"],
+    scores: new ScoreCard(view, { yLabel: "Mean squared error" }, [1e-3, 1]),
+    small: { latent: 16, width: 32, batch: 64, learningRate: 3e-3, holdout: 0.05 },
+    problem,
+    draw,
+    label(methods) {
+      view.part("equation").innerHTML = problem().equation;
+      view.part("story").textContent = problem().story;
+      const band = methods.length === 1 ? [BAND] : [];
+      fillLegend(view.part("legend"), [REALISED, KNOWN, LATER, EXACT, ...methods, ...band]);
+    },
+  });
   playhead.onMove = () => {
     if (Math.round(playhead.position) === step) return;
     step = Math.round(playhead.position);
     playhead.label((step / STEPS).toFixed(2));
-    redraw().catch(view.report);
-  };
-
-  const scores = new ScoreCard(view, { yLabel: "Mean squared error" }, [1e-3, 1]);
-  const course = pathCourse(view, scores, setup, (latest) => {
-    models = latest;
-    return redraw();
-  });
-  const transport = new Transport(view, course);
-
-  view.onLeave = () => transport.pause();
-  view.onSettings = (changed) => {
-    if (changed.some((name) => name !== "path" && name !== "at")) {
-      const { equation, story, methods } = setup();
-      view.part("equation").innerHTML = equation;
-      view.part("story").textContent = story;
-      const band = methods.length === 1 ? [BAND] : [];
-      fillLegend(view.part("legend"), [REALISED, KNOWN, LATER, EXACT, ...methods, ...band]);
-      transport.reset();
-    } else redraw().catch(view.report);
-    if (changed.includes("at")) playhead.restore();
+    redraw();
   };
   return view;
 }

@@ -1,10 +1,9 @@
-export interface PathSystem {
-  system: string;
-  /** The chance that a time is observed, where it is not the system's own. */
-  observe?: number;
+import type { Range } from "../../basics/ranges";
+import type { Problem } from "../path-demo";
+
+interface PathSystem extends Problem {
   /** Values that the chart always has room for. */
-  span: [number, number];
-  tests: { live: number; final: number; until: number };
+  span: Range;
   /** Markup. */
   equation: string;
   story: string;

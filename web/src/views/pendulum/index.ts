@@ -1,20 +1,18 @@
 import { simulate, type Model, type Table } from "driftline";
+import { extent } from "../../basics/ranges";
 import { fillLegend, type Key } from "../../charts/legend";
 import { LineChart, type Trace } from "../../charts/lines";
-import { extent } from "../../charts/ranges";
 import { ScoreCard } from "../../charts/scores";
 import { find, make } from "../../ui/dom";
-import { coalesced } from "../../ui/pacing";
 import { Playhead } from "../../ui/playhead";
-import { Transport } from "../../ui/transport";
 import { View } from "../../ui/view";
-import { pathCourse, pathMethods } from "../path-course";
+import { runPathDemo, type Method } from "../path-demo";
 import { seeds } from "../settings";
 import { pendulumStage, type Swing } from "./stage";
 import markup from "./view.html?raw";
 
+const STEPS = 100;
 const STEP = 0.025;
-const TEST_PATHS = { live: 1000, final: 4000, until: 0 };
 const COORDINATES = {
   angle1: "Inner angle (rad)",
   angle2: "Outer angle (rad)",
@@ -26,14 +24,12 @@ const PAPER = [
   { value: 0.468, label: "Paper, both ideas: 0.468" },
   { value: 0.181, label: "Paper, 5× the data: 0.181" },
 ];
-const SMALL = { latent: 32, width: 64, batch: 32, learningRate: 5e-3, holdout: 0.02 };
 const TRUTH: Key = { label: "True", colour: "ink", mark: "dashed" };
 const SEEN: Key = { label: "Observations", colour: "ink", mark: "rings" };
 
 export function pendulumView(): View {
   const view = new View(markup);
-  const methods = () => pathMethods(view, SMALL);
-  const playhead = new Playhead(view, 5000);
+  const playhead = new Playhead(view, STEPS, 5000);
   const angle = find<HTMLInputElement>(view.root, "#angle");
   const showStage = pendulumStage(view.part("stage"), {
     move(degrees) {
@@ -46,7 +42,6 @@ export function pendulumView(): View {
     const host = view.part("charts").appendChild(make("div", { className: "chart" }));
     return { name, label, chart: new LineChart(host) };
   });
-  let models: Model[] = [];
   let swings: Swing[] = [];
 
   playhead.onMove = () => {
@@ -56,19 +51,19 @@ export function pendulumView(): View {
     for (const { chart } of charts) chart.mark(time);
   };
 
-  const redraw = coalesced(async () => {
-    const [keys, current] = [methods(), models];
+  async function draw(methods: Method[], models: Model[]) {
+    view.part("angle").textContent = angle.ariaValueText = `${view.number("angle")!.toFixed(1)}°`;
     const radians = (view.number("angle")! * Math.PI) / 180;
     const swing = { count: 1, start: [radians, radians, 0, 0], seed: seeds(view).shown };
     const whole = await simulate("pendulum", { ...swing, observe: 1 });
     const seen = await simulate("pendulum", swing);
     const times = whole.numbers("time");
     const forecasts = await Promise.all(
-      current.map((model) => model.forecast(seen, { times, until: 0 })),
+      models.map((model) => model.forecast(seen, { times, until: 0 })),
     );
     const paths: [Key, Table][] = [
       [TRUTH, whole],
-      ...forecasts.map((table, i): [Key, Table] => [keys[i], table]),
+      ...forecasts.map((table, i): [Key, Table] => [methods[i], table]),
     ];
 
     swings = paths.map(([{ colour }, table]) => ({
@@ -90,25 +85,19 @@ export function pendulumView(): View {
       chart.draw(frame, traces, { y: extent([whole.numbers(name)], 0.15) });
     }
     playhead.onMove();
-  });
+  }
 
-  const scores = new ScoreCard(view, { yLabel: "Mean squared error", levels: PAPER }, [0.02, 10]);
-  const setup = () => ({ system: "pendulum", methods: methods(), tests: TEST_PATHS });
-  const course = pathCourse(view, scores, setup, (latest) => {
-    models = latest;
-    return redraw();
+  runPathDemo(view, {
+    playhead,
+    settings: ["angle"],
+    scores: new ScoreCard(view, { yLabel: "Mean squared error", levels: PAPER }, [0.02, 10]),
+    small: { latent: 32, width: 64, batch: 32, learningRate: 5e-3, holdout: 0.02 },
+    problem: () => ({ system: "pendulum", tests: { live: 1000, final: 4000, until: 0 } }),
+    draw,
+    label(methods) {
+      fillLegend(view.part("stage-legend"), [{ ...TRUTH, mark: "rings" }, ...methods]);
+      fillLegend(view.part("legend"), [TRUTH, ...methods, SEEN]);
+    },
   });
-  const transport = new Transport(view, course);
-
-  view.onLeave = () => transport.pause();
-  view.onSettings = (changed) => {
-    view.part("angle").textContent = angle.ariaValueText = `${view.number("angle")!.toFixed(1)}°`;
-    if (changed.includes("at")) playhead.restore();
-    if (changed.some((name) => name !== "angle" && name !== "at")) {
-      fillLegend(view.part("stage-legend"), [{ ...TRUTH, mark: "rings" }, ...methods()]);
-      fillLegend(view.part("legend"), [TRUTH, ...methods(), SEEN]);
-      transport.reset();
-    } else redraw().catch(view.report);
-  };
   return view;
 }

@@ -1,18 +1,19 @@
 import { systems, type Model, type Options, type SnapshotScore } from "driftline";
+import { brief } from "../../basics/format";
+import { coalesced } from "../../basics/pacing";
+import { extent, spaced, type Points } from "../../basics/ranges";
 import { fillLegend, type Key } from "../../charts/legend";
-import { particleChart, type Points, type Scene } from "../../charts/particles";
-import { extent, spaced } from "../../charts/ranges";
+import { particleChart, type Scene } from "../../charts/particles";
 import { ScoreCard } from "../../charts/scores";
 import { openLab } from "../../lab";
 import { fillTable, make } from "../../ui/dom";
-import { brief } from "../../ui/format";
-import { coalesced } from "../../ui/pacing";
 import { Playhead } from "../../ui/playhead";
-import { Transport } from "../../ui/transport";
+import type { Course } from "../../ui/transport";
 import { View } from "../../ui/view";
+import { runDemo } from "../demo";
 import { FORECAST, FORECAST_POINTS, OBSERVED_POINTS } from "../forecast-traces";
 import { commonOptions, seeds } from "../settings";
-import { TIMELINES } from "./timeline";
+import { LAST_FRAME, TIMELINES, type Timeline } from "./timeline";
 import markup from "./view.html?raw";
 
 const SHOWN_POINTS = 500;
@@ -28,7 +29,7 @@ export function populationsView(): View {
   const view = new View(markup);
   // Scoring is slow enough to hold up the drawing, so each has a worker.
   const [drawingLab, scoringLab] = [openLab(view.report), openLab(view.report)];
-  const playhead = new Playhead(view, 6000);
+  const playhead = new Playhead(view, LAST_FRAME, 6000);
   const showScene = particleChart(view.part("particles"));
   const scores = new ScoreCard(view, { yLabel: "W1" }, [0.1, 1]);
   const timeline = () => TIMELINES[view.text("system")];
@@ -37,7 +38,7 @@ export function populationsView(): View {
   let learned: { model: Model; frames: Points[] } | undefined;
   let frame = 0;
 
-  const redraw = coalesced(async () => {
+  const draw = coalesced(async () => {
     if (!truth) return;
     const { frames, trained, unseen } = timeline();
     const time = frames[frame];
@@ -51,10 +52,12 @@ export function populationsView(): View {
     showScene({ ...scene, field: learned && (await driftField(learned.model, truth.axes, time)) });
   });
 
+  const redraw = () => void draw().catch(view.report);
+
   playhead.onMove = () => {
     if (Math.round(playhead.position) === frame) return;
     frame = Math.round(playhead.position);
-    redraw().catch(view.report);
+    redraw();
   };
 
   const loadTruth = coalesced(async () => {
@@ -67,7 +70,7 @@ export function populationsView(): View {
         0.04,
       );
     truth = { frames, axes: ["x1", "x2"].map((label, axis) => ({ label, range: range(axis) })) };
-    await redraw();
+    await draw();
   });
 
   const showTable = (scored: SnapshotScore[]) =>
@@ -80,7 +83,7 @@ export function populationsView(): View {
       ]),
     );
 
-  const transport = new Transport(view, {
+  const course: Course = {
     async prepare() {
       const system = view.text("system");
       const { sigma } = (await systems()).find(({ name }) => name === system)!;
@@ -100,7 +103,7 @@ export function populationsView(): View {
       if (signal.aborted) return;
       learned = { model, frames };
       view.part("formula").textContent = formula || NO_FORMULA;
-      await redraw();
+      await draw();
     },
     async score({ models: [model], step, signal }) {
       const simulation = {
@@ -121,34 +124,29 @@ export function populationsView(): View {
       showTable(snapshots);
     },
     clear() {
-      learned = undefined;
+      truth = learned = undefined;
+      view.part("marks").replaceChildren(...marksOf(timeline()));
       scores.clear([FORECAST, FLOOR]);
       showTable([]);
       view.part("formula").textContent = NO_FORMULA;
-      redraw().catch(view.report);
+      loadTruth().catch(view.report);
     },
-  });
+  };
 
   fillLegend(view.part("legend"), [{ ...OBSERVED_POINTS, label: "True" }, FORECAST_POINTS, DRIFT]);
-  view.onLeave = () => transport.pause();
-  view.onSettings = (changed) => {
-    if (changed.includes("system") || changed.includes("seed")) {
-      truth = undefined;
-      const { frames, trained, unseen } = timeline();
-      const mark = (className: string) => (time: number) => {
-        const element = make("i", { className, title: String(time) });
-        element.style.left = `${(100 * frames.indexOf(time)) / (frames.length - 1)}%`;
-        return element;
-      };
-      view
-        .part("marks")
-        .replaceChildren(...trained.map(mark("trained")), ...unseen.map(mark("unseen-time")));
-      loadTruth().catch(view.report);
-    }
-    if (changed.some((name) => name !== "at")) transport.reset();
-    if (changed.includes("at")) playhead.restore();
-  };
+  scores.describe(`Mean W1 at the unseen times, on ${TEST_POINTS} points`);
+  runDemo(view, course, { playhead, settings: [], redraw });
   return view;
+}
+
+/** The marks under the slider. */
+function marksOf({ frames, trained, unseen }: Timeline): HTMLElement[] {
+  const mark = (className: string) => (time: number) => {
+    const element = make("i", { className, title: String(time) });
+    element.style.left = `${(100 * frames.indexOf(time)) / LAST_FRAME}%`;
+    return element;
+  };
+  return [...trained.map(mark("trained")), ...unseen.map(mark("unseen-time"))];
 }
 
 async function driftField(

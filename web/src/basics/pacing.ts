@@ -6,7 +6,10 @@ export function coalesced(task: () => Promise<void>): () => Promise<void> {
     try {
       while (wanted) {
         wanted = false;
-        await task();
+        // A failure that a later request has overtaken no longer matters.
+        await task().catch((error) => {
+          if (!wanted) throw error;
+        });
       }
     } finally {
       running = undefined;
@@ -14,7 +17,8 @@ export function coalesced(task: () => Promise<void>): () => Promise<void> {
   };
   return () => {
     wanted = true;
-    return (running ??= drain());
+    // Started later, so that a task which asks for itself finds it under way.
+    return (running ??= Promise.resolve().then(drain));
   };
 }
 

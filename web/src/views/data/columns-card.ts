@@ -1,8 +1,8 @@
 // Shows how a table was read, and turns the visitor's corrections into options.
 import type { Reading, TableOptions } from "driftline";
+import { counted } from "../../basics/format";
 import type { Description } from "../../lab/tables";
 import { fillList, fillTable, make } from "../../ui/dom";
-import { counted } from "../../ui/format";
 import type { View } from "../../ui/view";
 
 const MOST_LISTED = 120;
@@ -70,20 +70,48 @@ function sentence({ kind, groups, values, coordinates }: Reading): string {
   return `${size} of ${counted(coordinates.length, "coordinate")}${measured}.`;
 }
 
-export function columnsCard(view: View, correct: (options: TableOptions) => void) {
-  const fields = [...view.root.querySelectorAll<HTMLInputElement>("[data-option]")];
-  let options: TableOptions = {};
-  for (const field of fields) {
-    field.addEventListener("change", () =>
-      correct({ ...options, [field.dataset.option!]: field.value.trim() || undefined }),
-    );
-  }
-  view.part("undo").addEventListener("click", () => correct({}));
+export class ColumnsCard {
+  readonly #fields: HTMLInputElement[];
+  #options: TableOptions = {};
+  /** The options, and what the reader worked out. */
+  #known: TableOptions = {};
 
-  return ({ columns, reading, problem }: Description, given: TableOptions) => {
-    options = given;
-    for (const field of fields)
+  constructor(
+    private readonly view: View,
+    private readonly correct: (options: TableOptions) => void,
+  ) {
+    this.#fields = [...view.root.querySelectorAll<HTMLInputElement>("[data-option]")];
+    for (const field of this.#fields) {
+      field.addEventListener("change", () =>
+        this.#correct({
+          ...this.#options,
+          [field.dataset.option!]: field.value.trim() || undefined,
+        }),
+      );
+    }
+    view.onClick("undo", () => this.#correct({}));
+  }
+
+  /** While a file is being read. With no file, the card is hidden. */
+  showBusy(name?: string): void {
+    const { view } = this;
+    view.part("reading-card").hidden = name === undefined;
+    view.part("file-name").textContent = name ?? "";
+    view.part("reading").textContent = "Reading…";
+    view.part("problem").textContent = "";
+  }
+
+  /** Another file's columns and corrections must not be applied to a new one. */
+  clear(): void {
+    this.show({ columns: [] }, {});
+  }
+
+  show({ columns, reading, problem }: Description, given: TableOptions): void {
+    const { view } = this;
+    this.#options = given;
+    for (const field of this.#fields) {
       field.value = String(given[field.dataset.option as keyof TableOptions] ?? "");
+    }
     view.part("undo").hidden = Object.values(given).every((value) => value === undefined);
     view.part("reading").textContent = reading ? sentence(reading) : "";
     // The reader's messages name the command line's flags.
@@ -92,7 +120,7 @@ export function columnsCard(view: View, correct: (options: TableOptions) => void
 
     const names = columns.map(({ name }) => name);
     const found = reading && lists(reading, names);
-    const known = reading ? { ...given, ...found, id: reading.id, time: reading.time } : given;
+    this.#known = reading ? { ...given, ...found, id: reading.id, time: reading.time } : given;
     // In the long layout, what is measured is named in cells, not in the header.
     const header = new Set(names);
     const variables = Object.values(found ?? {})
@@ -105,9 +133,9 @@ export function columnsCard(view: View, correct: (options: TableOptions) => void
         make("option", { value }, label),
       );
       const select = make("select", { ariaLabel: `Role of ${name}` }, ...choices);
-      select.value = roleOf(name, known, reading && variables.length === 0 ? "unused" : "");
+      select.value = roleOf(name, this.#known, reading && variables.length === 0 ? "unused" : "");
       select.addEventListener("change", () =>
-        correct(withRole(given, known, name, select.value as Role)),
+        this.#correct(withRole(this.#options, this.#known, name, select.value as Role)),
       );
       if (select.ariaLabel === focused) queueMicrotask(() => select.focus());
       return [name, select, sample.map(shortened).join(",  ")];
@@ -117,5 +145,13 @@ export function columnsCard(view: View, correct: (options: TableOptions) => void
     const rest =
       listed.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
     fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest]);
-  };
+  }
+
+  /** A large table takes a while to read, so the next correction may come before it is shown. */
+  #correct(options: TableOptions): void {
+    this.#options = options;
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    this.#known = { ...this.#known, ...Object.fromEntries(given) };
+    this.correct(options);
+  }
 }

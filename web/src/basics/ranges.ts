@@ -1,4 +1,7 @@
-import type { Range } from "./lines";
+export type Range = [number, number];
+
+/** One array for each axis. */
+export type Points = Float64Array[];
 
 /** The range of the finite values, widened on each side by a share of itself. */
 export function extent(columns: Iterable<number>[], margin = 0): Range {

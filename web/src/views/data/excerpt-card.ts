@@ -1,14 +1,13 @@
 // The chart of one path or snapshot of the visitor's table, with its forecast.
-import type { Remote } from "comlink";
 import type { Reading } from "driftline";
+import { whole } from "../../basics/format";
+import { coalesced } from "../../basics/pacing";
 import { fillLegend, type Key } from "../../charts/legend";
 import { LineChart } from "../../charts/lines";
 import { particleChart } from "../../charts/particles";
 import { picture } from "../../charts/picture";
-import type { Lab } from "../../lab/worker";
-import { fillList, make, messageOf } from "../../ui/dom";
-import { whole } from "../../ui/format";
-import { coalesced } from "../../ui/pacing";
+import type { Lab } from "../../lab";
+import { fillList, make } from "../../ui/dom";
 import type { View } from "../../ui/view";
 import {
   BAND,
@@ -23,10 +22,7 @@ import {
 
 const MOST_CHOICES = 1000;
 
-export class Browser {
-  /** Called with times that would suit a forecast of what is shown. */
-  onSuggestion: (times: string) => void = () => {};
-
+export class ExcerptCard {
   readonly #series: LineChart;
   readonly #showScene;
   #reading?: Reading;
@@ -35,11 +31,18 @@ export class Browser {
 
   constructor(
     private readonly view: View,
-    private readonly lab: Remote<Lab>,
+    private readonly lab: Lab,
+    /** Called with times that would suit a forecast of what is shown. */
+    private readonly onSuggestion: (times: string) => void,
   ) {
     this.#series = new LineChart(view.part("series"));
     this.#showScene = particleChart(view.part("particles"));
-    view.part("forecast-card").addEventListener("input", () => void this.#redraw());
+    view
+      .part("forecast-card")
+      .addEventListener("input", () => void this.#redraw().catch(view.report));
+    view
+      .input("path")
+      .addEventListener("change", () => (view.input("path").valueAsNumber = this.#pathNumber));
   }
 
   /** Sets the controls for the table that the lab now holds. */
@@ -55,8 +58,8 @@ export class Browser {
     }
     this.view.part("path-field").hidden = reading.kind !== "paths" || reading.groups < 2;
     for (const name of ["path", "snapshot"]) {
-      this.#input(name).max = String(reading.groups);
-      if (!this.#input(name).checkValidity()) this.#input(name).value = "1";
+      this.view.input(name).max = String(reading.groups);
+      if (!this.view.input(name).checkValidity()) this.view.input(name).value = "1";
     }
   }
 
@@ -70,49 +73,50 @@ export class Browser {
     return picture(host, this.#shown.title, this.#shown.keys);
   }
 
-  #input(name: string) {
-    return this.view.part<HTMLInputElement>(name);
+  /** The nearest path to whatever has been typed. */
+  get #pathNumber(): number {
+    const { valueAsNumber, max } = this.view.input("path");
+    return Math.min(Math.max(Math.round(valueAsNumber) || 1, 1), Number(max));
   }
 
   #say(name: string, text: string): void {
-    this.view.part(`${name}-text`).textContent = this.#input(name).ariaValueText = text;
+    this.view.part(`${name}-text`).textContent = this.view.input(name).ariaValueText = text;
   }
 
   readonly #redraw = coalesced(async () => {
     const reading = this.#reading;
-    if (!reading || !this.#input("path").checkValidity()) return;
-    const percent = this.#input("ahead").valueAsNumber;
+    if (!reading) return;
+    const percent = this.view.input("ahead").valueAsNumber;
     this.#say("ahead", `${percent}% of horizon`);
-    const remarks = this.view.part("forecast-remarks");
     try {
       const draw = reading.kind === "paths" ? this.#drawPath : this.#drawSnapshot;
       const { notes, suggestion, ...shown } = await draw(reading, percent / 100);
       this.#shown = shown;
       fillLegend(this.view.part("legend"), shown.keys);
-      fillList(remarks, this.#model ? notes : ["Train or load a model to see its forecast."]);
+      fillList(this.view.part("forecast-remarks"), notes);
       this.onSuggestion(suggestion);
     } catch (error) {
-      if (reading === this.#reading) fillList(remarks, [`No forecast: ${messageOf(error)}`]);
+      if (reading === this.#reading) throw error; // else the lab holds another table by now
     }
   });
 
   readonly #drawPath = async (reading: Reading, ahead: number) => {
-    const coordinate = this.#input("across").value;
-    const index = this.#input("path").valueAsNumber - 1;
-    const known = this.#input("known").valueAsNumber / 100;
+    const coordinate = this.view.input("across").value;
+    const index = this.#pathNumber - 1;
+    const known = this.view.input("known").valueAsNumber / 100;
     const path = await this.lab.path({ index, coordinate, known, ahead }, this.#model);
     const { x, y, until, forecast, name } = path;
     const title = name ? `${coordinate} of ${reading.id} ${name}` : coordinate;
-    const dateOffset = reading.dates ? reading.timeOffset : undefined;
+
     this.#series.draw(
       {
         xLabel: reading.time,
         yLabel: coordinate,
         description: `${coordinate} against time`,
-        dateOffset,
+        times: reading,
       },
       [
-        ...(forecast ? forecastTraces(forecast.times, forecast.curves) : []),
+        ...(forecast ? forecastTraces(path.times, forecast) : []),
         ...observationTraces(x, y, until),
       ],
       { x: path.range },
@@ -125,8 +129,8 @@ export class Browser {
   };
 
   readonly #drawSnapshot = async (reading: Reading, ahead: number) => {
-    const coordinates = [...new Set(["across", "up"].map((name) => this.#input(name).value))];
-    const index = this.#input("snapshot").valueAsNumber;
+    const coordinates = [...new Set(["across", "up"].map((name) => this.view.input(name).value))];
+    const index = this.view.input("snapshot").valueAsNumber;
     const snapshot = await this.lab.snapshot({ index, coordinates, ahead }, this.#model);
     const { observed, forecast, ranges, timeText } = snapshot;
     const axes = coordinates.map((label, axis) => ({ label, range: ranges[axis] }));

@@ -1,11 +1,13 @@
 // What the two views of simulated paths share: the methods, their data and their test scores.
-import type { Model, Options, SimulateOptions, Variant } from "driftline";
+import type { Model, Options, Variant } from "driftline";
+import { whole } from "../basics/format";
+import { coalesced } from "../basics/pacing";
 import type { Key } from "../charts/legend";
 import type { ScoreCard } from "../charts/scores";
 import { openLab } from "../lab";
-import { whole } from "../ui/format";
 import type { Course } from "../ui/transport";
 import type { View } from "../ui/view";
+import { runDemo, type Picture } from "./demo";
 import { FORECAST } from "./forecast-traces";
 import { commonOptions, seeds } from "./settings";
 
@@ -13,10 +15,10 @@ const TRAINING_PATHS = 20_000;
 
 const COMPARISON_STEPS = { quick: 1500, standard: 6000, thorough: 24_000 };
 
-interface Setup {
+export interface Problem {
   system: string;
+  /** The chance that a time is observed, where it is not the system's own. */
   observe?: number;
-  methods: Method[];
   /** How many fresh paths are scored while training and at its end, and from what history. */
   tests: { live: number; final: number; until: number };
 }
@@ -25,8 +27,19 @@ export interface Method extends Key {
   options: Options;
 }
 
-/** Driftline's default, or two of the paper's variants in a size, `small`, that suits a tab. */
-export function pathMethods(view: View, small: Options): Method[] {
+interface PathDemo extends Omit<Picture, "redraw"> {
+  scores: ScoreCard;
+  /** The size of the paper's variants that suits a tab. */
+  small: Options;
+  problem(): Problem;
+  /** Writes the legends, and whatever else stays the same through a training. */
+  label(methods: Method[]): void;
+  /** Has a model for each method, or none before training. */
+  draw(methods: Method[], models: Model[]): Promise<void>;
+}
+
+/** Driftline's default, or two of the paper's variants. */
+function methodsOf(view: View, small: Options): Method[] {
   const common = commonOptions(view);
   if (view.text("method") !== "compare") {
     return [{ ...FORECAST, options: common }];
@@ -53,44 +66,51 @@ export function pathMethods(view: View, small: Options): Method[] {
   ];
 }
 
-export function pathCourse(
-  view: View,
-  scores: ScoreCard,
-  setup: () => Setup,
-  show: (models: Model[]) => Promise<void>,
-): Course {
+/** Returns the function that draws again. */
+export function runPathDemo(view: View, demo: PathDemo): () => void {
   const lab = openLab(view.report);
+  const methods = () => methodsOf(view, demo.small);
+  let latest: Model[] = [];
+  const draw = coalesced(() => demo.draw(methods(), latest));
+  const redraw = () => void draw().catch(view.report);
+
   const describe = (count: number) => {
-    const { until } = setup().tests;
-    const paths = count > 1 ? `, on ${whole(count)} new paths` : "";
-    view.part("tested").textContent =
-      `${until > 0 ? `From what is seen by ${until}` : "From the start alone"}${paths}`;
+    const { until } = demo.problem().tests;
+    const history = until > 0 ? `From what is seen by ${until}` : "From the start alone";
+    demo.scores.describe(count > 1 ? `${history}, on ${whole(count)} new paths` : history);
   };
-  return {
+  const course: Course = {
     async prepare() {
-      const { system, observe, methods } = setup();
+      const { system, observe } = demo.problem();
       const simulation = { count: TRAINING_PATHS, observe, seed: seeds(view).training };
       const data = await lab.simulated(system, simulation);
-      return { data, methods: methods.map(({ options }) => options) };
+      return { data, methods: methods().map(({ options }) => options) };
     },
-    draw: ({ models }) => show(models),
+    draw({ models }) {
+      latest = models;
+      return draw();
+    },
     async score({ models, step, state, signal }) {
-      const { system, tests } = setup();
+      const { system, tests } = demo.problem();
       const count = state === "finishing" ? tests.final : tests.live;
-      const simulation: SimulateOptions = { count, seed: seeds(view).test };
+      const simulation = { count, seed: seeds(view).test };
       const errors = [];
       for (const model of models) {
         const { paths } = await lab.test(await model.save(), system, simulation, tests.until);
         errors.push(paths!.overall.mse);
       }
       if (signal.aborted) return;
-      scores.add(step, errors);
+      demo.scores.add(step, errors);
       describe(count);
     },
     clear() {
-      scores.clear(setup().methods);
-      describe(setup().tests.live);
-      show([]).catch(view.report);
+      latest = [];
+      demo.label(methods());
+      demo.scores.clear(methods());
+      describe(demo.problem().tests.live);
+      redraw();
     },
   };
+  runDemo(view, course, { ...demo, redraw });
+  return redraw;
 }
