@@ -8,6 +8,7 @@
 #include "read_table.hpp"
 #include "snapshots/frame.hpp"
 #include "timing.hpp"
+#include "transport/distances.hpp"
 
 namespace {
 

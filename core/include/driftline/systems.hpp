@@ -16,6 +16,7 @@ struct SimulateOptions {
   std::optional<Times> times;     // in place of the system's own; they lie on its grid
   std::vector<double> start;      // a fixed starting point, in place of a random one
   std::uint64_t seed = 0;
+  int threads = 0;  // 0 uses every core
 };
 
 struct SystemInfo {

@@ -1,6 +1,8 @@
 #include "api/kinds.hpp"
 #include "driftline/error.hpp"
 #include "model/options.hpp"
+#include "table/messages.hpp"
+#include "table/results.hpp"
 
 namespace driftline {
 namespace {
@@ -19,25 +21,20 @@ Origin load_origin(const ModelFile& file) {
   return origin;
 }
 
-std::optional<double> parse_until(const std::optional<Time>& until, const Schema& schema) {
-  return until ? std::optional(parse_time(*until, schema)) : std::nullopt;
-}
-
 }  // namespace
 
 std::unique_ptr<Tracker> Forecaster::track() const {
-  throw Error(ErrorCode::bad_option, "only a model of paths can track; this one is of snapshots");
+  refuse_option("only a model of paths can track; this one is of snapshots");
 }
 
 Table Forecaster::drift(const Table& /*points*/) const {
-  throw Error(ErrorCode::bad_option, "only a model of snapshots has a drift; this one is of paths");
+  refuse_option("only a model of snapshots has a drift; this one is of paths");
 }
 
 Table Forecaster::sample_paths(const Dataset& /*data*/, const std::vector<double>& /*times*/,
                                std::optional<double> /*until*/,
                                const ForecastOptions& /*options*/) const {
-  throw Error(ErrorCode::bad_option,
-              "only a model of snapshots draws sample paths; this one is of paths");
+  refuse_option("only a model of snapshots draws sample paths; this one is of paths");
 }
 
 Model::Model(std::shared_ptr<const Forecaster> forecaster) : forecaster_(std::move(forecaster)) {}
@@ -100,9 +97,10 @@ Table Model::drift(const Table& points) const { return forecaster_->drift(points
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
   const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
-  Table paths = forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema), parse_until(options.until, arranged.schema), options);
-paths.notes = arranged.notes;
-return paths;
+  Table paths = forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema),
+                                          parse_until(options.until, arranged.schema), options);
+  paths.notes = arranged.notes;
+  return paths;
 }
 
 }  // namespace driftline

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "api/forecaster.hpp"
-#include "api/path_job.hpp"
+#include "paths/jump_ode.hpp"
+#include "scoring/path_scorer.hpp"
 
 namespace driftline {
 
@@ -26,9 +27,7 @@ class PathForecaster final : public Forecaster,
   JumpOde model_;
 };
 
-// Writes one row of a forecast's last columns. Where the path is measured at this very time,
-// `measured` has those values, and the filter gives them back: they are known.
-void write_estimates(const JumpOde& model, std::span<const Estimate> estimates,
-                     std::span<const double> measured, Table& table, std::size_t row);
+// Writes one row of a forecast's last columns.
+void write_estimates(std::span<const Estimate> estimates, Table& table, std::size_t row);
 
 }  // namespace driftline

@@ -1,86 +1,138 @@
 #include "api/path_job.hpp"
 
-#include <array>
-#include <cstdio>
+#include <algorithm>
 
 #include "net/threads.hpp"
 
 namespace driftline {
 
-bool not_after(double time, double limit, const Timing& timing) {
-  return time <= limit + 1e-9 * timing.step + 4e-16 * std::abs(limit);
-}
-
-void Caveats::notice(const Timing& timing, const Stop& stop, double lead) {
-  early |= lead < 0;
-  beyond |= lead > 1.01 * timing.reach || (timing.span > 0 && stop.time > 1.01 * timing.span);
-}
-
-void Caveats::tell(const Timing& timing, std::vector<std::string>& notes) const {
-  if (early) {
-    notes.emplace_back(
-        "some times come before a path's first record; there the forecast is the training data's "
-        "mean and range");
-  }
-  if (beyond) {
-    std::array<char, 32> horizon{};  // a stream would add its locales to the WebAssembly
-    std::snprintf(horizon.data(), horizon.size(), "%g", timing.reach * timing.step);
-    notes.push_back("some times lie beyond the trained horizon of " + std::string(horizon.data()) +
-                    "; forecasts there are extrapolation, and their bands are a guess");
+PathJob::PathJob(const JumpOde& model, const Dataset& data, std::optional<double> until,
+                 int threads)
+    : model_(model),
+      data_(data),
+      rows_(model.shape, model.scaling, data),
+      until_(until),
+      threads_(threads),
+      caveats_(k_most_tasks) {
+  const double* const times = data.times.data();
+  for (std::size_t path = 0; path < data.groups(); ++path) {
+    const double* hidden =
+        std::partition_point(times + data.starts[path], times + data.starts[path + 1],
+                             [&](double time) { return visible(time); });
+    cut_path(model, data, path, hidden - times, pieces_);
   }
 }
 
-void PathJob::run(int threads, std::vector<std::string>& notes,
-                  const std::function<void(const Batch&)>& work) const {
-  constexpr std::size_t k_together = 24;  // whole tiles on every instruction set
-  const std::size_t batches = (data_.groups() + k_together - 1) / k_together;
-  const std::size_t tasks = std::min<std::size_t>(batches, k_most_tasks);
-  std::vector<Caveats> caveats(tasks);
-  Threads(threads).run(static_cast<int>(tasks), [&](int task, int) {
-    Script script(model_, rows_);
-    Predictor predictor(model_);
-    for (std::size_t batch = task; batch < batches; batch += tasks) {
-      script.clear();
-      const std::size_t end = std::min(data_.groups(), (batch + 1) * k_together);
-      work({task, batch * k_together, end, script, predictor, caveats[task]});
-    }
+void PathJob::forecast(const std::vector<double>& times,
+                       const std::function<void(const Answer&)>& receive) {
+  std::vector<Piece> asked = pieces_;
+  std::erase_if(asked, [&](const Piece& piece) { return times_in(piece, times).empty(); });
+  run(asked, [&](int task, std::span<const Piece> pieces, Script& script, Predictor& predictor) {
+    std::vector<Request> requests;
+    for (const Piece& piece : pieces) write_requests(script, piece, times, requests);
+    auto request = requests.begin();
+    predictor.predict(script, [&](int piece, const Stop& stop, double lead) {
+      caveats_[task].notice(model_.timing, stop, lead);
+      const auto [place, measured] = *request++;
+      receive({task, pieces[piece].path, place, lead, predictor.estimates(measured)});
+    });
   });
+}
+
+PathScorer PathJob::score() {
+  std::vector<Piece> scored = pieces_;
+  std::erase_if(scored,
+                [&](const Piece& piece) { return until_ && visible(data_.times[piece.end - 1]); });
+  std::vector<PathScorer> scorers(k_most_tasks, PathScorer(model_.shape.coordinates));
+  run(scored, [&](int task, std::span<const Piece> pieces, Script& script, Predictor& predictor) {
+    for (const Piece& piece : pieces) write_measurements(script, piece);
+    predictor.predict(script, [&](int, const Stop& stop, double lead) {
+      caveats_[task].notice(model_.timing, stop, lead);
+      predictor.score(stop, lead, scorers[task]);
+    });
+  });
+  return PathScorer::total(scorers);
+}
+
+void PathJob::tell_caveats(std::vector<std::string>& notes) const {
   Caveats all;
-  for (const Caveats& some : caveats) all = {all.early || some.early, all.beyond || some.beyond};
+  for (const Caveats& some : caveats_) all.add(some);
   all.tell(model_.timing, notes);
 }
 
-void PathJob::write_requests(Script& script, std::size_t path, const std::vector<double>& times,
-                             std::vector<std::size_t>& rows_at_times) const {
-  script.begin();
-  const std::size_t end = data_.starts[path + 1];
-  std::size_t next_measured = data_.starts[path];
+void PathJob::run(std::span<const Piece> pieces, const Work& work) const {
+  constexpr std::size_t k_together = 24;  // whole tiles on every instruction set
+  const std::size_t batches = (pieces.size() + k_together - 1) / k_together;
+  const std::size_t tasks = std::min<std::size_t>(batches, k_most_tasks);
+  struct Workspace {
+    Workspace(const JumpOde& model, const ScaledRows& rows)
+        : script(model, rows), predictor(model) {}
+    Script script;
+    Predictor predictor;
+  };
+  Threads threads(threads_);
+  std::vector<std::unique_ptr<Workspace>> workspaces(threads.size());
+  threads.run(static_cast<int>(tasks), [&](int task, int worker) {
+    if (!workspaces[worker]) workspaces[worker] = std::make_unique<Workspace>(model_, rows_);
+    auto& [script, predictor] = *workspaces[worker];
+    for (std::size_t first = task * k_together; first < pieces.size();
+         first += tasks * k_together) {
+      script.clear();
+      work(task, pieces.subspan(first, std::min(k_together, pieces.size() - first)), script,
+           predictor);
+    }
+  });
+}
+
+std::span<const double> PathJob::times_in(const Piece& piece, std::span<const double> times) const {
+  const auto from_row = [&](std::size_t row) {
+    return std::ranges::partition_point(
+        times, [&](double time) { return !model_.timing.not_after(data_.times[row], time); });
+  };
+  return {piece.first == data_.starts[piece.path] ? times.begin() : from_row(piece.first),
+          piece.end == data_.starts[piece.path + 1] ? times.end() : from_row(piece.end)};
+}
+
+// Pieces count time from their path's start, so that they round it alike.
+void PathJob::begin(Script& script, const Piece& piece) const {
+  const std::size_t first = data_.starts[piece.path];
+  script.begin(piece.warm_up > first ? std::optional(data_.times[first]) : std::nullopt);
+}
+
+void PathJob::write_requests(Script& script, const Piece& piece, const std::vector<double>& times,
+                             std::vector<Request>& requests) const {
+  begin(script, piece);
+  const Timing& timing = model_.timing;
+  std::size_t next_measured = piece.warm_up;
   std::size_t next_events = next_measured;  // one row behind while requests fall on that row's time
-  for (const double time : times) {
-    for (; next_events < end && not_after(data_.times[next_events], time, model_.timing);
+  for (const double& time : times_in(piece, times)) {
+    for (; next_events < piece.end && timing.not_after(data_.times[next_events], time);
          ++next_events) {
       const double row_time = data_.times[next_events];
-      if (next_measured == next_events)
-        script.add_measurements(row_time, next_measured++, {.input = visible(next_events)});
-      if (not_after(time, row_time, model_.timing)) break;
+      if (next_measured == next_events) {
+        script.add_measurements(row_time, next_measured++, {.input = visible(row_time)});
+      }
+      if (timing.not_after(time, row_time)) break;
       script.add_events(row_time, next_events);
     }
     script.request(time);
-    rows_at_times.push_back(next_measured > next_events && visible(next_events) ? next_events
-                                                                                : k_no_row);
+    const bool at_row = next_measured > next_events && visible(data_.times[next_events]);
+    requests.push_back({static_cast<std::size_t>(&time - times.data()),
+                        at_row ? data_.row(next_events) : std::span<const double>()});
   }
 }
 
-void PathJob::write_measurements(Script& script, std::size_t path) const {
-  script.begin();
-  for (std::size_t row = data_.starts[path]; row < data_.starts[path + 1]; ++row) {
-    const bool scored = until_ ? !visible(row) : script.started();
-    script.add_row(data_.times[row], row, {.input = visible(row), .reported = scored});
+void PathJob::write_measurements(Script& script, const Piece& piece) const {
+  begin(script, piece);
+  for (std::size_t row = piece.warm_up; row < piece.end; ++row) {
+    const bool input = visible(data_.times[row]);
+    const bool scored = until_ ? !input : script.started() && row >= piece.first;
+    script.add_row(data_.times[row], row, {.input = input, .reported = scored});
   }
 }
 
-bool PathJob::visible(std::size_t row) const {
-  return !until_ || not_after(data_.times[row], *until_, model_.timing);
+bool PathJob::visible(double time) const {
+  return !until_ || model_.timing.not_after(time, *until_);
 }
 
 }  // namespace driftline

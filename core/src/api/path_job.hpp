@@ -3,59 +3,64 @@
 #include <functional>
 #include <optional>
 
+#include "api/caveats.hpp"
+#include "paths/pieces.hpp"
 #include "paths/predictor.hpp"
 
 namespace driftline {
-
-// Notices forecasts that the user should be told about.
-struct Caveats {
-  bool early = false;
-  bool beyond = false;
-
-  void notice(const Timing& timing, const Stop& stop, double lead);
-  void tell(const Timing& timing, std::vector<std::string>& notes) const;
-};
-
-// Whether `time` is at or before `limit`, allowing for rounding.
-[[nodiscard]] bool not_after(double time, double limit, const Timing& timing);
 
 // One table's paths, taken through the model a few at a time on all threads.
 class PathJob {
  public:
   // A fixed number of tasks, so that sums do not depend on the thread count.
   static constexpr int k_most_tasks = 32;
-  static constexpr std::size_t k_no_row = -1;
 
-  struct Batch {
-    int task;
-    std::size_t first_path;
-    std::size_t end_path;
-    Script& script;
-    Predictor& predictor;
-    Caveats& caveats;
+  struct Answer {
+    int task;  // one task's answers come one after another, and each path's in order of time
+    std::size_t path;
+    std::size_t request;  // the place of its time
+    double lead;
+    std::span<const Estimate> estimates;
   };
 
-  PathJob(const JumpOde& model, const Dataset& data, std::optional<double> until)
-      : model_(model), data_(data), rows_(model.shape, model.scaling, data), until_(until) {}
+  PathJob(const JumpOde& model, const Dataset& data, std::optional<double> until, int threads);
 
-  // Gives `work` each batch, with an empty script. Adds the batches' caveats to `notes`.
-  void run(int threads, std::vector<std::string>& notes,
-           const std::function<void(const Batch&)>& work) const;
+  // Forecasts every path at each of these sorted times.
+  void forecast(const std::vector<double>& times,
+                const std::function<void(const Answer&)>& receive);
 
-  // Asks for forecasts at increasing times. Appends, for each, the visible row at that very time.
-  void write_requests(Script& script, std::size_t path, const std::vector<double>& times,
-                      std::vector<std::size_t>& rows_at_times) const;
+  // Scores each hidden measurement or, with none hidden, each but a path's first.
+  [[nodiscard]] PathScorer score();
 
-  // Asks for a forecast of each hidden measurement or, with none hidden, of each but the first.
-  void write_measurements(Script& script, std::size_t path) const;
+  // Of all the forecasts so far.
+  void tell_caveats(std::vector<std::string>& notes) const;
 
  private:
-  [[nodiscard]] bool visible(std::size_t row) const;
+  using Work = std::function<void(int task, std::span<const Piece>, Script&, Predictor&)>;
+
+  struct Request {
+    std::size_t place;
+    std::span<const double> measured;  // the visible row at that very time, if there is one
+  };
+
+  // Gives `work` each batch of these pieces, with an empty script.
+  void run(std::span<const Piece> pieces, const Work& work) const;
+
+  [[nodiscard]] std::span<const double> times_in(const Piece& piece,
+                                                 std::span<const double> times) const;
+  void begin(Script& script, const Piece& piece) const;
+  void write_requests(Script& script, const Piece& piece, const std::vector<double>& times,
+                      std::vector<Request>& requests) const;
+  void write_measurements(Script& script, const Piece& piece) const;
+  [[nodiscard]] bool visible(double time) const;
 
   const JumpOde& model_;
   const Dataset& data_;
   ScaledRows rows_;
   std::optional<double> until_;
+  int threads_;
+  std::vector<Piece> pieces_;
+  std::vector<Caveats> caveats_;  // of each task
 };
 
 }  // namespace driftline

@@ -1,9 +1,11 @@
-#include <limits>
+#include <unordered_map>
 
+#include "api/caveats.hpp"
 #include "api/path_forecaster.hpp"
-#include "api/path_table.hpp"
-#include "driftline/error.hpp"
+#include "paths/predictor.hpp"
+#include "table/messages.hpp"
 #include "table/numbers.hpp"
+#include "table/results.hpp"
 
 namespace driftline {
 namespace {
@@ -19,14 +21,21 @@ class PathTracker final : public Tracker {
         rows_(model_.shape, model_.scaling),
         script_(model_, rows_),
         predictor_(model_),
-        lane_(model_.shape) {
+        lane_(model_.shape),
+        band_names_(band_names(schema_)) {
     schema_.id.clear();
+    for (const auto* names : {&schema_.coordinates, &schema_.covariates, &schema_.events}) {
+      for (const std::string& name : *names) places_.emplace(name, places_.size());
+    }
+    for (const std::string& code : schema_.missing) {
+      if (const auto number = plain_number(code)) missing_.push_back(*number);
+    }
   }
 
   void observe(const Time& when, const std::map<std::string, double>& values) override {
     const double time = parse_time(when, schema_);
     if (last_time_ && time <= *last_time_) {
-      throw Error(ErrorCode::bad_option, "each observation must be later than the one before it");
+      refuse_option("each observation must be later than the one before it");
     }
     last_row_ = row_of(values);
     rows_.append(last_row_, last_time_.has_value());
@@ -41,16 +50,16 @@ class PathTracker final : public Tracker {
 
   Forecast forecast(const Times& asked) override {
     const std::vector<double> times = parse_times(asked, schema_);
-    const std::vector<std::size_t> order = time_order(times);
-    Forecast forecast{path_table(schema_, {""}, times, band_names(schema_))};
+    const SortedTimes sorted(times);
+    Forecast forecast{path_table(schema_, {""}, times, band_names_)};
     open_script();
     std::size_t at_last_row = 0;
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      const double time = times[order[i]];
-      if (last_time_ && !not_after(*last_time_, time, model_.timing)) {
-        throw Error(ErrorCode::bad_option, "a tracker cannot forecast before its last observation");
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      const double time = sorted.times[i];
+      if (last_time_ && !model_.timing.not_after(*last_time_, time)) {
+        refuse_option("a tracker cannot forecast before its last observation");
       }
-      if (last_time_ && not_after(time, *last_time_, model_.timing)) {
+      if (last_time_ && model_.timing.not_after(time, *last_time_)) {
         ++at_last_row;
       } else if (last_time_ && i == at_last_row) {
         script_.add_events(*last_time_, 0);
@@ -60,10 +69,10 @@ class PathTracker final : public Tracker {
 
     Caveats caveats;
     std::size_t request = 0;
-    predictor_.predict(script_, lane_, [&](int, const Stop& stop, double lead, auto estimates) {
+    predictor_.predict(script_, lane_, [&](int, const Stop& stop, double lead) {
       caveats.notice(model_.timing, stop, lead);
       const auto measured = request < at_last_row ? std::span(last_row_) : std::span<double>();
-      write_estimates(model_, estimates, measured, forecast.table, order[request++]);
+      write_estimates(predictor_.estimates(measured), forecast.table, sorted.places[request++]);
     });
     caveats.tell(model_.timing, forecast.notes);
     return forecast;
@@ -80,20 +89,14 @@ class PathTracker final : public Tracker {
   }
 
   [[nodiscard]] std::vector<double> row_of(const std::map<std::string, double>& values) const {
-    std::vector<std::string> names = schema_.coordinates;
-    names.insert(names.end(), schema_.covariates.begin(), schema_.covariates.end());
-    names.insert(names.end(), schema_.events.begin(), schema_.events.end());
-    std::vector<double> row(names.size(), std::numeric_limits<double>::quiet_NaN());
+    std::vector<double> row(schema_.width(), k_empty_cell);
     for (const auto& [name, value] : values) {
-      const auto found = std::find(names.begin(), names.end(), name);
-      if (found == names.end()) {
-        throw Error(ErrorCode::bad_option, "the model has no column called \"" + name + "\"");
+      const auto found = places_.find(name);
+      if (found == places_.end()) {
+        refuse_option("the model has no column called \"" + name + "\"");
       }
-      if (std::isinf(value)) throw Error(ErrorCode::bad_option, name + " is infinite");
-      const auto is_value = [number = value](const std::string& code) {
-        return plain_number(code) == number;
-      };
-      if (std::ranges::none_of(schema_.missing, is_value)) row[found - names.begin()] = value;
+      if (std::isinf(value)) refuse_option(name + " is infinite");
+      if (std::ranges::count(missing_, value) == 0) row[found->second] = value;
     }
     return row;
   }
@@ -105,6 +108,9 @@ class PathTracker final : public Tracker {
   Script script_;
   Predictor predictor_;
   Lane lane_;
+  std::vector<std::string> band_names_;
+  std::unordered_map<std::string, std::size_t> places_;  // of each column, in a row
+  std::vector<double> missing_;
   std::optional<double> origin_;
   std::optional<double> last_time_;
   std::vector<double> last_row_;

@@ -20,9 +20,9 @@ class PathTrainer final : public Trainer {
   }
 
   Evaluation score_held_out(std::span<const float> weights) override {
-    Evaluation evaluation{.paths =
-                              driftline::score_held_out(calibrated(weights), learner_.episodes(),
-                                                        origin_.schema.coordinates)};
+    Evaluation evaluation{
+        .paths = driftline::score_held_out(calibrated(weights), learner_.episodes(),
+                                           origin_.schema.coordinates, learner_.threads())};
     if (!learner_.episodes().holds_out()) {
       evaluation.notes.emplace_back(
           "nothing was held out, so these scores are of the training data");
@@ -35,14 +35,21 @@ class PathTrainer final : public Trainer {
   }
 
  private:
-  JumpOde calibrated(std::span<const float> weights) const {
-    JumpOde model = learner_.model(weights);
-    calibrate_bands(model, learner_.episodes());
-    return model;
+  // A fit's model and its summary ask for the same weights, one after the other.
+  const JumpOde& calibrated(std::span<const float> weights) {
+    if (!calibrated_ || !std::ranges::equal(weights, calibrated_weights_)) {
+      JumpOde model = learner_.model(weights);
+      calibrate_bands(model, learner_.episodes(), learner_.threads());
+      calibrated_ = std::move(model);
+      calibrated_weights_.assign(weights.begin(), weights.end());
+    }
+    return *calibrated_;
   }
 
   Origin origin_;
   PathLearner learner_;
+  std::optional<JumpOde> calibrated_;
+  std::vector<float> calibrated_weights_;
 };
 
 }  // namespace

@@ -3,10 +3,8 @@
 #include "api/kinds.hpp"
 #include "api/snapshot_forecaster.hpp"
 #include "driftline/error.hpp"
-#include "model/options.hpp"
 #include "scoring/snapshot_scores.hpp"
 #include "snapshots/methods.hpp"
-#include "table/values.hpp"
 
 namespace driftline {
 namespace {
@@ -32,17 +30,19 @@ class SnapshotTrainer final : public Trainer {
   [[nodiscard]] Evaluation score_held_out(std::span<const float> weights) override {
     const SnapshotModel model{frame_, learner_->judged_model(weights)};
     const TrainingPoints& population = learner_->population();
-    Threads alone(1);
-    Evaluation evaluation;
-    for (const int s : learner_->judged()) {
+    std::vector<int> judged = learner_->judged();
+    std::erase_if(judged, [&](int s) { return population.held_out(s).size() == 0; });
+    Evaluation evaluation{.snapshots = std::vector<SnapshotScore>(judged.size())};
+    Threads(origin_.options.threads).run(static_cast<int>(judged.size()), [&](int task, int) {
+      const int s = judged[task];
       const Sample observed = unscale(population.held_out(s));
-      if (observed.size() == 0) continue;
       const Sample start = unscale(population.head(s - 1, observed.size()));
+      Threads alone(1);
       const std::vector<Sample> moved =
           model.move(start, times_[s - 1], {&times_[s], 1}, SnapshotModel::Route::marginals,
                      origin_.options.seed, alone);
-      evaluation.snapshots.push_back(score_snapshot(times_[s], moved.front(), observed, start));
-    }
+      evaluation.snapshots[task] = score_snapshot(times_[s], moved.front(), observed, start);
+    });
     if (evaluation.snapshots.empty()) {
       evaluation.notes.emplace_back("no points were held out");
     } else if (SdeLearner::refitted(weights)) {
@@ -72,22 +72,6 @@ class SnapshotTrainer final : public Trainer {
   std::unique_ptr<SdeLearner> learner_;
 };
 
-// The groups for which `keep` holds.
-template <class Keep>
-Dataset select_groups(const Dataset& data, Keep keep) {
-  Dataset part{.schema = data.schema, .starts = {0}};
-  for (std::size_t group = 0; group < data.groups(); ++group) {
-    if (!keep(group)) continue;
-    for (std::size_t row = data.starts[group]; row < data.starts[group + 1]; ++row) {
-      part.times.push_back(data.times[row]);
-      part.values.insert(part.values.end(), data.row(row).begin(), data.row(row).end());
-    }
-    part.starts.push_back(part.times.size());
-  }
-  shuffle_snapshots(part);  // into the order that a table of these rows would have
-  return part;
-}
-
 }  // namespace
 
 std::unique_ptr<Trainer> train_snapshots(const Dataset& data, const Origin& origin) {
@@ -97,31 +81,6 @@ std::unique_ptr<Trainer> train_snapshots(const Dataset& data, const Origin& orig
                 "reduce them to principal components");
   }
   return std::make_unique<SnapshotTrainer>(data, origin);
-}
-
-Evaluation leave_one_time_out(const Table& data, const Options& options) {
-  validate(options);
-  const Dataset whole = arrange(data, options.table);
-  if (whole.schema.kind != Kind::snapshots || whole.groups() < 3) {
-    throw Error(ErrorCode::bad_table,
-                "leaving one time out takes snapshots at three times or more");
-  }
-  refuse_foreign_options(options, Kind::snapshots);
-  Evaluation evaluation{.coordinates = whole.schema.coordinates, .notes = whole.notes};
-  for (std::size_t out = 1; out + 1 < whole.groups(); ++out) {
-    const auto trainer =
-        train_snapshots(select_groups(whole, [&](std::size_t group) { return group != out; }),
-                        {whole.schema, options});
-    TrainingLoop loop(trainer->learner());
-    while (loop.step()) {
-    }
-    const Dataset pair =
-        select_groups(whole, [&](std::size_t group) { return group == out || group + 1 == out; });
-    evaluation.snapshots.push_back(trainer->forecaster(loop.best_weights(), false)
-                                       ->evaluate(pair, {}, {.seed = options.seed, .threads = 1})
-                                       .snapshots.front());
-  }
-  return evaluation;
 }
 
 }  // namespace driftline

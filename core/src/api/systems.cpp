@@ -1,8 +1,49 @@
-#include "api/path_systems.hpp"
-#include "api/snapshot_forecaster.hpp"
-#include "driftline/error.hpp"
+#include "api/snapshot_table.hpp"
+#include "systems/path_system.hpp"
+#include "systems/population_systems.hpp"
+#include "table/messages.hpp"
+#include "table/results.hpp"
 
 namespace driftline {
+namespace {
+
+Table path_truth(const PathSystem& system, const Table& data, const Times& times,
+                 const std::optional<Time>& until) {
+  const Dataset paths = arrange(data, system.schema(), {});
+  const std::vector<double> asked = parse_times(times, paths.schema);
+  const std::optional<double> last = parse_until(until, paths.schema);
+  const SortedTimes sorted(asked);
+  const std::size_t d = system.dimension();
+  Table table = path_table(paths.schema, paths.ids, asked, paths.schema.coordinates);
+  const std::span<Column> columns = std::span(table.columns).last(d);
+  for (std::size_t path = 0; path < paths.groups(); ++path) {
+    const std::vector<double> values = system.expect_path(paths, path, sorted.times, last);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      columns[i % d].cells[path * asked.size() + sorted.places[i / d]] = values[i];
+    }
+  }
+  return table;
+}
+
+Table population_truth(const PopulationSystem& system, const Table& data, const Times& times,
+                       const std::optional<Time>& until) {
+  const Schema schema{
+      .kind = Kind::snapshots, .time = "time", .coordinates = system.info().coordinates};
+  const Dataset snapshots = arrange(data, schema, {});
+  const auto mover = [&](const Sample& points, double from, std::span<const double> to) {
+    std::vector<Sample> moved;
+    for (const double time : to) {
+      const Sample& latest = moved.empty() ? points : moved.back();
+      moved.push_back(system.move(latest, time - from, Random(0, moved.size(), 0)));
+      from = time;
+    }
+    return moved;
+  };
+  return moved_snapshots(snapshots, parse_times(times, snapshots.schema),
+                         parse_until(until, snapshots.schema), mover);
+}
+
+}  // namespace
 
 std::vector<SystemInfo> systems() {
   std::vector<SystemInfo> all;
@@ -15,18 +56,18 @@ Table simulate(std::string_view system, const SimulateOptions& options) {
   if (const auto* population = find_population_system(system)) return population->simulate(options);
   std::string names;
   for (const SystemInfo& info : systems()) {
-    if (info.name == system) return simulate_paths(path_system(system), options);
+    if (info.name == system) return path_system(system).simulate(options);
     names += (names.empty() ? "" : ", ") + info.name;
   }
-  throw Error(ErrorCode::bad_option, "there is no system called \"" + std::string(system) +
-                                         "\"; the systems are " + names);
+  refuse_option("there is no system called \"" + std::string(system) + "\"; the systems are " +
+                names);
 }
 
 Table truth(std::string_view system, const Table& data, const Times& times,
             const std::optional<Time>& until) {
   const PopulationSystem* population = find_population_system(system);
   return population != nullptr ? population_truth(*population, data, times, until)
-                               : path_truth(system, data, times, until);
+                               : path_truth(path_system(system), data, times, until);
 }
 
 }  // namespace driftline

@@ -1,6 +1,8 @@
 #include "api/kinds.hpp"
 #include "driftline/error.hpp"
+#include "model/checksum.hpp"
 #include "model/options.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -16,25 +18,25 @@ std::string fingerprint(const Dataset& data, const Options& options) {
   return sum.text();
 }
 
-std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options,
-                                      const Reading& reading) {
+}  // namespace
+
+std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options) {
   refuse_foreign_options(options, data.schema.kind);
   if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
-    throw Error(ErrorCode::bad_option,
-                "the table's times are plain numbers, so horizon, step and skip_time take no unit");
+    refuse_option(
+        "the table's times are plain numbers, so horizon, step and skip_time take no unit");
   }
+  const Reading reading = describe(data);
   const Origin origin{data.schema, options, reading.groups, reading.values};
   return data.schema.kind == Kind::paths ? train_paths(data, origin)
                                          : train_snapshots(data, origin);
 }
 
-}  // namespace
-
 struct Training::State {
   State(const Dataset& data, const Options& options)
       : reading(describe(data)),
         source(fingerprint(data, options)),
-        trainer(make_trainer(data, options, reading)),
+        trainer(make_trainer(data, options)),
         loop(trainer->learner()) {}
 
   Reading reading;

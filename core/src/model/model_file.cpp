@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driftline/error.hpp"
+#include "model/checksum.hpp"
 #include "net/kernels.hpp"
 
 namespace driftline {
@@ -16,11 +17,12 @@ using nlohmann::json;
 
 static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
 
-constexpr int k_format_version = 1;
+constexpr int k_latest_version = 2;
 constexpr std::size_t k_length_bytes = sizeof(std::uint64_t);
 
 std::string checksum(const ModelFile& file) {
   Checksum sum;
+  if (file.version > 1) sum.add(std::to_string(file.version));
   for (const auto& [key, value] : file.metadata) {
     sum.add(key);
     sum.add(value);
@@ -40,15 +42,16 @@ json parse_shallow(std::string_view text) {
   });
 }
 
-void check_version(const ModelFile& file) {
+int read_version(const ModelFile& file) {
   if (!file.metadata.contains("format") || file.text("format") != "driftline") {
     refuse_model("it is a safetensors file, but not one of Driftline's");
   }
   const std::string& version = file.text("format_version");
-  if (version != std::to_string(k_format_version)) {
-    refuse_model("it has format version " + version + ", from a newer release; this one reads " +
-                 std::to_string(k_format_version));
+  for (int known = 1; known <= k_latest_version; ++known) {
+    if (version == std::to_string(known)) return known;
   }
+  refuse_model("it has format version " + version +
+               ", from a newer release; this one reads up to " + std::to_string(k_latest_version));
 }
 
 // The JSON library would cast any number, however large or negative.
@@ -94,15 +97,6 @@ const std::vector<float>& values_of(const ModelFile& file, const std::string& na
 
 void refuse_model(const std::string& reason) {
   throw Error(ErrorCode::bad_model, "cannot use the model file: " + reason);
-}
-
-void Checksum::add_bytes(std::span<const std::byte> bytes) {
-  hash_ = Random(hash_, bytes.size()).bits();
-  for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint64_t)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + at, std::min(sizeof word, bytes.size() - at));
-    hash_ = std::rotl((hash_ ^ word) * 0x9E3779B97F4A7C15U, 29);
-  }
 }
 
 const std::string& ModelFile::text(const std::string& key) const {
@@ -161,7 +155,7 @@ std::string write_model_file(const ModelFile& file) {
   json header;
   json& metadata = header["__metadata__"] = file.metadata;
   metadata["format"] = "driftline";
-  metadata["format_version"] = std::to_string(k_format_version);
+  metadata["format_version"] = std::to_string(file.version);
   metadata["checksum"] = checksum(file);
   std::string data;
   for (const auto& [name, tensor] : file.tensors) {
@@ -190,7 +184,7 @@ ModelFile read_model_file(std::string_view bytes) {
   try {
     json header = parse_shallow(bytes.substr(0, length));
     file.metadata = header.value("__metadata__", file.metadata);
-    check_version(file);
+    file.version = read_version(file);
     header.erase("__metadata__");
     std::size_t claimed = 0;
     for (const auto& [name, entry] : header.items()) {

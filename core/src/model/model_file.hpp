@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -20,6 +19,8 @@ struct Tensor {
 // The contents of a safetensors file. Whatever reads from it throws `bad_model` if the part is
 // absent, has another size, or is not finite.
 struct ModelFile {
+  int version =
+      1;  // the first format that can hold it, so that as many releases as possible open it
   std::map<std::string, std::string> metadata;
   std::map<std::string, Tensor> tensors;
 
@@ -41,20 +42,5 @@ struct ModelFile {
 [[nodiscard]] ModelFile read_model_file(std::string_view bytes);
 
 [[noreturn]] void refuse_model(const std::string& reason);
-
-// A quick hash that notices accidents, not forgery.
-class Checksum {
- public:
-  template <class Contiguous>
-  void add(const Contiguous& items) {
-    add_bytes(std::as_bytes(std::span(items)));
-  }
-  [[nodiscard]] std::string text() const { return std::to_string(hash_); }
-
- private:
-  void add_bytes(std::span<const std::byte> bytes);
-
-  std::uint64_t hash_ = 0;
-};
 
 }  // namespace driftline

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
-#include "driftline/error.hpp"
 #include "model/option_fields.hpp"
 #include "table/dataset.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -118,8 +118,8 @@ T parse_field(std::string_view name, const json& value, const Rule& rule) {
   try {
     return parse<T>(value, rule);
   } catch (const Broken& broken) {
-    throw Error(ErrorCode::bad_option, "option " + std::string(name) + " is " + show(value) +
-                                           ", but must be " + broken.rule);
+    refuse_option("option " + std::string(name) + " is " + show(value) + ", but must be " +
+                  broken.rule);
   }
 }
 
@@ -137,8 +137,7 @@ void set_field(Options& options, std::string_view wanted, const json& value) {
     if (!value.is_null()) field = parse_field<T>(name, seconds ? json(*seconds) : value, rule);
   });
   if (!found) {
-    throw Error(ErrorCode::bad_option,
-                "there is no option " + show(wanted) + "; the options are " + known);
+    refuse_option("there is no option " + show(wanted) + "; the options are " + known);
   }
 }
 
@@ -157,16 +156,16 @@ void Options::set(std::string_view name, std::string_view value) { set_field(*th
 void Options::set_json(std::string_view object) {
   // Options nest no deeper than a list, and copying deep JSON would overflow the stack.
   const auto shallow = [](int depth, json::parse_event_t, json&) {
-    if (depth > 3) throw Error(ErrorCode::bad_option, "the options are nested too deeply");
+    if (depth > 3) refuse_option("the options are nested too deeply");
     return true;
   };
   json fields;
   try {
     fields = json::parse(object, shallow);
   } catch (const json::exception& failure) {
-    throw Error(ErrorCode::bad_option, std::string("the options are not JSON: ") + failure.what());
+    refuse_option(std::string("the options are not JSON: ") + failure.what());
   }
-  if (!fields.is_object()) throw Error(ErrorCode::bad_option, "the options must be a JSON object");
+  if (!fields.is_object()) refuse_option("the options must be a JSON object");
   for (const auto& [name, value] : fields.items()) set_field(*this, name, value);
 }
 
@@ -181,10 +180,9 @@ void refuse_foreign_options(const Options& options, Kind kind) {
   const json defaults = model_fields({});
   const auto refuse = [&](const char* name, const auto& field, const Rule& rule) {
     if (to_value(field, rule) == defaults.value(name, json())) return;
-    throw Error(ErrorCode::bad_option,
-                std::string("option ") + name +
-                    (kind == Kind::paths ? " is for snapshots, but the table was read as paths"
-                                         : " is for paths, but the table was read as snapshots"));
+    refuse_option(std::string("option ") + name +
+                  (kind == Kind::paths ? " is for snapshots, but the table was read as paths"
+                                       : " is for paths, but the table was read as snapshots"));
   };
   if (kind == Kind::paths) {
     each_snapshot_field(options, refuse);

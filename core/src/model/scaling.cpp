@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "driftline/error.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 
@@ -31,7 +31,7 @@ Scaling Scaling::standardising(const Dataset& data) {
     const double mean = sums.sum / sums.count;
     const double variance = sums.squares / sums.count - mean * mean;
     if (!std::isfinite(variance)) {
-      throw Error(ErrorCode::bad_table, "the table has values too large to square, past 1e150");
+      refuse_table("the table has values too large to square, past 1e150");
     }
     scaling.centre[c] = sums.first + mean;
     if (variance > 0) {
@@ -64,6 +64,13 @@ float Scaling::apply(std::size_t column, double value) const {
   constexpr double k_largest = 1e15;  // its square is still a float
   return static_cast<float>(
       std::clamp((value - centre[column]) / scale[column], -k_largest, k_largest));
+}
+
+Rounding::Rounding(const Scaling& scaling) {
+  for (const double scale : scaling.scale) {
+    const double digits = 8 - std::floor(std::log10(scale));
+    factors_.push_back(std::pow(10.0, std::clamp(digits, 0.0, 300.0)));
+  }
 }
 
 }  // namespace driftline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -26,6 +27,20 @@ struct Scaling {
   [[nodiscard]] double undo(std::size_t column, double scaled) const {
     return centre[column] + scale[column] * scaled;
   }
+};
+
+// Digits past a float's precision are noise, and would double the size of a written forecast.
+class Rounding {
+ public:
+  explicit Rounding(const Scaling& scaling);
+
+  [[nodiscard]] double operator()(std::size_t column, double value) const {
+    const double shifted = value * factors_[column];
+    return std::abs(shifted) < 1e15 ? std::nearbyint(shifted) / factors_[column] : value;
+  }
+
+ private:
+  std::vector<double> factors_;
 };
 
 }  // namespace driftline

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "net/kernels.hpp"
+#include "net/dense.hpp"
 
 namespace driftline {
 namespace {
@@ -42,22 +42,13 @@ Rows Tape::push(int rows) {
 
 Rows Tape::forward() {
   const Kernels& kernel = kernels();
-  const float* weights = parameters_.values().data();
   for (std::size_t i = 0; i < layers_.size(); ++i) {
-    const Layer& layer = layers_[i];
     const bool hidden = i + 1 < layers_.size();
     const Rows out = hidden ? activations_[i + 1].from(first_) : output_.from(0);
-    kernel.multiply({.a = activations_[i][first_],
-                     .a_stride = activations_[i].stride(),
-                     .b = weights + layer.offset,
-                     .b_stride = layer.stride(),
-                     .c = out.data,
-                     .c_stride = out.stride,
-                     .rows = rows_,
-                     .columns = layer.outputs,
-                     .depth = layer.inputs,
-                     .finish = hidden ? Finish::tanh : Finish::store,
-                     .bias = weights + layer.bias_offset()});
+    Product product =
+        forward_product(parameters_, layers_[i], activations_[i].from(first_), rows_, out);
+    if (hidden) product.finish = Finish::tanh;
+    kernel.multiply(product);
     if (hidden && keep_ < 1) {
       kernel.drop(out.data, rows_ * out.stride, keep_, static_cast<std::uint32_t>(random_.bits()));
     }
@@ -85,20 +76,13 @@ Rows Tape::pop(int rows) {
 Rows Tape::backward(int columns, bool squashed) {
   const int row = room_ - unsettled_;
   for (std::size_t i = layers_.size(); i-- > (columns > 0 ? 0U : 1U);) {
-    const Layer& layer = layers_[i];
     const Rows out = i > 0 ? slopes_[i - 1].from(row) : input_slope_.from(0);
-    kernels().multiply({.a = slopes_[i][row],
-                        .a_stride = slopes_[i].stride(),
-                        .b = parameters_.transposed().data() + layer.transposed_offset,
-                        .b_stride = padded(layer.inputs),
-                        .c = out.data,
-                        .c_stride = out.stride,
-                        .rows = rows_,
-                        .columns = i > 0 ? layer.inputs : columns,
-                        .depth = layer.outputs,
-                        .finish = i > 0 || squashed ? Finish::tanh_slope : Finish::store,
-                        .activations = activations_[i][first_],
-                        .keep = i > 0 ? keep_ : 1});
+    Product product = backward_product(parameters_, layers_[i], slopes_[i].from(row), rows_, out);
+    product.activations = activations_[i][first_];
+    if (i > 0 || squashed) product.finish = Finish::tanh_slope;
+    if (i > 0) product.keep = keep_;
+    if (i == 0) product.columns = columns;
+    kernels().multiply(product);
   }
   return input_slope_.from(0);
 }
@@ -106,27 +90,8 @@ Rows Tape::backward(int columns, bool squashed) {
 void Tape::flush() {
   if (unsettled_ == 0) return;
   for (std::size_t i = 0; i < layers_.size(); ++i) {
-    const Layer& layer = layers_[i];
-    Product product{.a = activations_[i][height_],
-                    .a_stride = activations_[i].stride(),
-                    .b = slopes_[i][room_ - unsettled_],
-                    .b_stride = slopes_[i].stride(),
-                    .c = gradient_ + layer.offset,
-                    .c_stride = layer.stride(),
-                    .rows = layer.inputs,
-                    .columns = layer.outputs,
-                    .depth = unsettled_,
-                    .transpose_a = true,
-                    .finish = Finish::add};
-    kernels().multiply(product);
-
-    // The bias is the weight of an input that is 1 in every row.
-    static constexpr float k_one = 1;
-    product.a = &k_one;
-    product.a_stride = 0;
-    product.c = gradient_ + layer.bias_offset();
-    product.rows = 1;
-    kernels().multiply(product);
+    add_gradient(layers_[i], activations_[i].from(height_), slopes_[i].from(room_ - unsettled_),
+                 unsettled_, unsettled_, gradient_);
   }
   unsettled_ = 0;
 }

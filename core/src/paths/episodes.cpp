@@ -3,12 +3,14 @@
 #include <limits>
 #include <numeric>
 
-#include "driftline/error.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
 
 constexpr double k_never = std::numeric_limits<double>::infinity();
+
+constexpr int k_held_out_batch = 32;
 
 // Streams of random numbers.
 enum : std::uint8_t { k_split = 1, k_held_out };
@@ -30,8 +32,7 @@ Episodes::Episodes(const Dataset& data, const Recipe& recipe, const JumpOde& mod
     held_out_ = training_;
   }
   if (training_.empty()) {
-    throw Error(ErrorCode::bad_table,
-                "no measurement follows another record of its path within the horizon");
+    refuse_table("no measurement follows another record of its path within the horizon");
   }
   Random random(recipe.seed, k_held_out);
   random.shuffle(held_out_);
@@ -139,15 +140,24 @@ void Episodes::write(Script& script, std::size_t index, double progress, Random&
         random);
 }
 
-void Episodes::write_held_out(Script& script, int index) const {
-  Random random(recipe_.seed, k_held_out, index);
-  Plan plan = plain_plan(Skipping::all, 1);
-  if (recipe_.skipping == Skipping::mixed) {
-    plan = mixed_plan(held_out_[index % held_out_.size()], 1, random);
-    plan.hide_first = false;
-    plan.keep = 1;
+int Episodes::held_out_batches() const {
+  return (held_out_count_ + k_held_out_batch - 1) / k_held_out_batch;
+}
+
+void Episodes::write_held_out(Script& script, int batch) const {
+  script.clear();
+  const int first = batch * k_held_out_batch;
+  for (int index = first; index < std::min(held_out_count_, first + k_held_out_batch); ++index) {
+    Random random(recipe_.seed, k_held_out, index);
+    const Opening opening = held_out_[index % held_out_.size()];
+    Plan plan = plain_plan(Skipping::all, 1);
+    if (recipe_.skipping == Skipping::mixed) {
+      plan = mixed_plan(opening, 1, random);
+      plan.hide_first = false;
+      plan.keep = 1;
+    }
+    write(script, opening, plan, random);
   }
-  write(script, held_out_[index % held_out_.size()], plan, random);
 }
 
 void Episodes::write(Script& script, Opening opening, const Plan& plan, Random& random) const {

@@ -22,9 +22,9 @@ class Episodes {
   // `progress` runs from 0 to 1 over the training.
   void write(Script& script, std::size_t index, double progress, Random& random) const;
 
-  // The same ones every time.
-  [[nodiscard]] int held_out_count() const { return held_out_count_; }
-  void write_held_out(Script& script, int index) const;
+  // The same ones every time. A batch replaces what the script held.
+  [[nodiscard]] int held_out_batches() const;
+  void write_held_out(Script& script, int batch) const;
 
   // About how many independent paths those are worth. Neighbouring windows share their errors.
   [[nodiscard]] double held_out_worth() const {

@@ -1,36 +1,33 @@
 #include "paths/held_out.hpp"
 
+#include "model/quantile.hpp"
 #include "paths/predictor.hpp"
-#include "paths/quantile.hpp"
 
 namespace driftline {
 namespace {
 
+// A fixed number of tasks, so that sums do not depend on the thread count.
+constexpr int k_tasks = 16;
+
+// Writes a task's share of the held-out episodes, a batch at a time, and calls `use` after each.
 template <class Use>
-void each_held_out_script(const JumpOde& model, const Episodes& episodes, Use use) {
-  constexpr int k_together = 32;
-  Script script(model, episodes.rows());
-  for (int i = 0; i < episodes.held_out_count(); ++i) {
-    episodes.write_held_out(script, i);
-    if (script.paths() < k_together && i + 1 < episodes.held_out_count()) continue;
-    use(script);
-    script.clear();
+void each_held_out_batch(const Episodes& episodes, int task, Script& script, Use use) {
+  for (int batch = task; batch < episodes.held_out_batches(); batch += k_tasks) {
+    episodes.write_held_out(script, batch);
+    use();
   }
 }
 
-double band_factor(std::vector<float>& ratios, double share) {
-  return std::clamp(quantile(ratios, share), 0.05F, 100.F);
-}
+// Errors over the band's distance on their side: lower then upper, for each coordinate.
+using Ratios = std::vector<std::vector<float>>;
 
-}  // namespace
-
-void calibrate_bands(JumpOde& model, const Episodes& episodes) {
+Ratios band_ratios(const JumpOde& model, const Episodes& episodes, int task) {
   const int d = model.shape.coordinates;
-  std::vector<std::vector<float>> sides(2 * d);  // errors over the band's distances
-  std::vector<float> pooled;
+  Ratios sides(2 * d);
+  Script script(model, episodes.rows());
   Rollout rollout(model);
   std::vector<Lane> lanes;
-  each_held_out_script(model, episodes, [&](const Script& script) {
+  each_held_out_batch(episodes, task, script, [&] {
     rollout.forward(script.cast(lanes));
     for (int i = -1; const Visit& visit : rollout.visits()) {
       const float* forecast = rollout.before[++i];
@@ -39,10 +36,36 @@ void calibrate_bands(JumpOde& model, const Episodes& episodes) {
         if (std::isnan(error) || model.population.least[c] == model.population.most[c]) continue;
         sides[2 * c].push_back(-error / rollout.band(visit)[2 * c]);
         sides[2 * c + 1].push_back(error / rollout.band(visit)[2 * c + 1]);
-        pooled.push_back(std::max(sides[2 * c].back(), sides[2 * c + 1].back()));
       }
     }
   });
+  return sides;
+}
+
+int task_count(const Episodes& episodes) { return std::min(k_tasks, episodes.held_out_batches()); }
+
+double band_factor(std::vector<float>& ratios, double share) {
+  return std::clamp(quantile(ratios, share), 0.05F, 100.F);
+}
+
+}  // namespace
+
+void calibrate_bands(JumpOde& model, const Episodes& episodes, Threads& threads) {
+  const int d = model.shape.coordinates;
+  std::vector<Ratios> parts(task_count(episodes));
+  threads.run(task_count(episodes),
+              [&](int task, int) { parts[task] = band_ratios(model, episodes, task); });
+  Ratios sides(2 * d);
+  std::vector<float> pooled;
+  for (const Ratios& part : parts) {
+    for (int side = 0; side < 2 * d; ++side) {
+      sides[side].insert(sides[side].end(), part[side].begin(), part[side].end());
+    }
+  }
+  for (int side = 0; side < 2 * d; side += 2) {
+    std::ranges::transform(sides[side], sides[side + 1], std::back_inserter(pooled),
+                           std::ranges::max);
+  }
   if (pooled.empty()) return;
 
   // A tail's quantile needs many values: with few, lean on the factor of all coordinates together.
@@ -58,15 +81,18 @@ void calibrate_bands(JumpOde& model, const Episodes& episodes) {
 }
 
 PathScores score_held_out(const JumpOde& model, const Episodes& episodes,
-                          const std::vector<std::string>& coordinates) {
-  Predictor predictor(model);
-  PathScorer scorer(coordinates.size());
-  each_held_out_script(model, episodes, [&](const Script& script) {
-    predictor.predict(script, [&](int, const Stop& stop, double lead, auto) {
-      predictor.score(stop, lead, scorer);
+                          const std::vector<std::string>& coordinates, Threads& threads) {
+  std::vector<PathScorer> scorers(task_count(episodes), PathScorer(coordinates.size()));
+  threads.run(task_count(episodes), [&](int task, int) {
+    Script script(model, episodes.rows());
+    Predictor predictor(model);
+    each_held_out_batch(episodes, task, script, [&] {
+      predictor.predict(script, [&](int, const Stop& stop, double lead) {
+        predictor.score(stop, lead, scorers[task]);
+      });
     });
   });
-  return scorer.scores(coordinates, model.timing.step);
+  return PathScorer::total(scorers).scores(coordinates, model.timing.step);
 }
 
 }  // namespace driftline

@@ -127,14 +127,14 @@ class FilterJump final : public Jump {
 
   // Paths often start close together, and how they differ there may decide everything after.
   [[nodiscard]] float first_value(int c, float value) const {
-    const Observed& usual = model_.population;
+    const Population& usual = model_.population;
     return static_cast<float>(std::asinh((value - usual.first_mean[c]) / usual.first_spread[c]));
   }
 
   void describe(const Arrival& arrival, int row, float* to) {
     Lane& lane = *arrival.lane;
     const Stop& stop = *arrival.stop;
-    const Observed& usual = model_.population;
+    const Population& usual = model_.population;
     float* error = errors_[row];
     float* magnifier = magnifiers_[row];
     to = put(to, std::span(lane.state).first(state_));

@@ -54,7 +54,7 @@ double Timing::origin(double first) const {
   return shared_start && late >= -gap && late <= span ? start : first;
 }
 
-JumpOde::JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Observed population)
+JumpOde::JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Population population)
     : shape(shape),
       timing(timing),
       scaling(std::move(scaling)),
@@ -91,7 +91,7 @@ JumpOde JumpOde::load(const ModelFile& file, const Schema& schema) {
       (shape.feedback && !shape.published())) {
     refuse_model("its sizes do not fit together");
   }
-  Observed population;
+  Population population;
   each_population_list(population, [&](const char* key, std::vector<double>& list) {
     list = file.numbers(key, shape.coordinates);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "driftline/options.hpp"
@@ -41,10 +42,15 @@ struct Timing {
 
   // The origin of a path whose first record is at `first`.
   [[nodiscard]] double origin(double first) const;
+
+  // Whether one of the data's times is at or before another, allowing for rounding.
+  [[nodiscard]] bool not_after(double time, double limit) const {
+    return time <= limit + 1e-9 * step + 4e-16 * std::abs(limit);
+  }
 };
 
 // What training saw of each coordinate, in scaled units.
-struct Observed {
+struct Population {
   std::vector<double> mean;
   std::vector<double> lower;  // the central 90%
   std::vector<double> upper;
@@ -58,7 +64,7 @@ struct Observed {
 
 struct JumpOde {
   // With all weights zero.
-  JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Observed population);
+  JumpOde(const Shape& shape, const Timing& timing, Scaling scaling, Population population);
 
   [[nodiscard]] static JumpOde load(const ModelFile& file, const Schema& schema);
   void save(ModelFile& file) const;
@@ -68,7 +74,7 @@ struct JumpOde {
   Shape shape;
   Timing timing;
   Scaling scaling;
-  Observed population;
+  Population population;
 
   Parameters parameters;
   Network field;

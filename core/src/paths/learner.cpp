@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/schedule.hpp"
+#include "paths/population.hpp"
 
 namespace driftline {
 namespace {
@@ -11,11 +12,10 @@ namespace {
 enum : std::uint8_t { k_order = 11, k_episode, k_dropout };
 
 constexpr double k_band_rate = 5e-3;
-constexpr int k_validated_together = 32;
 
 JumpOde untrained_model(const Dataset& data, const Recipe& recipe) {
   Scaling scaling = recipe.scaled ? path_scaling(data) : Scaling::identity(data.schema.width());
-  Observed population = survey_population(data, scaling, recipe.windowed);
+  Population population = survey_population(data, scaling, recipe.windowed);
   JumpOde model(recipe.shape, recipe.timing, std::move(scaling), std::move(population));
   model.initialise(recipe.seed);
   return model;
@@ -122,14 +122,10 @@ void PathLearner::average(int step) {
 }
 
 double PathLearner::validate() {
-  const int count = episodes_.held_out_count();
-  sums_.resize((count + k_validated_together - 1) / k_validated_together);
+  sums_.resize(episodes_.held_out_batches());
   threads_.run(static_cast<int>(sums_.size()), [&](int task, int worker) {
     Workspace& space = workspace(validating_spaces_, worker, averaged_);
-    const int first = task * k_validated_together;
-    for (int i = first; i < std::min(count, first + k_validated_together); ++i) {
-      episodes_.write_held_out(space.script, i);
-    }
+    episodes_.write_held_out(space.script, task);
     space.rollout.forward(space.script.cast(space.lanes),
                           {.read_after = recipe_.loss == Loss::paper});
     sums_[task] =

@@ -5,13 +5,10 @@
 namespace driftline {
 
 Predictor::Predictor(const JumpOde& model)
-    : model_(model), rollout_(model), estimates_(model.shape.coordinates) {
-  // Digits past a float's precision are noise, and would double the size of a written forecast.
-  for (int c = 0; c < model.shape.coordinates; ++c) {
-    const double digits = 8 - std::floor(std::log10(model.scaling.scale[c]));
-    decimals_.push_back(std::pow(10.0, std::clamp(digits, 0.0, 300.0)));
-  }
-}
+    : model_(model),
+      rollout_(model),
+      rounded_(model.scaling),
+      estimates_(model.shape.coordinates) {}
 
 void Predictor::predict(const Script& script, const Receive& receive) {
   run(script, script.cast(lanes_), nullptr, receive);
@@ -26,6 +23,15 @@ void Predictor::predict(const Script& script, const Lane& from, const Receive& r
 void Predictor::follow(const Script& script, Lane& lane) {
   lane.stops = script.stops(0);
   rollout_.forward({&lane, 1});
+}
+
+std::span<const Estimate> Predictor::estimates(std::span<const double> measured) {
+  if (measured.empty() || model_.shape.published()) return estimates_;
+  for (std::size_t c = 0; c < estimates_.size(); ++c) {
+    Estimate& estimate = estimates_[c];
+    if (!std::isnan(measured[c])) estimate.mean = estimate.lower = estimate.upper = measured[c];
+  }
+  return estimates_;
 }
 
 void Predictor::score(const Stop& stop, double lead, PathScorer& scorer) const {
@@ -53,13 +59,13 @@ void Predictor::run(const Script& script, std::span<Lane> lanes, const Lane* fro
     }
     for (const Stop& stop : script.early(path)) {
       estimate_from_population();
-      receive(path, stop, -1, estimates_);
+      receive(path, stop, -1);
     }
     for (const Stop& stop : script.stops(path)) {
       if (stop.reported) {
         const int visit = visit_of_stop_[&stop - first_stop];
         estimate(visit);
-        receive(path, stop, std::max(visits[visit].lead, 0.F), estimates_);
+        receive(path, stop, std::max(visits[visit].lead, 0.F));
       }
       for (int c = 0; stop.input && c < d; ++c) {
         if (!std::isnan(stop.row[c])) last_[c] = stop.row[c];
@@ -71,7 +77,7 @@ void Predictor::run(const Script& script, std::span<Lane> lanes, const Lane* fro
 void Predictor::estimate(int visit) {
   const float* forecast = rollout_.before[visit];
   const float* band = rollout_.band(rollout_.visits()[visit]);
-  const Observed& population = model_.population;
+  const Population& population = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     if (population.least[c] == population.most[c]) {
       finish(c, last_[c], last_[c], last_[c]);
@@ -83,7 +89,7 @@ void Predictor::estimate(int visit) {
 }
 
 void Predictor::estimate_from_population() {
-  const Observed& population = model_.population;
+  const Population& population = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     const double mean = population.mean[c];
     finish(c, mean, std::min(mean, population.lower[c]), std::max(mean, population.upper[c]));
@@ -104,9 +110,7 @@ void Predictor::finish(int c, double mean, double lower, double upper) {
   const bool floored = model_.population.floor[c] > 0 && last > -1e-6 * model_.scaling.scale[c];
   const auto written = [&](double scaled) {
     const double value = unscaled(scaled);
-    if (floored && value <= 0) return 0.0;
-    const double shifted = value * decimals_[c];
-    return std::abs(shifted) < 1e15 ? std::nearbyint(shifted) / decimals_[c] : value;
+    return floored && value <= 0 ? 0.0 : rounded_(c, value);
   };
   estimates_[c] = {written(mean), written(lower), written(upper), last,
                    unscaled(model_.population.mean[c])};

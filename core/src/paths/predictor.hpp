@@ -13,8 +13,7 @@ class Predictor {
  public:
   // Called for each reported stop, path by path and in order of time. The lead time is in steps,
   // and negative before a path's start, where the forecast is the training population's.
-  using Receive =
-      std::function<void(int path, const Stop& stop, double lead, std::span<const Estimate>)>;
+  using Receive = std::function<void(int path, const Stop& stop, double lead)>;
 
   explicit Predictor(const JumpOde& model);
 
@@ -25,6 +24,10 @@ class Predictor {
 
   // Takes the lane itself through a script of one path.
   void follow(const Script& script, Lane& lane);
+
+  // While a stop is being received. Where the path is `measured` at this very time, the filter
+  // gives those values back: they are known.
+  [[nodiscard]] std::span<const Estimate> estimates(std::span<const double> measured);
 
   // While a stop is being received: scores its estimates against its measurements.
   void score(const Stop& stop, double lead, PathScorer& scorer) const;
@@ -40,7 +43,7 @@ class Predictor {
   std::vector<Lane> lanes_;
   std::vector<int> visit_of_stop_;
   std::vector<double> last_;
-  std::vector<double> decimals_;
+  Rounding rounded_;
   std::vector<Estimate> estimates_;
 };
 

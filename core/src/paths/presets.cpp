@@ -1,6 +1,6 @@
 #include "paths/presets.hpp"
 
-#include "driftline/error.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -11,7 +11,7 @@ void fill(std::optional<T>& field, std::type_identity_t<T> value) {
 }
 
 void require(bool holds, const char* message) {
-  if (!holds) throw Error(ErrorCode::bad_option, message);
+  if (!holds) refuse_option(message);
 }
 
 void fill_published(Options& options) {

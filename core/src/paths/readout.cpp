@@ -1,7 +1,7 @@
 #include "paths/readout.hpp"
 
 #include "net/kernels.hpp"
-#include "paths/lane.hpp"
+#include "paths/row_loops.hpp"
 
 namespace driftline {
 

@@ -9,6 +9,8 @@
 #include "paths/episodes.hpp"
 #include "paths/flow.hpp"
 #include "paths/presets.hpp"
+#include "paths/survey.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -30,9 +32,8 @@ double choose_horizon(const Survey& survey, const Options& options, bool long_se
     return std::clamp(survey.span / 4, survey.usual_gap, k_gaps_a_horizon * survey.usual_gap);
   }
   if (*options.horizon < survey.usual_gap * 0.999) {
-    throw Error(ErrorCode::bad_option,
-                "option horizon is shorter than the usual time between observations, " +
-                    std::to_string(survey.usual_gap) + ", so training would see none");
+    refuse_option("option horizon is shorter than the usual time between observations, " +
+                  std::to_string(survey.usual_gap) + ", so training would see none");
   }
   return std::min(*options.horizon, survey.span);
 }
@@ -89,8 +90,8 @@ Shape choose_shape(const Schema& schema, const Survey& survey, const Options& op
               .masked = survey.masked};
   shape.feedback = shape.published() && *options.feedback;
   if (shape.state() < d) {
-    throw Error(ErrorCode::bad_option, "option latent is " + std::to_string(shape.latent) +
-                                           ", but must be at least the number of coordinates");
+    refuse_option("option latent is " + std::to_string(shape.latent) +
+                  ", but must be at least the number of coordinates");
   }
   return shape;
 }

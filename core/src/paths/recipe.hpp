@@ -2,7 +2,7 @@
 
 #include "model/training_loop.hpp"
 #include "net/optimiser.hpp"
-#include "paths/survey.hpp"
+#include "paths/jump_ode.hpp"
 
 namespace driftline {
 

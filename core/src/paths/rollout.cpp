@@ -94,7 +94,7 @@ void Rollout::tick(Lane* first_lane) {
 // Past the trained horizon the field means nothing, and would carry the forecast off for ever.
 void Rollout::contain(const Lane& lane, float* field) const {
   if (lane.time - lane.input_time <= model_.timing.reach || model_.shape.published()) return;
-  const Observed& seen = model_.population;
+  const Population& seen = model_.population;
   for (int c = 0; c < model_.shape.coordinates; ++c) {
     const double margin = (seen.most[c] - seen.least[c]) / 2;
     const bool leaving = field[c] > 0 ? lane.state[c] > seen.most[c] + margin

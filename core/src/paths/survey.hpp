@@ -1,6 +1,8 @@
 #pragma once
 
-#include "paths/jump_ode.hpp"
+#include <cstddef>
+
+#include "table/dataset.hpp"
 
 namespace driftline {
 
@@ -21,11 +23,5 @@ struct Survey {
 
 // Throws `bad_table` if there is no change over time to learn from.
 [[nodiscard]] Survey survey_paths(const Dataset& data);
-
-[[nodiscard]] Observed survey_population(const Dataset& data, const Scaling& scaling,
-                                         bool windowed);
-
-// Standardises, but for events: none stays zero, and a usual one becomes 1.
-[[nodiscard]] Scaling path_scaling(const Dataset& data);
 
 }  // namespace driftline

@@ -49,14 +49,18 @@ void PathScorer::add(std::size_t coordinate, double lead, double actual, const E
   longest_lead_ = std::max(longest_lead_, lead);
 }
 
-void PathScorer::add(const PathScorer& other) {
-  by_lead_.resize(std::max(by_lead_.size(), other.by_lead_.size()));
-  for (std::size_t i = 0; i < other.by_lead_.size(); ++i)
-    accumulate(by_lead_[i], other.by_lead_[i]);
-  for (std::size_t c = 0; c < by_coordinate_.size(); ++c) {
-    accumulate(by_coordinate_[c], other.by_coordinate_[c]);
+PathScorer PathScorer::total(std::span<const PathScorer> parts) {
+  PathScorer sum(parts.front().by_coordinate_.size());
+  const auto add_each = [](std::vector<Errors>& sums, const std::vector<Errors>& more) {
+    sums.resize(std::max(sums.size(), more.size()));
+    for (std::size_t i = 0; i < more.size(); ++i) accumulate(sums[i], more[i]);
+  };
+  for (const PathScorer& part : parts) {
+    add_each(sum.by_lead_, part.by_lead_);
+    add_each(sum.by_coordinate_, part.by_coordinate_);
+    sum.longest_lead_ = std::max(sum.longest_lead_, part.longest_lead_);
   }
-  longest_lead_ = std::max(longest_lead_, other.longest_lead_);
+  return sum;
 }
 
 PathScores PathScorer::scores(const std::vector<std::string>& coordinates, double step) const {

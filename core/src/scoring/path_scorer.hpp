@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,9 @@ class PathScorer {
 
   // The lead time is in solver steps.
   void add(std::size_t coordinate, double lead, double actual, const Estimate& estimate);
-  void add(const PathScorer& other);
+
+  // Of one or more, added in order.
+  [[nodiscard]] static PathScorer total(std::span<const PathScorer> parts);
 
   // By lead time, the values fall into three groups of about equal size.
   [[nodiscard]] PathScores scores(const std::vector<std::string>& coordinates, double step) const;

@@ -1,40 +1,56 @@
 #include "scoring/snapshot_scores.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "driftline/error.hpp"
+#include "net/threads.hpp"
+#include "table/messages.hpp"
+#include "transport/distances.hpp"
 
 namespace driftline {
+namespace {
+
+std::pair<Sample, Sample> random_halves(const Sample& sample) {
+  Sample first = subsample(sample, sample.size(), 0);
+  const auto half = static_cast<std::ptrdiff_t>(sample.size() / 2 * sample.dimension);
+  Sample second{sample.dimension, {first.values.begin() + half, first.values.end()}};
+  first.values.resize(half);
+  return {std::move(first), std::move(second)};
+}
+
+}  // namespace
 
 SnapshotScore score_snapshot(double time, const Sample& forecast, const Sample& observed,
-                             const Sample& start, std::span<const Sample> perfect) {
+                             const Sample& start, std::span<const Sample> perfect, int threads) {
+  std::vector<std::pair<const Sample*, const Sample*>> pairs{{&forecast, &observed},
+                                                             {&start, &observed}};
+  const std::size_t first_floor = pairs.size();
+  for (const Sample& sample : perfect) pairs.emplace_back(&sample, &observed);
+  const auto halves = random_halves(observed);
+  if (perfect.empty() && observed.size() > 1) pairs.emplace_back(&halves.first, &halves.second);
+
   SnapshotScore score{.time = time, .count = observed.size(), .floor_from_halves = perfect.empty()};
-  const auto w1 = [&](const Sample& a, const Sample& b) {
-    const Distance distance = wasserstein(a, b);
-    score.estimated |= distance.estimated;
-    return distance.value;
-  };
-  score.w1 = w1(forecast, observed);
-  score.unmoved = w1(start, observed);
-  for (const Sample& sample : perfect) {
-    score.floor += w1(sample, observed) / static_cast<double>(perfect.size());
-  }
-  if (perfect.empty() && observed.size() > 1) {
-    Sample first = subsample(observed, observed.size(), 0);
-    const std::size_t half = observed.size() / 2 * observed.dimension;
-    const Sample second{
-        observed.dimension,
-        {first.values.begin() + static_cast<std::ptrdiff_t>(half), first.values.end()}};
-    first.values.resize(half);
-    score.floor = w1(first, second);
-  }
-  score.energy = energy_distance(forecast, observed);
+  std::vector<Distance> w1(pairs.size());
+  Threads(threads).run(static_cast<int>(pairs.size()) + 1, [&](std::size_t task, int) {
+    if (task < pairs.size()) {
+      w1[task] = wasserstein(*pairs[task].first, *pairs[task].second);
+      return;
+    }
+    score.energy = energy_distance(forecast, observed);
+    for (std::size_t k = 0; k < observed.dimension; ++k) {
+      score.w1_by_coordinate.push_back(wasserstein(forecast.coordinate(k), observed.coordinate(k)));
+    }
+  });
+  score.w1 = w1[0].value;
+  score.unmoved = w1[1].value;
+  const std::span floors = std::span(w1).subspan(first_floor);
+  for (const Distance& floor : floors)
+    score.floor += floor.value / static_cast<double>(floors.size());
+  score.estimated = std::ranges::any_of(w1, &Distance::estimated);
   if (const double width = spread(observed); width > 0) score.spread = spread(forecast) / width;
-  for (std::size_t k = 0; k < observed.dimension; ++k) {
-    score.w1_by_coordinate.push_back(wasserstein(forecast.coordinate(k), observed.coordinate(k)));
-  }
   if (!std::isfinite(score.w1 + score.unmoved + score.floor + score.energy + score.spread)) {
-    throw Error(ErrorCode::bad_table, "the table has values too large to square, past 1e150");
+    refuse_table("the table has values too large to square, past 1e150");
   }
   return score;
 }

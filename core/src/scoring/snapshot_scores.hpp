@@ -3,7 +3,7 @@
 #include <span>
 
 #include "driftline/reports.hpp"
-#include "transport/distances.hpp"
+#include "transport/sample.hpp"
 
 namespace driftline {
 
@@ -12,6 +12,6 @@ namespace driftline {
 // Where those all coincide, there is no ratio of spreads, and it is given as 0.
 [[nodiscard]] SnapshotScore score_snapshot(double time, const Sample& forecast,
                                            const Sample& observed, const Sample& start,
-                                           std::span<const Sample> perfect = {});
+                                           std::span<const Sample> perfect = {}, int threads = 1);
 
 }  // namespace driftline

@@ -25,8 +25,10 @@ Rows DriftTape::forward(Rows points, int count, const float* times, int time_str
   if (sde_.shape.timed) {
     // Outside the trained times the drift stays as it was at the nearest of them.
     constexpr auto k_middle = static_cast<float>(k_span / 2);
+    const auto pace = static_cast<float>(k_span / sde_.span);
     for (int row = 0; row < count; ++row) {
-      terms[row][dimension] = std::clamp(times[row * time_stride] - k_middle, -k_middle, k_middle);
+      terms[row][dimension] =
+          std::clamp(pace * times[row * time_stride] - k_middle, -k_middle, k_middle);
     }
   }
   if (!sde_.monomials.empty()) expand(terms, count);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "driftline/error.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -17,15 +18,14 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   const bool sized = options.width || options.depth;
   if (options.degree &&
       (sized || options.drift.value_or(DriftFamily::polynomial) != DriftFamily::polynomial)) {
-    throw Error(ErrorCode::bad_option, "option degree is for drift=polynomial alone");
+    refuse_option("option degree is for drift=polynomial alone");
   }
   if (sized && options.drift.value_or(DriftFamily::network) != DriftFamily::network) {
-    throw Error(ErrorCode::bad_option, "options width and depth are for drift=network alone");
+    refuse_option("options width and depth are for drift=network alone");
   }
   const bool weak = options.method == Method::weak_form;
   if (!weak && (options.critic_steps || options.quadrature || options.form != Options{}.form)) {
-    throw Error(ErrorCode::bad_option,
-                "options form, critic_steps and quadrature are for method=weak-form alone");
+    refuse_option("options form, critic_steps and quadrature are for method=weak-form alone");
   }
   std::optional<DriftFamily> family = options.drift;
   if (options.degree) family = DriftFamily::polynomial;
@@ -67,25 +67,16 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   return list;
 }
 
-// The longest time that so many consecutive gaps take.
-double longest_gaps(const TrainingPoints& population, int gaps) {
-  double longest = 0;
-  for (int s = gaps; s < population.snapshots(); ++s) {
-    longest = std::max(longest, population.time(s) - population.time(s - gaps));
-  }
-  return longest;
-}
-
 // A thread keeps every step of the points that it simulates: their activations when matching, and
 // their positions in the weak form.
 void check_memory(const Sde& sde, const Options& options, const TrainingPoints& population) {
   double floats = 0;
   if (options.method == Method::weak_form) {
     const int paths = std::max(128, options.batch.value_or(0) / 16);
-    floats = k_span / sde.step * paths * padded(sde.shape.dimension);
+    floats = population.span() / sde.step * paths * padded(sde.shape.dimension);
   } else {
     for (const Layer& layer : sde.parameters.layers()) floats += padded(layer.inputs);
-    floats *= longest_gaps(population, population.reach()) / sde.step * 256;
+    floats *= population.longest_run() / sde.step * 256;
   }
   if (floats * sizeof(float) > 1e9) {
     throw Error(ErrorCode::limit,
@@ -97,20 +88,22 @@ void check_memory(const Sde& sde, const Options& options, const TrainingPoints& 
 // A formula's coefficients are read as rates, so it gets finer steps than a network does.
 double solver_step(const Options& options, const TrainingPoints& population, const Frame& frame,
                    const DriftShape& shape) {
-  const double longest = longest_gaps(population, 1);
-  double shortest = longest;
+  double longest = 0;
+  double shortest = population.span();
   for (int s = 1; s < population.snapshots(); ++s) {
+    longest = std::max(longest, population.time(s) - population.time(s - 1));
     shortest = std::min(shortest, population.time(s) - population.time(s - 1));
   }
   const bool formula = shape.hidden.empty();
   if (!options.step && options.method == Method::weak_form) {
     // Its trapezoid sum and Euler's scheme differ by a term of the order of the step.
-    return k_span / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
+    return population.span() / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
   }
   if (!options.step) {
-    // Even gaps get 6 steps, a short one at least 4, and no run over 40. A formula gets twice that.
-    const double longest_run = longest_gaps(population, population.reach());
-    return std::max(std::min(shortest / 4, longest / 6), longest_run / 40) / (formula ? 2 : 1);
+    // Even gaps get 6 steps, a short one at least 4, and no run over 40, or over 400 if it crosses
+    // a huge gap. A formula gets twice that.
+    const double finest = std::max(population.usual_run() / 40, population.longest_run() / 400);
+    return std::max(std::min(shortest / 4, longest / 6), finest) / (formula ? 2 : 1);
   }
   const double step = *options.step / frame.time_unit();
   if (!(longest / step <= k_most_steps_a_gap)) {
@@ -127,18 +120,18 @@ std::vector<double> starting_sigma(const DriftShape& shape, const Options& optio
   const std::size_t given = options.sigma.size();
   const std::size_t coordinates = frame.scaling.scale.size();
   if (given > 1 && given != coordinates) {
-    throw Error(ErrorCode::bad_option, "option sigma has " + std::to_string(given) +
-                                           " numbers, but must have 1, or one for each of the " +
-                                           std::to_string(coordinates) + " coordinates");
+    refuse_option("option sigma has " + std::to_string(given) +
+                  " numbers, but must have 1, or one for each of the " +
+                  std::to_string(coordinates) + " coordinates");
   }
   std::vector<double> sigma(frame.dimension());
   for (int k = 0; k < frame.dimension(); ++k) {
     sigma[k] = given == 0 ? (shape.timed ? 0.25 : 0.5) * std::max(population.deviation[k], 0.01)
                           : options.sigma[given == 1 ? 0 : frame.moving[k]] / frame.sigma_unit(k);
     if (sigma[k] > 1e4) {
-      throw Error(ErrorCode::bad_option,
-                  "option sigma is far larger than the data allow; it is in the data's units per "
-                  "square root of time");
+      refuse_option(
+          "option sigma is far larger than the data allow; it is in the data's units per "
+          "square root of time");
     }
   }
   return sigma;
@@ -152,6 +145,7 @@ std::vector<Sde> starting_sdes(const Options& options, const TrainingPoints& pop
   for (const DriftShape& shape :
        shapes(options, population.dimension(), population.snapshots() - 1)) {
     Sde& sde = sdes.emplace_back(shape, solver_step(options, population, frame, shape));
+    sde.span = population.span();
     check_memory(sde, options, population);
     sde.set_sigma(starting_sigma(shape, options, population, frame));
     for (int k = 0; k < shape.dimension; ++k) {

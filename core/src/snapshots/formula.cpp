@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
 #include <map>
 
 #include "snapshots/snapshot_model.hpp"
+#include "table/results.hpp"
 
 namespace driftline {
 namespace {
@@ -25,20 +24,14 @@ struct Variable {
   double intercept;
 };
 
-std::string number(double value, int digits) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*g", digits, value);
-  return text.data();
-}
-
 // Four digits of each coefficient would not pin down a polynomial of values far from zero, so those
 // are written as offsets from a round number.
 Variable variable(const std::string& name, double centre, double scale) {
   if (std::abs(centre) <= 20 * scale) return {name, 1 / scale, -centre / scale};
   const double unit = std::pow(10, std::floor(std::log10(scale)));
   const double origin = std::round(centre / unit) * unit;
-  return {"(" + name + (origin > 0 ? " - " : " + ") + number(std::abs(origin), 15) + ")", 1 / scale,
-          (origin - centre) / scale};
+  return {"(" + name + (origin > 0 ? " - " : " + ") + rounded_text(std::abs(origin), 15) + ")",
+          1 / scale, (origin - centre) / scale};
 }
 
 Polynomial multiply(const Polynomial& polynomial, int index, const Variable& by, double factor) {
@@ -57,7 +50,7 @@ std::string write(const Polynomial& polynomial, const std::vector<Variable>& var
   for (const auto& [term, coefficient] : polynomial) {
     if (coefficient == 0) continue;
     text += text.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
-    text += number(std::abs(coefficient), 4);
+    text += rounded_text(std::abs(coefficient), 4);
     for (auto factor = term.begin(); factor != term.end();) {
       const auto power = std::ranges::count(term, *factor);
       text.append("*").append(variables[*factor].name);
@@ -79,7 +72,8 @@ std::string SnapshotModel::formula(const Schema& schema) const {
         variable(schema.coordinates[c], frame.scaling.centre[c], frame.scaling.scale[c]));
   }
   if (sde.shape.timed) {
-    variables.push_back(variable("t", (frame.first_time + frame.last_time) / 2, frame.time_unit()));
+    variables.push_back(variable("t", (frame.first_time + frame.last_time) / 2,
+                                 (frame.last_time - frame.first_time) / k_span));
   }
 
   // The model's terms in the order of the layer's rows, each expanded in the data's units.

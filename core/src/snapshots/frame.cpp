@@ -4,7 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "driftline/error.hpp"
+#include "model/quantile.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 
@@ -31,15 +32,28 @@ std::vector<double> snapshot_times(const Dataset& data) {
   return times;
 }
 
+double huge_gap(const std::vector<double>& times) {
+  std::vector<double> gaps;
+  for (std::size_t i = 1; i < times.size(); ++i) gaps.push_back(times[i] - times[i - 1]);
+  // The solver's step cannot resolve a gap much shorter than a four-hundredth of the longest.
+  return std::max(10 * quantile(gaps, 0.49), std::ranges::max(gaps) / 40);
+}
+
 Frame Frame::of(const Dataset& data) {
   if (data.groups() < 2) {
-    throw Error(ErrorCode::bad_table,
-                "the table is a single snapshot; learning how a population moves takes snapshots "
-                "at two times or more");
+    refuse_table(
+        "the table is a single snapshot; learning how a population moves takes snapshots "
+        "at two times or more");
   }
-  Frame frame{Scaling::standardising(data), {}, data.times.front(), data.times.back()};
+  Frame frame{
+      Scaling::standardising(data), {}, data.times.front(), data.times.back(), data.times.back()};
+  const std::vector<double> times = snapshot_times(data);
+  const double huge = huge_gap(times);
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    frame.span_end -= std::max(0.0, times[i] - times[i - 1] - huge);
+  }
   if (!std::isnormal(frame.time_unit())) {
-    throw Error(ErrorCode::bad_table, "the times span too much or too little to compute with");
+    refuse_table("the times span too much or too little to compute with");
   }
   for (std::size_t c = 0; c < data.schema.coordinates.size(); ++c) {
     std::size_t row = 1;
@@ -47,7 +61,7 @@ Frame Frame::of(const Dataset& data) {
     if (row < data.times.size()) frame.moving.push_back(c);
   }
   if (frame.moving.empty()) {
-    throw Error(ErrorCode::bad_table, "every coordinate is constant, so there is nothing to learn");
+    refuse_table("every coordinate is constant, so there is nothing to learn");
   }
   return frame;
 }

@@ -7,13 +7,17 @@
 #include "model/scaling.hpp"
 #include "snapshots/sde.hpp"
 #include "table/dataset.hpp"
-#include "transport/distances.hpp"
+#include "transport/sample.hpp"
 
 namespace driftline {
 
 // The points of one time, sorted, so that nothing depends on the order of a table's rows.
 [[nodiscard]] Sample snapshot(const Dataset& data, std::size_t group);
 [[nodiscard]] std::vector<double> snapshot_times(const Dataset& data);
+
+// A gap between these times that is longer than this dwarfs the others, as a last sample taken
+// weeks later does.
+[[nodiscard]] double huge_gap(const std::vector<double>& times);
 
 // Between the data's units and the model's. A coordinate that is constant in training is no part
 // of the SDE, and forecasts leave it as they find it.
@@ -22,7 +26,7 @@ struct Frame {
   [[nodiscard]] static Frame of(const Dataset& data);
 
   [[nodiscard]] int dimension() const { return static_cast<int>(moving.size()); }
-  [[nodiscard]] double time_unit() const { return (last_time - first_time) / k_span; }
+  [[nodiscard]] double time_unit() const { return (span_end - first_time) / k_span; }
   [[nodiscard]] double scale_time(double time) const { return (time - first_time) / time_unit(); }
 
   void scale(std::span<const double> point, float* scaled) const;
@@ -34,6 +38,9 @@ struct Frame {
   std::vector<std::size_t> moving;  // the table's coordinate for each of the SDE's
   double first_time = 0;
   double last_time = 0;
+  // The last time, had huge gaps been no longer than `huge_gap`. The short gaps show how fast the
+  // population moves, and training finds rates only if they are not far above 1.
+  double span_end = 0;
 };
 
 }  // namespace driftline

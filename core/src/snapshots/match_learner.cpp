@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <optional>
 
 #include "model/schedule.hpp"
@@ -21,10 +22,21 @@ constexpr float k_effort = 0.05F;
 constexpr double k_long_share = 0.3;
 constexpr int k_longest_run = 128;
 
+constexpr double k_huge_share = 0.2;  // of its turns, that a run across a huge gap keeps at least
+
+// One part of a step's batch.
+struct Shard {
+  int step, index, count, batch;
+
+  [[nodiscard]] int runs() const { return std::max(1, batch / count / Solver::k_block); }
+  [[nodiscard]] Random random(std::uint64_t seed) const { return Random(seed, step, index, count); }
+};
+
 class MatchLearner final : public SdeLearner {
  public:
   MatchLearner(const Dataset& data, const Frame& frame, const Options& options)
       : SdeLearner(data, frame, options),
+        usual_run_(population_.usual_run()),
         excess_(sdes_.size()),
         gradients_(sdes_.size()),
         matchers_(threads_.size() * sdes_.size()) {
@@ -49,11 +61,11 @@ class MatchLearner final : public SdeLearner {
       gradients_[i].resize(shards, Floats(sdes_[i].parameters.values().size()));
     }
 
-    // The costliest families go first, so that the threads finish together.
     std::vector<Mismatch> results(entrants * shards);
+    const std::vector<int> order = costliest_first(first, entrants, step, shards, batch);
     threads_.run(entrants * shards, [&](int task, int worker) {
-      const int at = entrants * shards - 1 - task;
-      results[at] = match(first + at / shards, step, at % shards, shards, batch, worker);
+      const int at = order[task];
+      results[at] = match(first + at / shards, {step, at % shards, shards, batch}, worker);
     });
 
     std::vector<double> losses(entrants);
@@ -100,8 +112,8 @@ class MatchLearner final : public SdeLearner {
            rate_share(step - race_steps_, steps_ - race_steps_);
   }
 
-  MatchTask plan_task(const Sde& sde, int step, std::int64_t turn, Random& random) const {
-    // A few gaps take turns; many are drawn, or the weights would follow the turns round.
+  // A few gaps take turns; many are drawn, or the weights would follow the turns round.
+  MatchTask choose_gaps(std::int64_t turn, Random& random) const {
     const int gaps = population_.snapshots() - 1;
     const double draw = random.uniform();
     const int lag = 1 + static_cast<int>(draw * draw * population_.reach());
@@ -109,8 +121,22 @@ class MatchLearner final : public SdeLearner {
     const int from = population_.reach() == 1
                          ? static_cast<int>(turn % gaps)
                          : static_cast<int>(random.below(gaps + lag - 1)) - (lag - 1);
-    MatchTask task{.from = std::max(from, 0), .to = std::min(from + lag, gaps)};
-    const bool chosen = step >= race_steps_;
+    const MatchTask task{.from = std::max(from, 0), .to = std::min(from + lag, gaps)};
+    // A run across a huge gap takes many steps, so it gives most of its turns away.
+    const double length = population_.time(task.to) - population_.time(task.from);
+    if (length > usual_run_ * (1 + 1e-9) &&
+        random.uniform() > std::max(usual_run_ / length, k_huge_share)) {
+      return choose_gaps(static_cast<std::int64_t>(random.below(gaps)), random);
+    }
+    return task;
+  }
+
+  MatchTask plan_task(const Sde& sde, const Shard& shard, int run, Random& random) const {
+    const std::int64_t place = std::int64_t{shard.step} * shard.count + shard.index;
+    MatchTask task = choose_gaps(place * shard.runs() + run, random);
+    task.points = shard.batch / shard.count / shard.runs();
+    task.share = 1.F / static_cast<float>(shard.count * shard.runs());
+    const bool chosen = shard.step >= race_steps_;
     if (!sde.mean_path.empty()) {
       task.effort = k_effort;
       task.guided = chosen && task.to == task.from + 1;
@@ -122,26 +148,41 @@ class MatchLearner final : public SdeLearner {
     return task;
   }
 
-  Mismatch match(std::size_t index, int step, int shard, int shards, int batch, int worker) {
+  // Runs differ in length and families in size. In this order the threads finish together.
+  [[nodiscard]] std::vector<int> costliest_first(std::size_t first, int entrants, int step,
+                                                 int shards, int batch) const {
+    std::vector<double> costs(entrants * shards);
+    for (int at = 0; at < entrants * shards; ++at) {
+      const Sde& sde = sdes_[first + at / shards];
+      const Shard shard{step, at % shards, shards, batch};
+      Random random = shard.random(options_.seed);
+      const MatchTask task = plan_task(sde, shard, 0, random);
+      costs[at] = (population_.time(task.to) - population_.time(task.from)) / sde.step *
+                  static_cast<double>(sde.parameters.values().size());
+    }
+    std::vector<int> order(costs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](int at) { return -costs[at]; });
+    return order;
+  }
+
+  Mismatch match(std::size_t index, const Shard& shard, int worker) {
     const Sde& sde = sdes_[index];
     std::optional<Matcher>& matcher = matchers_[worker * sdes_.size() + index];
     if (!matcher) matcher.emplace(sde, population_);
-    Random random(options_.seed, step, shard, shards);
-    const int runs = std::max(1, batch / shards / Solver::k_block);
+    Random random = shard.random(options_.seed);
     Mismatch mean;
-    for (int run = 0; run < runs; ++run) {
-      MatchTask task =
-          plan_task(sde, step, (std::int64_t{step} * shards + shard) * runs + run, random);
-      task.points = batch / shards / runs;
-      task.share = 1.F / static_cast<float>(shards * runs);
-      const Mismatch one = matcher->run(task, random, gradients_[index][shard].data());
-      mean.to_data += one.to_data / runs;
-      mean.excess += one.excess / runs;
+    for (int run = 0; run < shard.runs(); ++run) {
+      const MatchTask task = plan_task(sde, shard, run, random);
+      const Mismatch one = matcher->run(task, random, gradients_[index][shard.index].data());
+      mean.to_data += one.to_data / shard.runs();
+      mean.excess += one.excess / shard.runs();
     }
     return mean;
   }
 
   int race_steps_ = 0;
+  double usual_run_;           // the longest, but for huge gaps
   std::vector<float> excess_;  // a running mean for each family
   std::vector<std::vector<Floats>> gradients_;
   std::vector<std::optional<Matcher>> matchers_;  // for each worker and family

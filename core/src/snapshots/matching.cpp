@@ -31,8 +31,8 @@ void Matcher::pair(int first, int count, Rows partners, float sign) {
 
 bool Matcher::advance(int count, double from, double to, Random& random) {
   solver_.advance(simulated_.from(0), count, from, to, random);
-  Lanes squares{};
-  for_lanes(count, sde_.shape.dimension, [&](int row, int k) {
+  Quad squares{};
+  for_quads(count, sde_.shape.dimension, [&](int row, int k) {
     squares += load(simulated_[row] + k) * load(simulated_[row] + k);
   });
   return total(squares) < 1e30F;
@@ -89,10 +89,10 @@ Mismatch Matcher::run(const MatchTask& task, Random& random, float* gradient) {
   // the few points that a batch happens to match with another cluster do not drown the rest.
   const auto usual = static_cast<float>(mismatch.to_data - mismatch.excess / 2);
   const float share = task.share / static_cast<float>(count);
-  std::fill_n(slopes_[0], count * slopes_.stride(), 0.F);
+  slopes_.zeros(count);
   for (const auto& [point, towards, sign, distance] : pulls_) {
     const float weight = share * sign * (distance > usual ? usual / distance : 1);
-    for (int k = 0; k < dimension; k += k_lanes) {
+    for (int k = 0; k < dimension; k += k_quad) {
       store(slopes_[point] + k,
             load(slopes_[point] + k) + weight * (load(simulated_[point] + k) - load(towards + k)));
     }

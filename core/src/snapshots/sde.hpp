@@ -7,7 +7,8 @@
 
 namespace driftline {
 
-// Values are standardised, and time runs from 0 at the first training snapshot to this at the last.
+// Values are standardised, and time runs from 0 at the first training snapshot to this at the last,
+// or further if there are huge gaps.
 inline constexpr double k_span = 4;
 
 // The drift is a polynomial of the variables (the coordinates, then any time), plus any network.
@@ -46,6 +47,7 @@ struct Sde {
 
   DriftShape shape;
   double step;
+  double span = k_span;  // the time of the last training snapshot
   std::vector<Monomial> monomials;
   Parameters parameters;
   Network polynomial;

@@ -7,6 +7,7 @@
 
 #include "snapshots/families.hpp"
 #include "snapshots/solver.hpp"
+#include "transport/distances.hpp"
 
 namespace driftline {
 namespace {

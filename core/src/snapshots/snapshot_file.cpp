@@ -10,7 +10,8 @@ namespace {
 
 Frame load_frame(const ModelFile& file, std::size_t coordinates) {
   const std::vector<double> span = file.numbers("time_span", 2);
-  Frame frame{Scaling::load(file, coordinates), {}, span[0], span[1]};
+  const double last_time = file.version > 1 ? file.number("last_time", span[1], 1e308) : span[1];
+  Frame frame{Scaling::load(file, coordinates), {}, span[0], last_time, span[1]};
   const std::vector<double> moves = file.numbers("moves", coordinates);
   for (std::size_t c = 0; c < coordinates; ++c) {
     if (moves[c] != 0) frame.moving.push_back(c);
@@ -54,7 +55,11 @@ void SnapshotModel::save(ModelFile& file) const {
   std::vector<double> moves(frame.scaling.scale.size());
   for (const std::size_t c : frame.moving) moves[c] = 1;
   file.set_numbers("moves", moves);
-  file.set_numbers("time_span", std::vector{frame.first_time, frame.last_time});
+  file.set_numbers("time_span", std::vector{frame.first_time, frame.span_end});
+  if (frame.last_time != frame.span_end) {
+    file.version = 2;
+    file.set_number("last_time", frame.last_time);
+  }
 
   const DriftShape& shape = sde.shape;
   file.set_number("degree", shape.degree);
@@ -75,6 +80,7 @@ SnapshotModel SnapshotModel::load(const ModelFile& file, std::size_t coordinates
   const Frame frame = load_frame(file, coordinates);
   SnapshotModel model{frame, load_shape(file, frame.dimension())};
   Sde& sde = model.sde;
+  sde.span = frame.scale_time(frame.last_time);
   const auto load_bounds = [&](const char* key, std::vector<float>& bounds) {
     std::ranges::transform(file.numbers(key, bounds.size()), bounds.begin(), [](double bound) {
       return static_cast<float>(std::clamp(bound, -1e30, 1e30));

@@ -48,7 +48,7 @@ struct Block {
     }
   }
 
-  void write(Rows moved, double time, Sample& points) const {
+  void write(Rows moved, double time, const Rounding& rounded, Sample& points) const {
     for (int k = 0; k < model.frame.dimension(); ++k) {
       const std::size_t c = model.frame.moving[k];
       const double centre = model.sde.mean_path.at(time, k).position;
@@ -59,7 +59,7 @@ struct Block {
                       "the simulation blew up: the learned drift is unstable this far from the "
                       "training data; ask for earlier times, or fit with a smaller step");
         }
-        points.values[(first + row) * points.dimension + c] = value;
+        points.values[(first + row) * points.dimension + c] = rounded(c, value);
       }
     }
   }
@@ -81,6 +81,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
                 "a time is more than 100,000 solver steps after the snapshot that it starts from");
   }
   std::vector<Sample> moved(times.size(), points);
+  const Rounding rounded(frame.scaling);
   threads.run(block_count(points), [&](int index, int) {
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) block.read(points, row, start);
@@ -95,7 +96,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
       const double time = Clock(*this, times[i]).time;
       if (route == Route::paths) {
         solver.advance(state, block.count, std::exchange(now, time), time, random);
-        block.write(state, time, moved[i]);
+        block.write(state, time, rounded, moved[i]);
         continue;
       }
       const Stretch stretch(time - start, sde.step);
@@ -107,7 +108,7 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
       if (Random next = random; stretch.rest > 0) {
         solver.step(copy.from(0), block.count, start + taken * sde.step, stretch.rest, next);
       }
-      block.write(copy.from(0), time, moved[i]);
+      block.write(copy.from(0), time, rounded, moved[i]);
     }
   });
   return moved;
@@ -121,7 +122,7 @@ Sample SnapshotModel::drift(const Sample& points, std::span<const double> times)
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) {
       const double time = Clock(*this, times[block.first + row]).time;
-      moments[row] = static_cast<float>(std::clamp(time, 0.0, k_span));
+      moments[row] = static_cast<float>(std::clamp(time, 0.0, sde.span));
       block.read(points, row, time);
     }
     const Rows rates = tape.forward(block.rows.from(0), block.count, moments.data(), 1);

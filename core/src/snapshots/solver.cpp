@@ -25,13 +25,13 @@ const std::vector<float>& noise_table() {
     const auto scale = static_cast<float>(std::sqrt(k_noise_size / squares));
     for (float& value : values) value *= scale;
     random.shuffle(values);
-    for (int lane = 0; lane < k_lanes; ++lane) values.push_back(values[lane]);
+    for (int lane = 0; lane < k_quad; ++lane) values.push_back(values[lane]);
     return values;
   }();
   return table;
 }
 
-Lanes noise(const float* table, std::size_t start, int row, int k, int dimension) {
+Quad noise(const float* table, std::size_t start, int row, int k, int dimension) {
   return load(table + (start + static_cast<std::size_t>(row) * dimension + k) % k_noise_size);
 }
 
@@ -64,7 +64,7 @@ void Solver::step(Rows points, int count, double time, double length, Random& ra
   const auto dt = static_cast<float>(length);
   const std::size_t start = random.below(k_noise_size);
   const Rows drift = drift_.forward(points, count, &now);
-  for_lanes(count, dimension,
+  for_quads(count, dimension,
             [=, root = std::sqrt(dt), table = noise_table().data(), sigma = sigma_.data()](int row,
                                                                                            int k) {
               store(points[row] + k,
@@ -96,10 +96,10 @@ void Solver::retreat(Rows slopes, int count, int steps, float effort) {
     records_.pop_back();
     height_ -= count;
     const Rows drift = drifts_.from(height_);
-    for (int k = 0; k < dimension; k += k_lanes) {
-      Lanes sum{};
+    for (int k = 0; k < dimension; k += k_quad) {
+      Quad sum{};
       for (int row = 0; row < count; ++row) {
-        const Lanes slope = load(slopes[row] + k);
+        const Quad slope = load(slopes[row] + k);
         sum += slope * noise(table, start, row, k, dimension);
         store(drift_slopes[row] + k, dt * (slope + effort * load(drift[row] + k)));
       }

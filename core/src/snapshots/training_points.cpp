@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "driftline/error.hpp"
-#include "transport/lanes.hpp"
+#include "net/quad.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -25,8 +25,7 @@ TrainingPoints::TrainingPoints(const Dataset& data, const Frame& frame, double h
   for (std::size_t group = 0; group < data.groups(); ++group) {
     times_[group] = frame.scale_time(times_[group]);
     if (group > 0 && times_[group] - times_[group - 1] < 1e-14) {
-      throw Error(
-          ErrorCode::bad_table,
+      refuse_table(
           "two snapshots are at times that differ only by rounding; give them the same time");
     }
     std::vector<std::size_t> order(data.starts[group + 1] - data.starts[group]);
@@ -58,6 +57,19 @@ TrainingPoints::TrainingPoints(const Dataset& data, const Frame& frame, double h
   for (double& squares : deviation) squares = std::sqrt(squares / count);
 }
 
+double TrainingPoints::longest_run(double cap) const {
+  const int gaps = reach();
+  std::vector<double> capped = times_;
+  double longest = 0;
+  double lost = 0;
+  for (int s = 1; s < snapshots(); ++s) {
+    lost += std::max(0.0, time(s) - time(s - 1) - cap);
+    capped[s] -= lost;
+    if (s >= gaps) longest = std::max(longest, capped[s] - capped[s - gaps]);
+  }
+  return longest;
+}
+
 std::size_t TrainingPoints::size(int snapshot) const {
   return points_[snapshot].size() / dimension_ - (released_ ? 0 : held_[snapshot]);
 }
@@ -70,7 +82,7 @@ void TrainingPoints::draw(int snapshot, int count, const MeanPath& origin, Rando
   while (std::gcd(stride, total) != 1) ++stride;
   std::size_t at = random.below(total);
   for (int row = 0; row < count; ++row) {
-    store(out[row] + (dimension_ - 1) / k_lanes * k_lanes, Lanes{});
+    store(out[row] + (dimension_ - 1) / k_quad * k_quad, Quad{});
     std::copy_n(&points_[snapshot][at * dimension_], dimension_, out[row]);
     at = (at + stride) % total;
   }

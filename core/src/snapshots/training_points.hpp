@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,10 +18,15 @@ class TrainingPoints {
   [[nodiscard]] int dimension() const { return dimension_; }
   [[nodiscard]] int snapshots() const { return static_cast<int>(times_.size()); }
   [[nodiscard]] double time(int snapshot) const { return times_[snapshot]; }
+  [[nodiscard]] double span() const { return times_.back(); }
 
   // Neighbours among many snapshots differ by little but their sampling noise, and a drift that
   // merely forgets its start would fit them best. So runs may cross up to this many gaps.
   [[nodiscard]] int reach() const { return snapshots() > 9 ? (snapshots() - 1) / 3 : 1; }
+
+  // The longest time that so many gaps take: as they are, and with huge gaps cut down.
+  [[nodiscard]] double longest_run() const { return longest_run(INFINITY); }
+  [[nodiscard]] double usual_run() const { return longest_run(huge_gap(times_)); }
 
   // Whether training may draw the held-out points too.
   void release_held_out(bool released) { released_ = released; }
@@ -44,6 +50,8 @@ class TrainingPoints {
   std::vector<float> lowest, highest;
 
  private:
+  [[nodiscard]] double longest_run(double cap) const;
+
   int dimension_;
   std::vector<double> times_;
   std::vector<std::vector<float>> points_;

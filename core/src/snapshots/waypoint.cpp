@@ -42,7 +42,7 @@ void Waypoint::observe(Rows batch, int count, int group, int from, double time, 
   from_nearest_.grow(count);
   from_mixture_.grow(count);
   const auto subtract = [&](const float* a, const float* b, float* out) {
-    for (int k = 0; k < dimension_; k += k_lanes) store(out + k, load(a + k) - load(b + k));
+    for (int k = 0; k < dimension_; k += k_quad) store(out + k, load(a + k) - load(b + k));
   };
 
   draw_mixture(from, time, k_landmarks, random, mixture_.from(0));

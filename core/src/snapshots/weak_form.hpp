@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "snapshots/critic.hpp"
+#include "snapshots/generator.hpp"
 #include "snapshots/solver.hpp"
 #include "snapshots/training_points.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "driftline/error.hpp"
 #include "systems/path_system.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -81,7 +82,7 @@ class GaussianSystem final : public PathSystem {
   void sample(std::span<const double> start, std::span<const int> steps, Random& random,
               std::vector<double>& values) const override {
     if (steps.back() > k_steps) {
-      throw Error(ErrorCode::bad_option, "the times of " + info().name + " must lie from 0 to 1");
+      refuse_option("the times of " + info().name + " must lie from 0 to 1");
     }
     std::vector<double> surprises;
     for (const int step : steps) {

@@ -2,9 +2,9 @@
 #include <functional>
 #include <numbers>
 
-#include "driftline/error.hpp"
 #include "systems/dynamics.hpp"
 #include "systems/path_system.hpp"
+#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
@@ -44,8 +44,7 @@ class MarkovSystem final : public PathSystem {
       for (; row < history.times.size() && history.times[row] <= time + slack; ++row) {
         std::copy_n(history.values.begin() + row * N, N, x.begin());
         if (std::any_of(x.begin(), x.end(), [](double value) { return std::isnan(value); })) {
-          throw Error(ErrorCode::bad_table,
-                      "the exact answer of " + info().name + " needs every coordinate of a row");
+          refuse_table("the exact answer of " + info().name + " needs every coordinate of a row");
         }
         from = history.times[row];
         taken = 0;

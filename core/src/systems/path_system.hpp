@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "driftline/systems.hpp"
 #include "net/random.hpp"
+#include "table/dataset.hpp"
 
 namespace driftline {
 
@@ -25,6 +27,16 @@ class PathSystem {
   [[nodiscard]] const SystemInfo& info() const { return info_; }
   [[nodiscard]] std::size_t dimension() const { return info_.coordinates.size(); }
 
+  [[nodiscard]] Schema schema() const;
+
+  [[nodiscard]] Table simulate(const SimulateOptions& options) const;
+
+  // The exact answer for one path of `data`, whose coordinates are the system's, at sorted times.
+  // It is NaN before the path's first row, and wholly if that is after `until`.
+  [[nodiscard]] std::vector<double> expect_path(const Dataset& data, std::size_t path,
+                                                std::span<const double> times,
+                                                std::optional<double> until) const;
+
   // Appends what would be measured after each of these whole numbers of steps, which increase.
   // An empty `start` asks for the system's own.
   virtual void sample(std::span<const double> start, std::span<const int> steps, Random& random,
@@ -38,10 +50,18 @@ class PathSystem {
   [[nodiscard]] virtual bool one_coordinate_at_a_time() const { return false; }
 
  private:
+  // Appends one path's rows.
+  void simulate_path(int path, std::span<const int> steps, double observe,
+                     const SimulateOptions& options, std::vector<Column>& columns) const;
+
   SystemInfo info_;
 };
 
 [[nodiscard]] const std::vector<const PathSystem*>& markov_systems();
 [[nodiscard]] const std::vector<const PathSystem*>& gaussian_systems();
+[[nodiscard]] std::vector<const PathSystem*> path_systems();
+
+// Throws `bad_option`, listing the systems.
+[[nodiscard]] const PathSystem& path_system(std::string_view name);
 
 }  // namespace driftline

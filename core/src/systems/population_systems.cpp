@@ -5,7 +5,8 @@
 #include <string>
 
 #include "driftline/error.hpp"
-#include "table/dataset.hpp"
+#include "table/messages.hpp"
+#include "table/results.hpp"
 
 namespace driftline {
 namespace {
@@ -34,8 +35,7 @@ Point mixture(Point x) {
 int whole_steps(double duration, std::size_t points) {
   const double steps = duration / PopulationSystem::k_step;
   if (!(steps > -1e-6) || std::abs(steps - std::round(steps)) > 1e-6) {
-    throw Error(ErrorCode::bad_option,
-                "the system's times are multiples of 0.01 from 0 on, and one of these is not");
+    refuse_option("the system's times are multiples of 0.01 from 0 on, and one of these is not");
   }
   if (steps * static_cast<double>(points) > k_most_point_steps) {
     throw Error(ErrorCode::limit, "the simulation would take more than 2 billion steps of a point");
@@ -51,9 +51,8 @@ SystemInfo PopulationSystem::info() const {
 
 Sample PopulationSystem::move(Sample points, double duration, Random random) const {
   if (points.dimension != 2) {
-    throw Error(ErrorCode::bad_table, std::string(name) +
-                                          " has two coordinates, but the table has " +
-                                          std::to_string(points.dimension));
+    refuse_table(std::string(name) + " has two coordinates, but the table has " +
+                 std::to_string(points.dimension));
   }
   const double noise = sigma * std::sqrt(k_step);
   for (int left = whole_steps(duration, points.size()); left > 0; --left) {
@@ -72,17 +71,15 @@ Sample PopulationSystem::move(Sample points, double duration, Random random) con
 
 Table PopulationSystem::simulate(const SimulateOptions& options) const {
   const int count = options.count.value_or(1200);
-  if (count < 1) throw Error(ErrorCode::bad_option, "count must be at least 1");
+  if (count < 1) refuse_option("count must be at least 1");
   if (options.observe) {
-    throw Error(ErrorCode::bad_option,
-                std::string("observe is for paths, but ") + name + " gives snapshots");
+    refuse_option(std::string("observe is for paths, but ") + name + " gives snapshots");
   }
   if (!options.start.empty() && options.start.size() != 2) {
-    throw Error(ErrorCode::bad_option, std::string("start must have two numbers for ") + name);
+    refuse_option(std::string("start must have two numbers for ") + name);
   }
-  std::vector<double> sampled = options.times ? parse_times(*options.times, {}) : times;
-  std::ranges::sort(sampled);
-  sampled.erase(std::unique(sampled.begin(), sampled.end()), sampled.end());
+  const std::vector<double> sampled =
+      increasing(options.times ? parse_times(*options.times, {}) : times);
   if (static_cast<double>(sampled.size()) * count > k_most_rows) {
     throw Error(ErrorCode::limit, "the simulation would have more than 10 million rows");
   }

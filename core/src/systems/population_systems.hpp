@@ -7,7 +7,7 @@
 
 #include "driftline/systems.hpp"
 #include "net/random.hpp"
-#include "transport/distances.hpp"
+#include "transport/sample.hpp"
 
 namespace driftline {
 

@@ -5,36 +5,35 @@
 #include <cstring>
 #include <limits>
 
-#include "transport/lanes.hpp"
+#include "net/quad.hpp"
 
 namespace driftline {
 namespace {
 
-constexpr int k_block = 4 * k_lanes;
+constexpr int k_block = 4 * k_quad;
 constexpr float k_infinity = std::numeric_limits<float>::infinity();
 
 // Shortens `distances` by the paths through one row, and returns the nearest column.
 int relax(const float* costs, const float* prices, float offset, float* distances, int padded) {
-  Lanes least = Lanes{} + k_infinity;
-  Lanes where{};
+  Quad least = Quad{} + k_infinity;
+  Quad where{};
   for (int block = 0; block < padded; block += k_block) {
     const auto shorten = [&](int j) {
-      const Lanes shortest =
+      const Quad shortest =
           lesser(load(costs + j) - load(prices + j) + offset, load(distances + j));
       store(distances + j, shortest);
       return shortest;
     };
-    const Lanes nearest =
-        lesser(lesser(shorten(block), shorten(block + k_lanes)),
-               lesser(shorten(block + 2 * k_lanes), shorten(block + 3 * k_lanes)));
-    where = nearest < least ? Lanes{} + static_cast<float>(block) : where;
+    const Quad nearest = lesser(lesser(shorten(block), shorten(block + k_quad)),
+                                lesser(shorten(block + 2 * k_quad), shorten(block + 3 * k_quad)));
+    where = nearest < least ? Quad{} + static_cast<float>(block) : where;
     least = lesser(nearest, least);
   }
   int lane = 0;
-  for (int other = 1; other < k_lanes; ++other) lane = least[other] < least[lane] ? other : lane;
+  for (int other = 1; other < k_quad; ++other) lane = least[other] < least[lane] ? other : lane;
   const int first = static_cast<int>(where[lane]) + lane;
   int column = first;
-  for (int j = first + k_lanes; j < first + k_block; j += k_lanes) {
+  for (int j = first + k_quad; j < first + k_block; j += k_quad) {
     column = distances[j] == least[lane] ? j : column;
   }
   return column;
@@ -68,11 +67,10 @@ void Assignment::fill_costs(const float* from, const float* to, int dimension, i
   costs_.resize(static_cast<std::size_t>(count_) * padded_);
   for (int i = 0; i < count_; ++i) {
     for (int block = 0; block < padded_; block += k_block) {
-      Lanes sums[k_block / k_lanes] = {};
+      Quad sums[k_block / k_quad] = {};
       for (int k = 0; k < dimension; ++k) {
-        for (int part = 0; part < k_block / k_lanes; ++part) {
-          const Lanes gap =
-              load(&to_[k * padded_ + block + part * k_lanes]) - from_[k * padded_ + i];
+        for (int part = 0; part < k_block / k_quad; ++part) {
+          const Quad gap = load(&to_[k * padded_ + block + part * k_quad]) - from_[k * padded_ + i];
           sums[part] += gap * gap;
         }
       }
@@ -127,7 +125,7 @@ std::span<const int> Assignment::match(const float* from, const float* to, int c
 
   prices_.assign(padded_, k_infinity);
   for (int i = 0; i < count; ++i) {
-    for (int j = 0; j < padded_; j += k_lanes) {
+    for (int j = 0; j < padded_; j += k_quad) {
       store(&prices_[j], lesser(load(costs(i) + j), load(&prices_[j])));
     }
   }

@@ -1,22 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
+#include "transport/sample.hpp"
+
 namespace driftline {
-
-// Points of equal weight, one a row.
-struct Sample {
-  std::size_t dimension = 1;
-  std::vector<double> values;
-
-  [[nodiscard]] std::size_t size() const { return values.size() / dimension; }
-  [[nodiscard]] std::span<const double> point(std::size_t index) const {
-    return {values.data() + index * dimension, dimension};
-  }
-  [[nodiscard]] std::vector<double> coordinate(std::size_t index) const;
-};
 
 // W1 is exact up to this many pairs of points, whose costs take 100 MB.
 constexpr std::size_t k_exact_pairs = 25'000'000;
@@ -40,11 +29,5 @@ struct Distance {
 // For each observed point y, E|x - y|^p - E|x - x'|^p / 2 over the forecast's distinct points.
 // Any p below 2 makes the true law best; p = 1/4 sees differences of shape that p = 1 misses.
 [[nodiscard]] std::vector<double> energy_scores(const Sample& forecast, const Sample& observed);
-
-// The root of the summed variances of the coordinates.
-[[nodiscard]] double spread(const Sample& sample);
-
-// The points in a random order that depends on `seed` alone, cut to at most `count`.
-[[nodiscard]] Sample subsample(const Sample& sample, std::size_t count, std::size_t seed);
 
 }  // namespace driftline

@@ -112,6 +112,47 @@ TEST(Tracker, AgreesWithTheBatchForecastAfterEveryRow) {
   }
 }
 
+// A noisy wave. Its second coordinate goes unseen for longer than a piece's warm-up.
+Table long_series() {
+  Table series{{{"time"}, {"wave"}, {"slow"}}};
+  Random random(1);
+  for (int row = 0; row < 10000; ++row) {
+    const double slow = row < 3000 || row > 4500 ? std::sin(0.01 * row) : NAN;
+    add_row(series, {1. * row, std::sin(0.3 * row) + 0.1 * random.normal(), slow});
+  }
+  return series;
+}
+
+TEST(PathForecast, OfALongSeriesInPiecesIsThatOfOnePassThroughIt) {
+  const Table series = long_series();
+  const Model model =
+      fit(series, {.threads = 1, .steps = 60, .width = 8, .depth = 1, .horizon = 8});
+  const Table ahead = model.forecast(series, {"0.5:9999.5:1"}).table;
+  const std::unique_ptr<Tracker> tracker = model.track();
+  double squares = 0;
+  for (int row = 0; row < 10000; ++row) {
+    const double wave = cells(series, "wave")[row];
+    if (row > 0)
+      squares +=
+          std::pow(cells(tracker->forecast(std::vector{1. * row}).table, "wave")[0] - wave, 2);
+    tracker->observe(1. * row, {{"wave", wave}, {"slow", cells(series, "slow")[row]}});
+    const Table online = tracker->forecast(std::vector{row + 0.5}).table;
+    for (const char* name : {"wave", "slow", "slow_upper"}) {
+      ASSERT_NEAR(cells(ahead, name)[row], cells(online, name)[0], 1e-4) << row;
+    }
+  }
+  const Errors errors = model.evaluate(series).paths->by_coordinate[0].errors;
+  EXPECT_EQ(errors.count, 9999U);
+  EXPECT_NEAR(errors.mse, squares / 9999, 1e-6);
+  EXPECT_EQ(model.evaluate(series, {.until = 9900.0}).paths->overall.count, 2 * 99U);
+
+  for (const std::size_t row : {4096, 5013, 5014, 5015, 9999}) {
+    const Table past = rows_where(series, [&](std::size_t i) { return i <= row; });
+    const Table alone = model.forecast(past, {std::vector{static_cast<double>(row) + 0.5}}).table;
+    EXPECT_EQ(cells(alone, "wave")[0], cells(ahead, "wave")[row]);
+  }
+}
+
 TEST(Tracker, KnowsTheModelsCodesForMissingValues) {
   Options options = with_doses(tiny(5));
   options.table.missing = {"-200"};

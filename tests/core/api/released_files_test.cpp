@@ -42,5 +42,9 @@ TEST(Format1, SnapshotModelsGiveTheirForecasts) {
   }
 }
 
+TEST(Format2, ARouteAcrossAHugeGapGivesItsForecasts) {
+  expect_stored_forecast("format2/route", "format1/snapshot.csv", {"0.051,0.45,7"});
+}
+
 }  // namespace
 }  // namespace driftline

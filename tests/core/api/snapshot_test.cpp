@@ -66,6 +66,16 @@ TEST(SnapshotFit, FindsTheLinearLawAndItsNoise) {
   EXPECT_NEAR(score.spread, 1, 0.15);
 }
 
+TEST(SnapshotFit, AHugeLastGapDoesNotBlurTheShortOnes) {
+  const Table data = simulate("linear", {.count = 300, .times = "0,0.1,0.2,0.4,20"});
+  const Model model = fit(data, {.steps = 400, .batch = 128, .drift = DriftFamily::affine});
+  const std::vector<double> drift = cells(model.drift({{{"x1", {0, 1}}, {"x2", {0, 0}}}}), "x1");
+  EXPECT_NEAR(drift[1] - drift[0], -4, 0.5);
+  const Model loaded = Model::load(model.save());
+  EXPECT_EQ(loaded.info().horizon, 20);
+  EXPECT_EQ(to_csv(ahead(loaded, data, "0.3,9")), to_csv(ahead(model, data, "0.3,9")));
+}
+
 TEST(SnapshotFit, ManySmallSnapshotsGiveTheRateOfTheirSlowChange) {
   Table data{{{"time"}, {"x"}}};
   Random random(1);

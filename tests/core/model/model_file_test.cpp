@@ -38,7 +38,7 @@ TEST(ModelFile, RefusesASizeThatIsNoWholeNumber) {
 TEST(ModelFile, SaysWhenItIsFromANewerRelease) {
   std::string bytes = small_file();
   const std::string version = R"("format_version":")";
-  bytes[bytes.find(version) + version.size()] = '2';
+  bytes[bytes.find(version) + version.size()] = '9';
   expect_error(ErrorCode::bad_model, "newer release", [&] { return read_model_file(bytes); });
 }
 

@@ -47,7 +47,7 @@ inline TrainingPoints population_of(int dimension, const std::vector<double>& ti
     for (int i = 0; i < count * dimension; ++i) data.values.push_back(value(time));
     data.starts.push_back(data.times.size());
   }
-  Frame frame{Scaling::identity(dimension), std::vector<std::size_t>(dimension), 0, k_span};
+  Frame frame{Scaling::identity(dimension), std::vector<std::size_t>(dimension), 0, k_span, k_span};
   std::iota(frame.moving.begin(), frame.moving.end(), 0);
   return {data, frame, 0, 0};
 }

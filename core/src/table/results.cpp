@@ -1,10 +1,12 @@
-#include "api/path_table.hpp"
+#include "table/results.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <array>
+#include <cstdio>
 #include <numeric>
 
 #include "driftline/error.hpp"
+#include "table/numbers.hpp"
 
 namespace driftline {
 
@@ -38,7 +40,7 @@ Table path_table(const Schema& schema, const std::vector<std::string>& ids,
     table.columns.push_back(std::move(time));
   }
   for (const std::string& name : names) {
-    table.columns.push_back({name, std::vector(rows, std::numeric_limits<double>::quiet_NaN())});
+    table.columns.push_back({name, std::vector(rows, k_empty_cell)});
   }
   return table;
 }
@@ -51,12 +53,27 @@ std::vector<std::string> band_names(const Schema& schema) {
   return names;
 }
 
-std::vector<std::size_t> time_order(const std::vector<double>& times) {
-  std::vector<std::size_t> order(times.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return times[a] < times[b]; });
-  return order;
+std::string rounded_text(double value, int digits) {
+  std::array<char, 32> text{};  // a stream would add its locales to the WebAssembly
+  std::snprintf(text.data(), text.size(), "%.*g", digits, value);
+  return text.data();
+}
+
+SortedTimes::SortedTimes(const std::vector<double>& asked) : places(asked.size()) {
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::stable_sort(places, {}, [&](std::size_t place) { return asked[place]; });
+  times.reserve(asked.size());
+  for (const std::size_t place : places) times.push_back(asked[place]);
+}
+
+std::vector<double> increasing(std::vector<double> times) {
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+std::optional<double> parse_until(const std::optional<Time>& until, const Schema& schema) {
+  return until ? std::optional(parse_time(*until, schema)) : std::nullopt;
 }
 
 }  // namespace driftline

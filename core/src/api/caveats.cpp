@@ -1,0 +1,30 @@
+#include "api/caveats.hpp"
+
+#include "table/results.hpp"
+
+namespace driftline {
+
+void Caveats::notice(const Timing& timing, const Stop& stop, double lead) {
+  early |= lead < 0;
+  beyond |= lead > 1.01 * timing.reach || (timing.span > 0 && stop.time > 1.01 * timing.span);
+}
+
+void Caveats::add(const Caveats& other) {
+  early |= other.early;
+  beyond |= other.beyond;
+}
+
+void Caveats::tell(const Timing& timing, std::vector<std::string>& notes) const {
+  if (early) {
+    notes.emplace_back(
+        "some times come before a path's first record; there the forecast is the training data's "
+        "mean and range");
+  }
+  if (beyond) {
+    notes.push_back("some times lie beyond the trained horizon of " +
+                    rounded_text(timing.reach * timing.step, 6) +
+                    "; forecasts there are extrapolation, and their bands are a guess");
+  }
+}
+
+}  // namespace driftline

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "paths/lane.hpp"
+
+namespace driftline {
+
+// Notices forecasts of paths that the user should be told about.
+struct Caveats {
+  bool early = false;
+  bool beyond = false;
+
+  void notice(const Timing& timing, const Stop& stop, double lead);
+  void add(const Caveats& other);
+  void tell(const Timing& timing, std::vector<std::string>& notes) const;
+};
+
+}  // namespace driftline

@@ -1,0 +1,50 @@
+#include "api/kinds.hpp"
+#include "model/options.hpp"
+#include "table/messages.hpp"
+#include "table/values.hpp"
+
+namespace driftline {
+namespace {
+
+// The groups for which `keep` holds.
+template <class Keep>
+Dataset select_groups(const Dataset& data, Keep keep) {
+  Dataset part{.schema = data.schema, .starts = {0}};
+  for (std::size_t group = 0; group < data.groups(); ++group) {
+    if (!keep(group)) continue;
+    for (std::size_t row = data.starts[group]; row < data.starts[group + 1]; ++row) {
+      part.times.push_back(data.times[row]);
+      part.values.insert(part.values.end(), data.row(row).begin(), data.row(row).end());
+    }
+    part.starts.push_back(part.times.size());
+  }
+  shuffle_snapshots(part);  // into the order that a table of these rows would have
+  return part;
+}
+
+}  // namespace
+
+Evaluation leave_one_time_out(const Table& data, const Options& options) {
+  validate(options);
+  const Dataset whole = arrange(data, options.table);
+  if (whole.schema.kind != Kind::snapshots || whole.groups() < 3) {
+    refuse_table("leaving one time out takes snapshots at three times or more");
+  }
+  Evaluation evaluation{.coordinates = whole.schema.coordinates, .notes = whole.notes};
+  for (std::size_t out = 1; out + 1 < whole.groups(); ++out) {
+    const auto trainer = make_trainer(
+        select_groups(whole, [&](std::size_t group) { return group != out; }), options);
+    TrainingLoop loop(trainer->learner());
+    while (loop.step()) {
+    }
+    const Dataset pair =
+        select_groups(whole, [&](std::size_t group) { return group == out || group + 1 == out; });
+    evaluation.snapshots.push_back(
+        trainer->forecaster(loop.best_weights(), false)
+            ->evaluate(pair, {}, {.seed = options.seed, .threads = options.threads})
+            .snapshots.front());
+  }
+  return evaluation;
+}
+
+}  // namespace driftline

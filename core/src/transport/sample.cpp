@@ -1,0 +1,42 @@
+#include "transport/sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "net/random.hpp"
+
+namespace driftline {
+
+std::vector<double> Sample::coordinate(std::size_t index) const {
+  std::vector<double> column(size());
+  for (std::size_t i = 0; i < column.size(); ++i) column[i] = values[i * dimension + index];
+  return column;
+}
+
+double spread(const Sample& sample) {
+  const auto count = static_cast<double>(sample.size());
+  double squares = 0;
+  for (std::size_t k = 0; k < sample.dimension; ++k) {
+    std::vector<double> values = sample.coordinate(k);
+    for (double& value : values) value -= sample.values[k];  // so that a constant gives exactly 0
+    const double mean = std::reduce(values.begin(), values.end()) / count;
+    for (const double value : values) squares += (value - mean) * (value - mean);
+  }
+  return std::sqrt(squares / count);
+}
+
+Sample subsample(const Sample& sample, std::size_t count, std::size_t seed) {
+  std::vector<std::size_t> order(sample.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random random(seed);
+  Sample chosen{sample.dimension, {}};
+  for (std::size_t i = 0; i < std::min(count, order.size()); ++i) {
+    std::swap(order[i], order[i + random.below(order.size() - i)]);
+    const auto point = sample.point(order[i]);
+    chosen.values.insert(chosen.values.end(), point.begin(), point.end());
+  }
+  return chosen;
+}
+
+}  // namespace driftline
