@@ -8,7 +8,8 @@ reader=$1
 build=build/fuzz
 corpus=$build/$reader-corpus
 
-cmake -B $build -DCMAKE_CXX_COMPILER="${CXX:-clang++}" -DCMAKE_BUILD_TYPE=Fuzz \
+# Without --fresh, a change of compiler would make CMake drop the other settings.
+cmake --fresh -B $build -DCMAKE_CXX_COMPILER="${CXX:-clang++}" -DCMAKE_BUILD_TYPE=Fuzz \
   -DDRIFTLINE_FUZZ=ON -DDRIFTLINE_CLI=OFF -DDRIFTLINE_TESTS=OFF \
   -DCMAKE_CXX_FLAGS="-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 cmake --build $build --target "${reader}_fuzzer"
