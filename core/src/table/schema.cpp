@@ -3,7 +3,6 @@
 #include "driftline/error.hpp"
 #include "table/dataset.hpp"
 #include "table/messages.hpp"
-#include "table/text.hpp"
 
 namespace driftline {
 namespace {

@@ -1,12 +1,12 @@
 #include "table/values.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <random>
 
 #include "table/messages.hpp"
 #include "table/numbers.hpp"
-#include "table/text.hpp"
 
 namespace driftline {
 namespace {

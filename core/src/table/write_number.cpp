@@ -34,8 +34,8 @@ char* write_short(char* out, double size) {
   int whole = 1;  // digits before the point
   while (size >= k_powers[whole]) ++whole;
   const double scale = k_powers[15 - whole];
-  const auto number = static_cast<std::int64_t>(
-      size * scale + 0.5);  // NOLINT(bugprone-incorrect-roundings): checked next
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the result is checked
+  const auto number = static_cast<std::int64_t>(size * scale + 0.5);
   if (static_cast<double>(number) / scale != size) return nullptr;
 
   const std::uint64_t high = eight_digits(number / 10'000'000);
@@ -53,11 +53,12 @@ char* write_short(char* out, double size) {
 
 char* write_number(char* out, double value) {
   const double size = std::abs(value);
+  // Smaller numbers may be shorter with an exponent.
   if ((size >= 1e-3 && size < 1e15) || size == 0) {
     *out = '-';
     if (char* stop = write_short(out + (value < 0 ? 1 : 0), size)) return stop;
-  } else if (size >= 1e15 && size < 1e18 &&
-             size == std::floor(size)) {  // an id or a time: not 1e+15
+  } else if (size >= 1e15 && size < 1e18 && size == std::floor(size)) {
+    // Such a number is an id or a time, and is not written as 1e+15.
     return std::to_chars(out, out + k_number_size, static_cast<std::int64_t>(value)).ptr;
   }
   return std::to_chars(out, out + k_number_size, value).ptr;

@@ -118,7 +118,7 @@ TEST(Csv, FormulasStayText) {
 
 TEST(Csv, NumbersHaveTheirShortestDigits) {
   const auto written = [](double value) { return to_csv({{{"", {value}}}}).substr(1); };
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 20'000; ++i) {
     const auto digits = std::to_string(random()).substr(0, 1 + random() % 17);
     double value =
