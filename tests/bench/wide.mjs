@@ -5,43 +5,13 @@ import { join } from "node:path";
 import { buildTargets } from "../../scripts/cmake.mjs";
 import { buildPackage } from "../../scripts/package.mjs";
 import { output } from "../../scripts/tools.mjs";
-import { brief, median, scratch, show } from "./measure.mjs";
+import { brief, figures, median, scratch, show } from "./measure.mjs";
+import { shapes } from "./shapes.mjs";
 
-const shapes = {
-  "10 paths": { paths: 10, rows: 20, columns: 1 },
-  "100,000 paths": { paths: 100000, rows: 10, columns: 1 },
-  "100 coordinates, 10% seen": { paths: 1000, rows: 30, columns: 100, seen: 0.1 },
-  "one series of a million rows": { paths: 1, rows: 1e6, columns: 3 },
-  "uneven, off the grid, width 37": {
-    paths: 2000,
-    rows: 200,
-    columns: 3,
-    uneven: true,
-    options: { width: 37 },
-  },
-  "signature of level 3": { paths: 2000, rows: 20, columns: 3, options: { signature: 3 } },
-};
-
-/** Damped random walks, from a fixed seed. */
-function table({ paths, rows, columns, seen = 1, uneven = false }) {
-  let state = 1;
-  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const lines = [`id,time,${Array.from({ length: columns }, (_, c) => `x${c}`)}`];
-  for (let path = 0; path < paths; path++) {
-    let x = Array.from({ length: columns }, random);
-    const length = uneven ? 2 + rows * random() ** 4 : rows;
-    for (let row = 0; row < length; row++) {
-      x = x.map((value) => 0.9 * value + random() - 0.5);
-      const cells = x.map((value) => (random() < seen ? value.toFixed(5) : ""));
-      lines.push(`p${path},${uneven ? (row + 0.9 * random()).toFixed(4) : row},${cells}`);
-    }
-  }
-  return lines.join("\n");
-}
-
+// A median of three or more where the work is quick, since a first call also compiles.
 async function milliseconds(work) {
   const times = [];
-  for (let spent = 0; spent < 100; spent += times.at(-1)) {
+  for (let spent = 0; spent < (times.length < 3 ? 1000 : 100); spent += times.at(-1)) {
     const began = performance.now();
     await work();
     times.push(performance.now() - began);
@@ -80,7 +50,9 @@ async function javascript({ fit, load, read }, file, { times, until, options }) 
     save: await milliseconds(async () => (bytes = await model.save())),
     load: await milliseconds(() => load(bytes)),
   };
-  const [tracker, { step }] = [await model.track(), await model.info()];
+  const { step, reading } = await model.info();
+  if (reading.kind !== "paths") return result;
+  const tracker = await model.track();
   let now = 0;
   result.track = await milliseconds(() => {
     tracker.observe((now += step), { x0: 0.5 });
@@ -95,13 +67,9 @@ export async function wide() {
   const driftline = await import("driftline");
   for (const [name, shape] of Object.entries(shapes)) {
     const file = join(scratch, "wide.csv");
-    writeFileSync(file, table(shape));
-    const until = shape.paths === 1 ? shape.rows : 4;
-    const job = {
-      times: `${until + 1}:${until + 10}:1`,
-      until,
-      options: { steps: 50, ...shape.options },
-    };
+    const { text, times, until, options } = shape();
+    writeFileSync(file, text);
+    const job = { times, until, options: { steps: 50, ...options } };
     const args = ["all", file, job.times, String(until), JSON.stringify(job.options)];
     const rows = {
       "C++": JSON.parse(output(join(folder, "interface_speed"), args)),
@@ -120,6 +88,7 @@ export async function wide() {
     "100-step forecast of one path, JavaScript": brief(
       await milliseconds(() => model.forecast(start, { times: "0:2.5:0.025" })),
     ),
+    "simulate 20,000 pendulums, C++": brief(figures(join(folder, "interface_speed"), "simulate")[0]),
     "simulate 20,000 pendulums, JavaScript": brief(
       await milliseconds(() => driftline.simulate("pendulum", { count: 20000 })),
     ),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -23,6 +24,12 @@ constexpr double k_long_share = 0.3;
 constexpr int k_longest_run = 128;
 
 constexpr double k_huge_share = 0.2;  // of its turns, that a run across a huge gap keeps at least
+
+// A large batch keeps eight threads busy. Smaller shards than that needs would match worse.
+int shards_of(int batch, int families) {
+  const int fewest = batch < 256 ? 1 : static_cast<int>(std::bit_ceil((7U + families) / families));
+  return std::clamp(batch / Solver::k_block, fewest, k_most_shards);
+}
 
 // One part of a step's batch.
 struct Shard {
@@ -56,7 +63,7 @@ class MatchLearner final : public SdeLearner {
     const int batch = options_.batch.value_or(racing                         ? 256
                                               : sdes_[first].network.empty() ? 1024
                                                                              : 512);
-    const int shards = std::clamp(batch / Solver::k_block, 1, k_most_shards);
+    const int shards = shards_of(batch, entrants);
     for (std::size_t i = first; i < first + entrants; ++i) {
       gradients_[i].resize(shards, Floats(sdes_[i].parameters.values().size()));
     }

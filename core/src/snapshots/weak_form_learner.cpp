@@ -33,7 +33,7 @@ class WeakFormLearner final : public SdeLearner {
   WeakFormLearner(const Dataset& data, const Frame& frame, const Options& options)
       : SdeLearner(data, frame, options),
         batch_(options.batch.value_or(128)),
-        shards_(std::clamp(batch_ / 64, 1, k_most_shards)),
+        shards_(std::clamp(batch_ / (batch_ < 256 ? 64 : 32), 1, k_most_shards)),
         objectives_(threads_.size() * sdes_.size()) {
     set_steps(2000);
     const bool soap = options.optimiser != OptimiserKind::adam;
