@@ -1,6 +1,6 @@
 // The formatters and linters.
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { configure, emscripten } from "./cmake.mjs";
@@ -42,7 +42,7 @@ export async function tidy(filters = []) {
   const failed = [];
   const work = async () => {
     for (let file; (file = queue.pop());) {
-      const isWasm = readFileSync(file, "utf8").includes("#include <emscripten");
+      const isWasm = file.startsWith(join(root, "wasm"));
       const args = ["--quiet", ...(isWasm ? wasm : native), file];
       await promisify(execFile)(program, args, { maxBuffer: Infinity }).catch((error) => {
         console.error(error.stdout || error.message);

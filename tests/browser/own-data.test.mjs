@@ -96,6 +96,15 @@ test("bad files are explained, and leave the page usable", async () => {
   await textOf(page, "export-problem").toContain("soon");
 });
 
+test("a training's refusal is in sight on a phone", async () => {
+  const page = await open("view=data&horizon=-3", { viewport: { width: 360, height: 500 } });
+  await give(page, "plants.csv", plants);
+  await part(page, "train").click();
+  await textOf(page, "alert").toContain("horizon");
+  const { y, height } = await part(page, "alert").boundingBox();
+  expect([y >= 0, y + height <= 500]).toEqual([true, true]);
+});
+
 test("dropped snapshots with dates are forecast, and a sample replaces them", async () => {
   const page = await open("view=data&steps=20");
   const rows = Array.from(

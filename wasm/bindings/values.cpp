@@ -1,7 +1,5 @@
 #include "values.hpp"
 
-#include <emscripten/val.h>
-
 #include <algorithm>
 #include <cstdint>
 
