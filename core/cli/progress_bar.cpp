@@ -34,9 +34,9 @@ void ProgressBar::show(const Progress& progress) {
   if (since_shown_.seconds() < (on_terminal_ ? k_redraw_seconds : k_log_seconds)) return;
   since_shown_ = {};
   const double pace = since_start_.seconds() / std::max(1, progress.step - first_step_);
+  const double left = std::ceil(pace * (progress.steps - progress.step));
   std::string line = std::to_string(progress.step) + "/" + std::to_string(progress.steps) + ", " +
-                     duration_text(std::ceil(pace * (progress.steps - progress.step))) +
-                     " left, loss " + figure(progress.loss);
+                     format_duration(left, {"%H:%M:%S"}) + " left, loss " + figure(progress.loss);
   if (progress.held_out_loss) line += ", held out " + figure(*progress.held_out_loss);
   if (!on_terminal_) {
     tell("Step " + line + "\n");

@@ -48,10 +48,6 @@ std::string note_lines(const std::vector<std::string>& notes) {
   return text;
 }
 
-std::string span_text(double span, const TimeForm& form) {
-  return form.in_seconds() ? duration_text(span) : figure(span);
-}
-
 Row error_row(std::string label, const Errors& errors) {
   if (errors.count == 0) return {std::move(label), "0"};
   return {std::move(label),
@@ -75,7 +71,8 @@ std::string path_report(const PathScores& scores, const TimeForm& form) {
   rows.push_back({"by lead time"});
   for (const auto& [from, to, errors] : scores.by_lead) {
     rows.push_back(error_row(
-        "  " + span_text(from, form) + (from == to ? "" : " to " + span_text(to, form)), errors));
+        "  " + format_duration(from, form) + (from == to ? "" : " to " + format_duration(to, form)),
+        errors));
   }
   return aligned(rows) +
          "The last two columns are baselines: the last observed value, and the training data's "
@@ -112,8 +109,8 @@ std::string model_lines(const ModelInfo& info) {
   std::vector<std::string> sigma;
   std::ranges::transform(info.sigma, std::back_inserter(sigma), figure);
   std::string text = "Model of " + std::to_string(info.parameters) + " parameters\n" +
-                     entry("step", span_text(info.step, form)) +
-                     entry("horizon", span_text(info.horizon, form));
+                     entry("step", format_duration(info.step, form)) +
+                     entry("horizon", format_duration(info.horizon, form));
   for (std::size_t from = 0; from < info.formula.size();) {
     const std::size_t stop = std::min(info.formula.find('\n', from), info.formula.size());
     text += entry(from == 0 ? "drift" : "", info.formula.substr(from, stop - from));
@@ -125,12 +122,6 @@ std::string model_lines(const ModelInfo& info) {
 }  // namespace
 
 std::string figure(double value) { return std::isnan(value) ? "-" : printed("%.4g", value); }
-
-std::string duration_text(double seconds) {
-  if (seconds >= 2 * 86400) return printed("%.4g d", seconds / 86400);
-  if (seconds >= 3600) return printed("%.3g h", seconds / 3600);
-  return seconds >= 120 ? printed("%.3g min", seconds / 60) : printed("%.3g s", seconds);
-}
 
 std::string aligned(const std::vector<Row>& rows) {
   std::vector<std::size_t> widths;

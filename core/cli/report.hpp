@@ -19,9 +19,6 @@ namespace driftline::cli {
 // To four significant digits.
 [[nodiscard]] std::string figure(double value);
 
-// Such as "45 s" or "2.5 h".
-[[nodiscard]] std::string duration_text(double seconds);
-
 // Both write to standard error.
 void tell(const std::string& lines);
 void tell_notes(const std::vector<std::string>& notes);

@@ -93,6 +93,9 @@ void write_csv(const Table& table, const std::function<void(std::string_view)>& 
 // A time that a report gives as a number, in the form that the table has.
 [[nodiscard]] std::string format_time(double time, const TimeForm& form);
 
+// A length of time, to a few digits. For dates and clock times it has a unit, as in "2.5 h".
+[[nodiscard]] std::string format_duration(double length, const TimeForm& form);
+
 // The times that lie `leads` after `now`. Leads are written as `Times` are; for dates, with units.
 [[nodiscard]] std::vector<double> times_ahead(double now, std::string_view leads,
                                               const TimeForm& form);

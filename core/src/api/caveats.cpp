@@ -1,7 +1,5 @@
 #include "api/caveats.hpp"
 
-#include "table/results.hpp"
-
 namespace driftline {
 
 void Caveats::notice(const Timing& timing, const Stop& stop, double lead) {
@@ -14,7 +12,8 @@ void Caveats::add(const Caveats& other) {
   beyond |= other.beyond;
 }
 
-void Caveats::tell(const Timing& timing, std::vector<std::string>& notes) const {
+void Caveats::tell(const Timing& timing, const TimeForm& form,
+                   std::vector<std::string>& notes) const {
   if (early) {
     notes.emplace_back(
         "some times come before a path's first record; there the forecast is the training data's "
@@ -22,7 +21,7 @@ void Caveats::tell(const Timing& timing, std::vector<std::string>& notes) const 
   }
   if (beyond) {
     notes.push_back("some times lie beyond the trained horizon of " +
-                    rounded_text(timing.reach * timing.step, 6) +
+                    format_duration(timing.reach * timing.step, form) +
                     "; forecasts there are extrapolation, and their bands are a guess");
   }
 }

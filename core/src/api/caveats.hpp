@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "driftline/table.hpp"
 #include "paths/lane.hpp"
 
 namespace driftline {
@@ -14,7 +15,7 @@ struct Caveats {
 
   void notice(const Timing& timing, const Stop& stop, double lead);
   void add(const Caveats& other);
-  void tell(const Timing& timing, std::vector<std::string>& notes) const;
+  void tell(const Timing& timing, const TimeForm& form, std::vector<std::string>& notes) const;
 };
 
 }  // namespace driftline

@@ -57,7 +57,7 @@ PathScorer PathJob::score() {
 void PathJob::tell_caveats(std::vector<std::string>& notes) const {
   Caveats all;
   for (const Caveats& some : caveats_) all.add(some);
-  all.tell(model_.timing, notes);
+  all.tell(model_.timing, data_.schema.time_form, notes);
 }
 
 void PathJob::run(std::span<const Piece> pieces, const Work& work) const {

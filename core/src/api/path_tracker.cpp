@@ -74,7 +74,7 @@ class PathTracker final : public Tracker {
       const auto measured = request < at_last_row ? std::span(last_row_) : std::span<double>();
       write_estimates(predictor_.estimates(measured), forecast.table, sorted.places[request++]);
     });
-    caveats.tell(model_.timing, forecast.notes);
+    caveats.tell(model_.timing, schema_.time_form, forecast.notes);
     return forecast;
   }
 

@@ -26,14 +26,15 @@ constexpr double k_most_steps_a_horizon = 4000;
 constexpr int k_batch_growth = 32;  // two shards, so that two threads stay even
 constexpr double k_most_shard_floats = 2.5e8;
 
-double choose_horizon(const Survey& survey, const Options& options, bool long_series) {
+double choose_horizon(const Survey& survey, const Options& options, const TimeForm& form,
+                      bool long_series) {
   if (!options.horizon) {
     if (!long_series) return survey.span;
     return std::clamp(survey.span / 4, survey.usual_gap, k_gaps_a_horizon * survey.usual_gap);
   }
   if (*options.horizon < survey.usual_gap * 0.999) {
     refuse_option("option horizon is shorter than the usual time between observations, " +
-                  std::to_string(survey.usual_gap) + ", so training would see none");
+                  format_duration(survey.usual_gap, form) + ", so training would see none");
   }
   return std::min(*options.horizon, survey.span);
 }
@@ -55,10 +56,11 @@ double choose_step(const Survey& survey, const Options& options, double horizon)
   return survey.fine_gap / std::max(1.0, std::ceil(k_fewest_steps_a_horizon / steps - 1e-3));
 }
 
-void choose_timing(Recipe& recipe, const Survey& survey, const Options& options) {
+void choose_timing(Recipe& recipe, const Survey& survey, const Options& options,
+                   const TimeForm& form) {
   recipe.split_in_time = survey.paths < k_few_paths;
   const bool long_series = recipe.split_in_time || survey.usual_rows > k_long_path;
-  const double horizon = choose_horizon(survey, options, long_series);
+  const double horizon = choose_horizon(survey, options, form, long_series);
   recipe.windowed = long_series || survey.span > 4.001 * horizon;
 
   Timing& timing = recipe.timing;
@@ -164,7 +166,7 @@ Recipe choose_recipe(const Dataset& data, Options options) {
   const Survey survey = survey_paths(data);
   Recipe recipe;
   recipe.scaled = options.preset == Preset::none;
-  choose_timing(recipe, survey, options);
+  choose_timing(recipe, survey, options, data.schema.time_form);
   // Windows start anywhere and see no clock, so they make more of the same values.
   const bool scarce = survey.values < (recipe.windowed ? 600 : 3000);
   recipe.shape = choose_shape(data.schema, survey, options, scarce);

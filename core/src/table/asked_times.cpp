@@ -49,6 +49,18 @@ std::optional<Duration> duration_with_unit(std::string_view text) {
   return {};
 }
 
+// A time of several columns is shown with spaces between them, as in "2024 1 31 18".
+std::string with_cell_breaks(std::string_view shown, const TimeForm& form) {
+  std::string text(trimmed(shown));
+  auto breaks = std::ranges::count(form.pattern, k_cell_break);
+  for (auto c = text.rbegin(); c != text.rend() && breaks > 0; ++c) {
+    if (*c != ' ') continue;
+    *c = k_cell_break;
+    --breaks;
+  }
+  return text;
+}
+
 std::optional<double> try_time(std::string_view text, const TimeForm& form) {
   if (!form.in_seconds()) {
     const auto number = parse_worded_number(text);
@@ -56,7 +68,8 @@ std::optional<double> try_time(std::string_view text, const TimeForm& form) {
     if (number->pattern != "%f" && !same_letters(number->pattern, form.pattern)) return {};
     return number->value;
   }
-  const auto stamp = parse_stamp(text);
+  auto stamp = parse_stamp(text);
+  if (!stamp) stamp = parse_stamp(with_cell_breaks(text, form));
   if (!stamp || stamp->has_date != form.has_dates()) return {};
   auto order = order_of(form);
   if (stamp->order_open && !order) {

@@ -5,6 +5,7 @@
 #include "table/dataset.hpp"
 #include "table/label_index.hpp"
 #include "table/numbers.hpp"
+#include "table/results.hpp"
 #include "table/stamp.hpp"
 #include "table/text.hpp"
 
@@ -56,6 +57,13 @@ std::string format_time(double time, const TimeForm& form) {
   std::string text = format_times({&time, 1}, form)[0];
   std::ranges::replace(text, k_cell_break, ' ');
   return text;
+}
+
+std::string format_duration(double length, const TimeForm& form) {
+  if (!form.in_seconds()) return rounded_text(length, 4);
+  if (length >= 2 * k_day_seconds) return rounded_text(length / k_day_seconds, 4) + " d";
+  if (length >= 3600) return rounded_text(length / 3600, 3) + " h";
+  return length >= 120 ? rounded_text(length / 60, 3) + " min" : rounded_text(length, 3) + " s";
 }
 
 }  // namespace driftline

@@ -96,6 +96,8 @@ TEST_F(Commands, TheModelRemembersHowToReadTheTable) {
       AllOf(StartsWith("tier,datum,Gewicht,Gewicht_lower,Gewicht_upper\n007,01.04.2024,4.5,"),
             HasSubstr("\n007,02.04.2024,")));
   EXPECT_GT(read_csv(forecast).columns.at(2).cells.at(1), -50);
+  EXPECT_THAT(run("driftline forecast model later.csv --times 01.05.2024").err,
+              HasSubstr("horizon of 3 d;"));
 }
 
 TEST_F(Commands, TrackAgreesWithForecastAndOutlivesABadLine) {

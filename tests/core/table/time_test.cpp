@@ -83,6 +83,25 @@ TEST(Times, SeveralColumnsMakeOneTime) {
   EXPECT_EQ(written(monthly.schema, "2024-12:2025-01:1mo"), "year,month\n2024,12\n2025,1\n");
 }
 
+TEST(Times, ATimeOfSeveralColumnsIsAskedForAsItIsShown) {
+  for (const char* text :
+       {"year,month,day,hour,x\n2024,1,31,18,1", "year,month,day,hour,minute,x\n2024,1,31,18,0,1",
+        "date;hour;x\nJan 31, 2024;18;1"}) {
+    const Schema schema = arranged(text).schema;
+    const double time = k_jan_31 + 18 * 3600;
+    const std::string shown = format_time(time, schema.time_form);
+    EXPECT_EQ(parse_times(shown, schema), Numbers{time}) << shown;
+    EXPECT_EQ(parse_times(shown + ":" + format_time(time + 3600, schema.time_form) + ":1h", schema),
+              (Numbers{time, time + 3600}));
+  }
+}
+
+TEST(Times, ALengthHasAUnitOnlyForDatesAndClocks) {
+  EXPECT_EQ(format_duration(91 * k_day, {"%Y-%m-%d"}), "91 d");
+  EXPECT_EQ(format_duration(9000, {"%H:%M"}), "2.5 h");
+  EXPECT_EQ(format_duration(9000, {"Day %f"}), "9000");
+}
+
 TEST(Times, OffsetsCarryAClockChange) {
   const Dataset data = with_times({"2024-10-27T02:30+02:00", "2024-10-27T02:30+01:00"});
   EXPECT_EQ(data.times[1] - data.times[0], 3600);
