@@ -88,7 +88,9 @@ export async function wide() {
     "100-step forecast of one path, JavaScript": brief(
       await milliseconds(() => model.forecast(start, { times: "0:2.5:0.025" })),
     ),
-    "simulate 20,000 pendulums, C++": brief(figures(join(folder, "interface_speed"), "simulate")[0]),
+    "simulate 20,000 pendulums, C++": brief(
+      figures(join(folder, "interface_speed"), "simulate")[0],
+    ),
     "simulate 20,000 pendulums, JavaScript": brief(
       await milliseconds(() => driftline.simulate("pendulum", { count: 20000 })),
     ),

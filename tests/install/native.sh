@@ -33,7 +33,7 @@ check_install() {
 }
 
 check_fetch() {
-  consume fetched -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DDRIFTLINE_WERROR=ON \
+  consume fetched -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DDRIFTLINE_WERROR=ON -DDRIFTLINE_CLI=ON \
     -DDRIFTLINE_URL="file://$root" -DDRIFTLINE_TAG="$(git -C "$root" rev-parse HEAD)"
 }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { fit, leaveOneTimeOut, simulate, train } from "driftline";
-import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { root } from "../../scripts/tools.mjs";
 import { failure, pathExample, SMALL } from "./examples.mjs";
 
@@ -89,29 +89,14 @@ test.each([
   await expect(fit(data, options)).rejects.toMatchObject(failure("bad_option", message));
 });
 
-test("fits in a row share a worker, which then ends, and an earlier one cannot stop a later", async () => {
-  const started = [];
-  const watch = (worker) => started.push(once(worker, "exit"));
-  process.on("worker", watch);
-  onTestFinished(() => process.off("worker", watch));
-  // Keeps the moment of the handover from passing, however slow the machine.
-  vi.useFakeTimers({ toFake: ["setTimeout"] });
-  onTestFinished(() => vi.useRealTimers());
-  const blocker = await train(data, SMALL); // takes any worker that an earlier test has left
-  started.length = 0;
-
-  const control = new AbortController();
-  const first = await train(data, { ...SMALL, seed: 2, signal: control.signal });
-  await first.run();
-  const second = await train(data, SMALL);
-  first.stop();
-  control.abort();
-  await second.run();
-  expect(await (await second.model()).save()).toEqual(await model.save());
-  expect(started).toHaveLength(1);
-  vi.runAllTimers();
-  await started[0];
-  blocker.stop();
+test("a fit's worker ends with it", async () => {
+  const started = once(process, "worker");
+  const training = await train(data, SMALL);
+  const [worker] = await started;
+  const exited = once(worker, "exit");
+  await training.run();
+  await exited;
+  expect(worker.threadId).toBe(-1);
 });
 
 test("a forgotten training does not keep Node alive", () => {

@@ -2,7 +2,7 @@
 import { isDisposable } from "./data.js";
 import { DriftlineError } from "./errors.js";
 import { compiled } from "./runtime.js";
-import { offerThread, takeThread, type Thread } from "./thread.js";
+import { spawn, type Thread } from "./thread.js";
 import type { Jobs, Reply } from "./worker.js";
 
 const stopped = () => new DriftlineError("stopped", "the training was stopped");
@@ -16,11 +16,10 @@ export class Remote {
   #calls = 0;
 
   private constructor(signal?: AbortSignal) {
-    this.#thread = takeThread({
-      receive: (reply) => this.#receive(reply),
-      fail: (reason) =>
-        this.close(new DriftlineError("unavailable", `the worker failed: ${reason}`)),
-    });
+    this.#thread = spawn(
+      (reply) => this.#receive(reply),
+      (reason) => this.close(new DriftlineError("unavailable", `the worker failed: ${reason}`)),
+    );
     this.#signal = signal;
     signal?.addEventListener("abort", this.#abort);
   }
@@ -56,23 +55,12 @@ export class Remote {
 
   /** Ends the worker. Unanswered and later calls reject with `reason`. */
   close(reason: unknown = stopped()): void {
-    if (this.#end(reason)) this.#thread.terminate();
-  }
-
-  /** As `close`, once every job has gone well: the next training may take the worker over. */
-  release(): void {
-    if (this.#pending.size > 0) this.close();
-    else if (this.#end(stopped())) offerThread(this.#thread);
-  }
-
-  /** False if it had ended already, and the thread may be another's by now. */
-  #end(reason: unknown): boolean {
-    if (this.#closed) return false;
+    if (this.#closed) return;
     this.#closed = { reason };
     this.#signal?.removeEventListener("abort", this.#abort);
     for (const call of this.#pending.values()) call.reject(reason);
     this.#pending.clear();
-    return true;
+    this.#thread.terminate();
   }
 
   #receive(reply: Reply): void {

@@ -2,16 +2,7 @@
 import { builtin } from "./node.js";
 import type { Reply, Request } from "./worker.js";
 
-/** A thread takes longer to start than a small fit to run, so a loop of fits shares one. */
-const HANDOVER_MS = 100;
-
-interface Owner {
-  receive(reply: Reply): void;
-  fail(reason: string): void;
-}
-
 export interface Thread {
-  owner?: Owner;
   postMessage(request: Request, transfer: ArrayBuffer[]): void;
   terminate(): unknown;
   /** Node: whether the thread keeps the process alive. */
@@ -19,9 +10,7 @@ export interface Thread {
   unref?(): void;
 }
 
-const offered = new Map<Thread, ReturnType<typeof setTimeout>>();
-
-function spawn(receive: Owner["receive"], fail: Owner["fail"]): Thread {
+export function spawn(receive: (reply: Reply) => void, fail: (reason: string) => void): Thread {
   // Written as an asset's address, which bundlers copy and rewrite.
   const url = new URL("./worker.js", import.meta.url);
   if (builtin && typeof Worker === "undefined") {
@@ -43,31 +32,4 @@ function spawn(receive: Owner["receive"], fail: Owner["fail"]): Thread {
     fail(message || `cannot load ${url.href}`);
   });
   return worker;
-}
-
-function withdraw(thread: Thread): Thread {
-  clearTimeout(offered.get(thread));
-  offered.delete(thread);
-  return thread;
-}
-
-/** A thread that has just been offered, or else a new one. */
-export function takeThread(owner: Owner): Thread {
-  const [idle] = offered.keys();
-  const thread: Thread = idle
-    ? withdraw(idle)
-    : spawn(
-        (reply) => thread.owner?.receive(reply),
-        (reason) => thread.owner?.fail(reason),
-      );
-  thread.owner = owner;
-  return thread;
-}
-
-/** Ends an idle thread, unless it is taken at once. */
-export function offerThread(thread: Thread): void {
-  thread.owner = undefined;
-  const timer = setTimeout(() => withdraw(thread).terminate(), HANDOVER_MS);
-  timer.unref?.(); // only Node's has this
-  offered.set(thread, timer);
 }

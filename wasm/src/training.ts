@@ -124,12 +124,12 @@ export class Training {
   async #finish() {
     const remote = this.#remote;
     const [bytes, summary] = await Promise.all([remote.call("model"), remote.call("summary")]);
-    remote.release();
+    remote.close();
     return { model: new Model(bytes, summary), summary };
   }
 }
 
-/** Reads the data in a worker, and returns a training that has not yet taken a step. */
+/** Reads the data in a new worker, and returns a training that has not yet taken a step. */
 export async function train(data: Data, options?: TrainOptions): Promise<Training> {
   const { onProgress, signal, ...settings } = options ?? {};
   const wire = await toWire(data);
@@ -155,7 +155,7 @@ export async function leaveOneTimeOut(
   const wire = await toWire(data);
   return Remote.open(signal, async (remote) => {
     const evaluation = await remote.call("leaveOneTimeOut", wire, toJson(settings));
-    remote.release();
+    remote.close();
     return evaluation;
   });
 }

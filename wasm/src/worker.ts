@@ -1,4 +1,4 @@
-// The worker that trains, one job at a time. It is bundled alone, so it can be served from anywhere.
+// The worker that one training lives in. It is bundled alone, so it can be served from anywhere.
 import { Engine } from "./engine.js";
 import { DriftlineError, type ErrorCode } from "./errors.js";
 import { builtin } from "./node.js";
@@ -9,18 +9,14 @@ import type { Handle, Json, WireData } from "./wire.js";
 const SLICE_MS = 50;
 
 let core: Engine;
-let training: Handle<"training"> | undefined;
+let training: Handle<"training">;
 let done = false;
 
-const progress = () => JSON.parse(core.call("progress", training!)) as Progress;
+const progress = () => JSON.parse(core.call("progress", training)) as Progress;
 
 const jobs = {
-  /** Makes the worker ready for a job, whether it is new or has finished another. */
   async boot(module: WebAssembly.Module) {
-    core ??= await Engine.start(module);
-    training?.delete();
-    training = undefined;
-    done = false;
+    core = await Engine.start(module);
   },
   start(data: WireData, options: Json) {
     training = core.call("startTraining", data, options);
@@ -31,13 +27,13 @@ const jobs = {
     const deadline = performance.now() + SLICE_MS;
     let taken = 0;
     for (; !done && taken < limit && (taken === 0 || performance.now() < deadline); taken++) {
-      done = !core.call("step", training!);
+      done = !core.call("step", training);
     }
     return { taken, done, progress: progress() };
   },
-  model: () => core.call("bestModel", training!),
-  preview: () => core.call("preview", training!),
-  summary: () => JSON.parse(core.call("summary", training!)) as Summary,
+  model: () => core.call("bestModel", training),
+  preview: () => core.call("preview", training),
+  summary: () => JSON.parse(core.call("summary", training)) as Summary,
   leaveOneTimeOut: (data: WireData, options: Json) =>
     JSON.parse(core.call("leaveOneTimeOut", data, options)) as Evaluation,
 };

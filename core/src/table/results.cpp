@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <numeric>
+#include <set>
 
 #include "driftline/error.hpp"
 #include "table/numbers.hpp"
@@ -46,9 +47,15 @@ Table path_table(const Schema& schema, const std::vector<std::string>& ids,
 }
 
 std::vector<std::string> band_names(const Schema& schema) {
+  std::set<std::string_view> taken(schema.coordinates.begin(), schema.coordinates.end());
+  taken.insert({schema.id, schema.time});
   std::vector<std::string> names;
   for (const std::string& name : schema.coordinates) {
-    names.insert(names.end(), {name, name + "_lower", name + "_upper"});
+    names.push_back(name);
+    for (std::string bound : {name + "_lower", name + "_upper"}) {
+      while (taken.contains(bound)) bound += '_';
+      names.push_back(std::move(bound));
+    }
   }
   return names;
 }

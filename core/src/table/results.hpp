@@ -15,7 +15,8 @@ void check_result_size(double cells);
                                const std::vector<double>& times,
                                const std::vector<std::string>& names);
 
-// Each coordinate, followed by its lower and its upper bound.
+// Each coordinate, followed by its lower and its upper bound. A bound's name gains an underscore
+// while it is also a column's.
 [[nodiscard]] std::vector<std::string> band_names(const Schema& schema);
 
 // With this many significant digits.

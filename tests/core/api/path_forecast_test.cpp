@@ -65,6 +65,15 @@ TEST(PathForecast, MatchesColumnsByName) {
   EXPECT_EQ(to_csv(forecast(data, {5})), expected);
 }
 
+TEST(PathForecast, NeverGivesABoundTheNameOfAColumn) {
+  Table data = dosing(10, 1);
+  data.columns[3].name = "level_lower";
+  const std::string csv = to_csv(fit(data, with_doses(tiny(2))).forecast(data, {"9"}).table);
+  EXPECT_EQ(
+      csv.substr(0, csv.find('\n')),
+      "id,time,level,level_lower_,level_upper,level_lower,level_lower_lower,level_lower_upper");
+}
+
 TEST(PathForecast, StaysFiniteAndWidensAndSaysSoOutsideWhatItLearnt) {
   const Forecast far =
       dosing_model().forecast(dosing(1, 5), {std::vector<double>{-1, 30, 300, 1e12}});

@@ -31,7 +31,7 @@ async function attempt(
   if (unknown !== undefined) return { notes: [`The model does not forecast “${unknown}”.`] };
   try {
     const table = await forecast(subject.model);
-    // By place, since a visitor's "x_lower" may have the name of the band of their "x".
+    // By place, since a band has another name where a visitor's own column is "x_lower".
     const first = table.names.length - columnsEach * learned.length;
     const columnsOf = (name: string) =>
       Array.from({ length: columnsEach }, (_, i) =>
