@@ -6,13 +6,15 @@ namespace driftline::cli {
 
 Options Arguments::options(TableOptions remembered) const {
   Options options{.table = std::move(remembered)};
-  if (!options_file.empty())
+  if (!options_file.empty()) {
     parse_file(options_file, [&](std::string_view json) { options.set_json(json); });
+  }
   for (const std::string& setting : settings) {
     const auto equals = setting.find('=');
-    if (equals == std::string::npos)
+    if (equals == std::string::npos) {
       throw Error(ErrorCode::bad_option,
                   "--set takes KEY=VALUE, but was given \"" + setting + "\"");
+    }
     options.set(setting.substr(0, equals), setting.substr(equals + 1));
   }
   for (const auto& [name, values] : flags) {

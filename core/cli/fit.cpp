@@ -60,8 +60,9 @@ class Checkpoints {
     try {
       if (file_) file_->write(training.checkpoint());
     } catch (const std::system_error& error) {
-      if (!std::exchange(warned_, true))
+      if (!std::exchange(warned_, true)) {
         tell(std::string("\nGoing on with no checkpoint: ") + error.what() + "\n");
+      }
     }
     since_saved_ = {};
   }
@@ -92,8 +93,9 @@ bool train(Training& training, Checkpoints& checkpoints) {
 
 int run_fit(const Arguments& arguments) {
   const Output output(arguments.out, arguments.inputs());
-  if (output.path() == "-")
+  if (output.path() == "-") {
     throw Error(ErrorCode::bad_option, "--out must name a file for the model");
+  }
   Checkpoints checkpoints(output, arguments);
   const Options options = arguments.options();
   Training training(load_table(arguments.data, options.table), options);

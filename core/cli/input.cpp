@@ -22,8 +22,9 @@ std::string read_file(const std::string& path) {
       standard ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
   std::FILE* const file = standard ? stdin : opened.get();
   std::string bytes;
-  if (opened && std::filesystem::is_regular_file(path))
+  if (opened && std::filesystem::is_regular_file(path)) {
     bytes.reserve(within_limit(std::filesystem::file_size(path)));
+  }
   for (std::array<char, 1 << 16> piece{}; file != nullptr && std::ferror(file) == 0;) {
     if (std::feof(file) != 0) return bytes;
     bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));

@@ -94,8 +94,9 @@ class Draft {
 std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard) {
   struct stat status{};
   if ((path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status)) != 0 ||
-      !S_ISREG(status.st_mode))
+      !S_ISREG(status.st_mode)) {
     return {};
+  }
   return std::pair(status.st_dev, status.st_ino);
 }
 
@@ -121,8 +122,9 @@ Output::Output(std::string path, const std::vector<std::string>& inputs) : path_
   if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail(action);
   if (fs::exists(status) && !fs::is_regular_file(status)) return;
   target_ = fs::absolute(path_);
-  while (fs::is_symlink(fs::symlink_status(target_, failure)))
+  while (fs::is_symlink(fs::symlink_status(target_, failure))) {
     target_ = target_.parent_path() / fs::read_symlink(target_);
+  }
   const Draft trial(target_, action);
 }
 

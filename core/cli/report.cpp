@@ -65,8 +65,9 @@ std::string path_report(const PathScores& scores, const TimeForm& form) {
       error_row("overall", scores.overall)};
   if (scores.by_coordinate.size() > 1) {
     rows.push_back({"by coordinate"});
-    for (const auto& [name, errors] : scores.by_coordinate)
+    for (const auto& [name, errors] : scores.by_coordinate) {
       rows.push_back(error_row("  " + name, errors));
+    }
   }
   rows.push_back({"by lead time"});
   for (const auto& [from, to, errors] : scores.by_lead) {
@@ -90,17 +91,20 @@ std::string snapshot_report(const Evaluation& evaluation, const TimeForm& form) 
                     figure(score.floor) + (score.floor_from_halves ? "*" : ""),
                     figure(score.unmoved), figure(score.energy), figure(score.spread)});
     by_coordinate[0].push_back(time);
-    for (std::size_t c = 0; c < score.w1_by_coordinate.size(); ++c)
+    for (std::size_t c = 0; c < score.w1_by_coordinate.size(); ++c) {
       by_coordinate.at(c + 1).push_back(figure(score.w1_by_coordinate[c]));
+    }
   }
   std::string text =
       aligned(rows) +
       "floor: W1 between two true samples. unmoved: W1 if the population stays where it was.\n"
       "spread: the forecast's over the observed one.\n";
-  if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::floor_from_halves))
+  if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::floor_from_halves)) {
     text += "* Estimated from two halves of the snapshot.\n";
-  if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::estimated))
+  }
+  if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::estimated)) {
     text += "~ An estimate: the samples are too large for an exact W1.\n";
+  }
   return evaluation.coordinates.size() > 1 ? text + "\n" + aligned(by_coordinate) : text;
 }
 
@@ -127,8 +131,9 @@ std::string aligned(const std::vector<Row>& rows) {
   std::vector<std::size_t> widths;
   for (const Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t c = 0; c < row.size(); ++c)
+    for (std::size_t c = 0; c < row.size(); ++c) {
       widths[c] = std::max(widths[c], characters(row[c]));
+    }
   }
   std::string text;
   for (const Row& row : rows) {
@@ -167,9 +172,10 @@ std::string report(const Summary& summary, const ModelInfo& info) {
   std::string text = "Stopped after " + std::to_string(summary.steps) +
                      " steps: " + summary.stopped + ". The model is that of step " +
                      std::to_string(summary.best_step) + ".\n";
-  if (summary.recoveries > 0)
+  if (summary.recoveries > 0) {
     text += "Times that training diverged and went back to go on more slowly: " +
             std::to_string(summary.recoveries) + ".\n";
+  }
   const bool scored = summary.held_out.paths || !summary.held_out.snapshots.empty();
   return text + model_lines(info) + (scored ? "\nOn held-out data\n" : "") +
          report(summary.held_out, summary.reading.time_form);

@@ -27,8 +27,9 @@ class Stream {
 
   [[nodiscard]] std::string answer(const std::string& header, const std::string& line) {
     const Table given = read_csv(header + "\n" + line, options_);
-    if (!given.columns.empty() && given.columns[0].cells.empty())
+    if (!given.columns.empty() && given.columns[0].cells.empty()) {
       return {};  // a blank line or a comment
+    }
     const Table row = model_.tidy(given, options_);
     tell_new(row.notes);
     const Column* id = row.columns[0].labels.empty() ? nullptr : row.columns.data();
@@ -36,8 +37,9 @@ class Stream {
     const double time = row.columns[time_column].cells[0];
     std::map<std::string, double> values;
     for (std::size_t c = time_column + 1; c < row.columns.size(); ++c) {
-      if (!std::isnan(row.columns[c].cells[0]))
+      if (!std::isnan(row.columns[c].cells[0])) {
         values[row.columns[c].name] = row.columns[c].cells[0];
+      }
     }
 
     auto& tracker = trackers_[id != nullptr ? id->labels[0] : ""];

@@ -65,8 +65,9 @@ Figures linear_law(const Options& options) {
 // dX = -X dt + dW from N(2, 4) in every coordinate.
 Table relaxing(int dimension, const std::vector<double>& times, std::uint64_t seed) {
   Table table{{{"time"}}};
-  for (const double time : times)
+  for (const double time : times) {
     table.columns[0].cells.insert(table.columns[0].cells.end(), 1000, time);
+  }
   Random random(seed);
   for (int k = 1; k <= dimension; ++k) {
     Column column{std::string("x").append(std::to_string(k))};
@@ -132,8 +133,9 @@ std::vector<Case> cases() {
   all.push_back({"linear-law", linear_law});
   all.push_back({"ou-10", std::bind_front(relaxation, 10)});
   all.push_back({"ou-50", std::bind_front(relaxation, 50)});
-  for (const char* name : {"embryoid", "emt", "stem_cells"})
+  for (const char* name : {"embryoid", "emt", "stem_cells"}) {
     all.push_back({name, std::bind_front(cells, name), true});
+  }
   return all;
 }
 
@@ -148,8 +150,9 @@ int main(int count, char** words) try {
     const std::size_t equals = word.find('=');
     const std::string key = word.substr(0, equals);
     if (equals == std::string::npos) {
-      if (std::ranges::count(all, word, &Case::name) == 0)
+      if (std::ranges::count(all, word, &Case::name) == 0) {
         throw std::runtime_error("no case " + word);
+      }
       wanted.push_back(word);
     } else if (key == "seeds") {
       seeds = std::stoi(word.substr(equals + 1));
@@ -160,8 +163,9 @@ int main(int count, char** words) try {
     }
   }
   for (const auto& [name, run, real] : all) {
-    if (wanted.empty() ? real && data_folder.empty() : std::ranges::count(wanted, name) == 0)
+    if (wanted.empty() ? real && data_folder.empty() : std::ranges::count(wanted, name) == 0) {
       continue;
+    }
     std::map<std::string, std::vector<double>> results;
     for (int seed = 1; seed <= seeds; ++seed) {
       options.seed = seed;

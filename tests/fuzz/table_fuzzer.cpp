@@ -27,8 +27,9 @@ void check(const Dataset& data) {
     }
   }
   for (const double time : data.times) expect(std::isfinite(time));
-  for (const double value : data.values)
+  for (const double value : data.values) {
     expect(std::isfinite(value) || (paths && std::isnan(value)));
+  }
 }
 
 // The first byte picks the options, and the rest of its line is a request for times.

@@ -42,8 +42,9 @@ std::string as_text(const std::vector<ResultTable>& tables) {
     cells.front().insert(cells.front().begin(), "");
     for (const ResultRow& row : table.rows) {
       cells.push_back({row.label});
-      for (const double value : row.figures)
+      for (const double value : row.figures) {
         cells.back().push_back(std::isnan(value) ? "-" : figure(value));
+      }
     }
     if (!text.empty()) text += '\n';
     text += table.title + "\n" + aligned(cells);
@@ -57,8 +58,9 @@ std::string as_json(const std::string& name, bool full, const std::vector<Result
   Json list = Json::array();
   for (const ResultTable& table : tables) {
     Json rows = Json::array();
-    for (const ResultRow& row : table.rows)
+    for (const ResultRow& row : table.rows) {
       rows.push_back({{"label", row.label}, {"figures", row.figures}});
+    }
     list.push_back({{"title", table.title},
                     {"columns", table.columns},
                     {"rows", rows},

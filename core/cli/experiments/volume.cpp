@@ -48,8 +48,9 @@ Days read_days(const Run& run) {
           "every day needs the same six or more bins, each with more than one share traded");
     }
   }
-  if (days.size() <= k_training_days)
+  if (days.size() <= k_training_days) {
     throw Error(ErrorCode::bad_table, "the table needs more than 100 days");
+  }
   return days;
 }
 
@@ -152,8 +153,9 @@ ResultRow score(const std::string& label, const Predictor& predictor, const Days
       std::fill(seen.back().begin() + static_cast<std::ptrdiff_t>(anchor) + 1, seen.back().end(),
                 k_no_figure);
       std::vector<double> wanted;
-      for (std::size_t bin = anchor + 1; !is_anchor(bin, bins); ++bin)
+      for (std::size_t bin = anchor + 1; !is_anchor(bin, bins); ++bin) {
         wanted.push_back(static_cast<double>(bin));
+      }
       const std::vector<double> forecast = predictor(seen, wanted),
                                 actual = pick(truth[day], wanted);
       for (std::size_t lead = 0; lead < wanted.size(); ++lead) {

@@ -8,8 +8,9 @@ namespace driftline {
 namespace {
 
 Origin load_origin(const ModelFile& file) {
-  if (file.metadata.contains("checkpoint"))
+  if (file.metadata.contains("checkpoint")) {
     refuse_model("it is a checkpoint, to resume a fit from");
+  }
   Origin origin{.schema = schema_from_json(file.text("schema")),
                 .groups = static_cast<std::size_t>(file.number("groups", 0, 4e9)),
                 .values = static_cast<std::size_t>(file.number("values", 0, 4e9))};

@@ -57,8 +57,9 @@ Json as_json(const Evaluation& evaluation) {
   Json json = Json::object();
   if (evaluation.paths) json["paths"] = as_json(*evaluation.paths);
   json["snapshots"] = Json::array();
-  for (const SnapshotScore& score : evaluation.snapshots)
+  for (const SnapshotScore& score : evaluation.snapshots) {
     json["snapshots"].push_back(as_json(score));
+  }
   json["coordinates"] = evaluation.coordinates;
   json["notes"] = evaluation.notes;
   return json;

@@ -57,8 +57,9 @@ int read_version(const ModelFile& file) {
 // The JSON library would cast any number, however large or negative.
 std::vector<std::size_t> read_sizes(const std::string& name, const json& list) {
   for (const json& size : list) {
-    if (!size.is_number_unsigned() || size > SIZE_MAX)
+    if (!size.is_number_unsigned() || size > SIZE_MAX) {
       refuse_model("tensor " + name + " is corrupted");
+    }
   }
   return list.get<std::vector<std::size_t>>();
 }

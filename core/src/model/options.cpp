@@ -171,8 +171,9 @@ void Options::set_json(std::string_view object) {
 
 void validate(const Options& options) {
   each_field(options, []<class T>(const char* name, const T& field, const Rule& rule) {
-    if (const json value = to_value(field, rule); !value.is_null())
+    if (const json value = to_value(field, rule); !value.is_null()) {
       parse_field<T>(name, value, rule);
+    }
   });
 }
 

@@ -145,8 +145,9 @@ class FilterJump final : public Jump {
       *to++ = seen && !lane.has_seen(c) ? first_value(c, stop.row[c]) : magnifier[c] * error[c];
     }
     for (int i = d_; i < state_; ++i) error[i] = -lane.state[i];
-    if (model_.shape.masked)
+    if (model_.shape.masked) {
       to = lane.put_freshness(put_mask(to, stop, d_), stop.time, model_.timing);
+    }
     to = lane.put_times(to, stop.time, model_.timing);
     lane.record(stop, model_.timing);
     put(put(to, lane.signature.terms()), lane.covariates);

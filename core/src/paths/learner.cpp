@@ -49,8 +49,9 @@ PathLearner::PathLearner(const Dataset& data, const Options& options)
 
 PathLearner::Workspace& PathLearner::workspace(Workspaces& workspaces, int worker,
                                                const JumpOde& model) {
-  if (!workspaces[worker])
+  if (!workspaces[worker]) {
     workspaces[worker] = std::make_unique<Workspace>(model, episodes_.rows());
+  }
   workspaces[worker]->script.clear();
   return *workspaces[worker];
 }

@@ -184,8 +184,9 @@ Recipe choose_recipe(const Dataset& data, Options options) {
 
   const bool soap = options.optimiser != OptimiserKind::adam;
   recipe.annealed = soap || !recipe.shape.published();
-  if (!recipe.shape.published())
+  if (!recipe.shape.published()) {
     recipe.fade = static_cast<float>(std::min(0.05, 5 / recipe.timing.reach));
+  }
   // A prior on the weights, which counts for less the more separate stretches of data there are.
   const double stretches =
       recipe.windowed ? static_cast<double>(survey.rows) * recipe.timing.gap / recipe.timing.reach

@@ -134,8 +134,9 @@ void Rollout::move(Lane& lane, int index, int row, const float* field, bool fed_
     }
     lane.stops = lane.stops.subspan(1);
     if (stop.interrupts()) {
-      if (stop.covariates)
+      if (stop.covariates) {
         std::copy_n(stop.context, lane.covariates.size(), lane.covariates.data());
+      }
       if (stop.input) inputs_.push_back({&lane, &stop, count_of(visits_) - 1});
       if (stop.event) events_.push_back({&lane, &stop, -1});
       moved_by = fraction;
@@ -178,8 +179,9 @@ void Rollout::read_after(Arrivals arrivals) {
   forecasts_.grow(count);
   readout_.forward(states_.from(0), count, forecasts_.from(0));
   after.grow(visits_.size());
-  for (int r = 0; r < count; ++r)
+  for (int r = 0; r < count; ++r) {
     std::copy_n(forecasts_[r], after.stride(), after[arrivals[r].visit]);
+  }
 }
 
 void Rollout::backward(std::span<Lane> lanes) {

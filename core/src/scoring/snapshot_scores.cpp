@@ -45,8 +45,9 @@ SnapshotScore score_snapshot(double time, const Sample& forecast, const Sample& 
   score.w1 = w1[0].value;
   score.unmoved = w1[1].value;
   const std::span floors = std::span(w1).subspan(first_floor);
-  for (const Distance& floor : floors)
+  for (const Distance& floor : floors) {
     score.floor += floor.value / static_cast<double>(floors.size());
+  }
   score.estimated = std::ranges::any_of(w1, &Distance::estimated);
   if (const double width = spread(observed); width > 0) score.spread = spread(forecast) / width;
   if (!std::isfinite(score.w1 + score.unmoved + score.floor + score.energy + score.spread)) {

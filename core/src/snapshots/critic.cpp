@@ -86,8 +86,9 @@ void Critic::look(Rows points, int count, Rows inputs) const {
 
 void Critic::expose(std::vector<std::span<float>>& state) {
   state.insert(state.end(), {raw.values(), weights.values()});
-  for (auto& [left, right, value] : singulars_)
+  for (auto& [left, right, value] : singulars_) {
     state.insert(state.end(), {left, right, {&value, 1}});
+  }
 }
 
 }  // namespace driftline

@@ -93,8 +93,9 @@ void DriftTape::contract(Rows terms, Rows term_slopes, int count) {
       factor_slopes_[variable] += slope * (term < variables ? factors_[term] : values[term]);
     }
     for (int v = 0; v < variables; ++v) {
-      if (factors_[v] == k_factor_scale * values[v])
+      if (factors_[v] == k_factor_scale * values[v]) {
         slopes[v] += k_factor_scale * factor_slopes_[v];
+      }
       factor_slopes_[v] = 0;
     }
   }

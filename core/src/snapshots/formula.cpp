@@ -80,8 +80,9 @@ std::string SnapshotModel::formula(const Schema& schema) const {
   const Polynomial one{{Term{}, 1.0}};
   std::vector<Polynomial> terms;
   terms.reserve(sde.polynomial.inputs() + 1);
-  for (int v = 0; v < sde.shape.variables(); ++v)
+  for (int v = 0; v < sde.shape.variables(); ++v) {
     terms.push_back(multiply(one, v, variables[v], 1));
+  }
   for (const auto [term, v] : sde.monomials) {
     const double factor = k_factor_scale * (term < sde.shape.variables() ? k_factor_scale : 1);
     terms.push_back(multiply(terms[term], v, variables[v], factor));

@@ -24,8 +24,9 @@ void Matcher::pair(int first, int count, Rows partners, float sign) {
     const float* partner = partners[matched[i]];
     const float distance = std::sqrt(squared_distance(simulated_[first + i], partner, dimension));
     pulls_.push_back({first + i, partner, sign, distance});
-    if (sign < 0)
+    if (sign < 0) {
       pulls_.push_back({first + count + matched[i], simulated_[first + i], sign, distance});
+    }
   }
 }
 

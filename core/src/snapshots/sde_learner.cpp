@@ -92,8 +92,9 @@ bool SdeLearner::descend(std::size_t index, std::span<Floats> gradients, double 
   std::vector<float> given;
   if (!options_.sigma.empty()) {
     given.assign(log_sigma, log_sigma + sde.shape.dimension);
-    for (Floats& gradient : gradients)
+    for (Floats& gradient : gradients) {
       std::fill_n(&gradient[sde.log_sigma.offset], given.size(), 0.F);
+    }
   }
   const bool finite = optimisers_[index]->step(gradients, rate, threads);
   // Weight decay moves even weights that have no gradient.

@@ -145,8 +145,9 @@ Sample SnapshotModel::drift(const Sample& points, std::span<const double> times)
 std::vector<double> SnapshotModel::sigma() const {
   std::vector<double> sigma(frame.scaling.scale.size());
   const Floats scaled = sde.sigma();
-  for (int k = 0; k < frame.dimension(); ++k)
+  for (int k = 0; k < frame.dimension(); ++k) {
     sigma[frame.moving[k]] = scaled[k] * frame.sigma_unit(k);
+  }
   return sigma;
 }
 

@@ -90,8 +90,9 @@ void Waypoint::add_slopes(Rows slopes, float usual, float share) {
   // The mixture's mean moves in a straight line, which must not pull on the mean path.
   for (int k = 0; k < dimension_; ++k) {
     float mean = 0;
-    for (int row = 0; row < count_; ++row)
+    for (int row = 0; row < count_; ++row) {
       mean += from_mixture_[row][k] / static_cast<float>(count_);
+    }
     for (int row = 0; row < count_; ++row) from_mixture_[row][k] -= mean;
   }
   add_rows(from_nearest_.from(0), count_, dimension_, slopes, share * k_nearest_weight);

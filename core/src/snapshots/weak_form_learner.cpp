@@ -41,8 +41,9 @@ class WeakFormLearner final : public SdeLearner {
                     .beta1 = 0.5F,
                     .beta2 = 0.9F,
                     .weight_decay = static_cast<float>(options.weight_decay.value_or(0))});
-    for (const Sde& sde : sdes_)
+    for (const Sde& sde : sdes_) {
       gradients_.emplace_back(shards_, Floats(sde.parameters.values().size()));
+    }
     const MeanPath means = population_.mean_path();
     for (int s = 1; s < population_.snapshots(); ++s) {
       Critic& critic = critics_
@@ -79,8 +80,9 @@ class WeakFormLearner final : public SdeLearner {
       });
     }
     const double objective = pass(step, 0);
-    if (!descend(family, gradients_[family], rate, threads_))
+    if (!descend(family, gradients_[family], rate, threads_)) {
       return std::numeric_limits<double>::quiet_NaN();
+    }
     if (step + 1 == steps_ && handover > 0) choose();
     return objective;
   }

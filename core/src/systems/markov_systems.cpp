@@ -49,8 +49,9 @@ class MarkovSystem final : public PathSystem {
         from = history.times[row];
         taken = 0;
       }
-      for (; from + (taken + 1) * dt <= time + slack; ++taken)
+      for (; from + (taken + 1) * dt <= time + slack; ++taken) {
         x = step_(x, from + taken * dt, dt, 0);
+      }
       const double now = from + taken * dt;
       const Point<N> there = time - now > slack ? step_(x, now, time - now, 0) : x;
       values.insert(values.end(), there.begin(), there.end());

@@ -50,8 +50,9 @@ Table PathSystem::simulate(const SimulateOptions& options) const {
   if (count < 1) {
     refuse_option("option count is " + std::to_string(count) + ", but must be at least 1");
   }
-  if (!(observe >= 0 && observe <= 1))
+  if (!(observe >= 0 && observe <= 1)) {
     refuse_option("option observe must be a chance, from 0 to 1");
+  }
   if (!options.start.empty() && options.start.size() != dimension()) {
     refuse_option("option start needs " + std::to_string(dimension()) + " numbers for " +
                   info_.name);

@@ -58,8 +58,9 @@ Sample PopulationSystem::move(Sample points, double duration, Random random) con
   for (int left = whole_steps(duration, points.size()); left > 0; --left) {
     for (std::size_t at = 0; at < points.values.size(); at += 2) {
       const Point rate = drift({points.values[at], points.values[at + 1]});
-      for (const int k : {0, 1})
+      for (const int k : {0, 1}) {
         points.values[at + k] += k_step * rate[k] + noise * random.normal();
+      }
     }
   }
   if (!std::ranges::all_of(points.values, [](double value) { return std::isfinite(value); })) {

@@ -38,16 +38,18 @@ std::vector<Field> read_fields(const FreeColumns& columns, const std::optional<L
   if (layout) {
     Buckets rows = bucket(placement.rows, layout->variables.of_row, layout->names.size());
     const FieldReader reader(*layout->values, schema.missing);
-    for (std::size_t v = 0; v < rows.size(); ++v)
+    for (std::size_t v = 0; v < rows.size(); ++v) {
       fields.push_back(reader.read(layout->names[v], rows[v], placement));
+    }
   }
   for (const Column* column : columns.all()) {
     fields.push_back(
         FieldReader(*column, schema.missing).read(column->name, placement.rows, placement));
     fields.back().beside_long = layout.has_value();
-    if (layout && has(layout->names, column->name))
+    if (layout && has(layout->names, column->name)) {
       refuse_table(in_quotes(column->name) +
                    " is both a column and a variable. Rename one of them.");
+    }
   }
   return fields;
 }
@@ -92,8 +94,9 @@ Dataset arrange_for(const Table& table, const Schema* trained, const TableOption
       schema.kind == Kind::paths
           ? place_paths(axis.times, subjects.id, data)
           : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
-  if (trained == nullptr && !layout && options.columns.empty())
+  if (trained == nullptr && !layout && options.columns.empty()) {
     require_true_repeats(columns, placement);
+  }
 
   auto fields = read_fields(columns, layout, placement, schema);
   fields = trained != nullptr ? match_roles(std::move(fields), data)

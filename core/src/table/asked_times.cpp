@@ -90,8 +90,9 @@ std::optional<double> try_time(std::string_view text, const TimeForm& form) {
 }
 
 std::size_t range_size(double start, double stop, double step) {
-  if (!(step > 0) || std::isinf(step))
+  if (!(step > 0) || std::isinf(step)) {
     refuse_option("The STEP of START:STOP:STEP must be a positive number.");
+  }
   if (stop < start) refuse_option("In START:STOP:STEP, STOP lies before START.");
   const double rounding = 1e-9 + 4e-16 * std::max(std::abs(start), std::abs(stop)) / step;
   const double count = std::floor((stop - start) / step + std::min(rounding, 0.5)) + 1;
@@ -126,17 +127,19 @@ std::vector<double> even_range(double start, double stop, double step) {
 // A lead of whole months follows the calendar.
 double after(double now, double lead, const TimeForm& form) {
   const double months = lead / k_month_seconds;
-  if (form.has_dates() && months >= 1 && months <= k_most_months && months == std::floor(months))
+  if (form.has_dates() && months >= 1 && months <= k_most_months && months == std::floor(months)) {
     return add_months(now, static_cast<int>(months), form.offset);
+  }
   const double scale = decimal_scale(now, lead);
   return scale > 0 ? (std::round(now * scale) + std::round(lead * scale)) / scale : now + lead;
 }
 
 std::vector<double> month_range(double start, double stop, const Duration& step, int offset) {
   range_size(start, stop, step.seconds);
-  if (step.months != std::floor(step.months) || step.months > k_most_months)
+  if (step.months != std::floor(step.months) || step.months > k_most_months) {
     refuse_option(
         "A STEP in months or years must be a whole number of months, within 10000 years.");
+  }
   std::vector<double> times;
   for (int months = 0;; months += static_cast<int>(step.months)) {
     const double time = add_months(start, months, offset);
@@ -157,9 +160,10 @@ std::optional<std::vector<double>> try_range(std::string_view text, const TimeFo
     if (!start || !stop) continue;
     if (!form.in_seconds()) return even_range(*start, *stop, try_time(step, form).value_or(0));
     const auto duration = duration_with_unit(step);
-    if (!duration)
+    if (!duration) {
       refuse_option("The STEP " + in_quotes(step) +
                     " needs a unit, as in 30s, 15min, 1h, 7d, 1mo or 1y.");
+    }
     return duration->months > 0 ? month_range(*start, *stop, *duration, form.offset)
                                 : even_range(*start, *stop, duration->seconds);
   }
@@ -177,8 +181,9 @@ std::vector<double> parse_list(std::string_view text, const TimeForm& form) {
       time = try_time(std::string(parts[i]) + "," + std::string(parts[i + 1]), form);
       i += time ? 1 : 0;
     }
-    if (!time && !form.in_seconds() && has(parts[i], ':'))
+    if (!time && !form.in_seconds() && has(parts[i], ':')) {
       refuse_option(in_quotes(text) + " is not START:STOP:STEP or T1,T2,...");
+    }
     if (!time) refuse_time(parts[i], form);
     times.push_back(*time);
   }
@@ -213,8 +218,9 @@ std::vector<double> parse_times(const Times& times, const Schema& schema) {
     return range ? std::move(*range) : parse_list(*text, schema.time_form);
   }
   const auto* given = std::get_if<std::vector<double>>(&times);
-  if (given == nullptr || given->empty())
+  if (given == nullptr || given->empty()) {
     refuse_option("No times were given. Give START:STOP:STEP or T1,T2,...");
+  }
   require_within(given->size(), k_max_times, "times");
   std::vector<double> numbers = *given;
   for (double& number : numbers) number = parse_time(number, schema);

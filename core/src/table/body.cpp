@@ -62,8 +62,9 @@ class BodyReader {
       column.cells.clear();
     }
     if (std::ranges::count(columns_, Mode::put_off, &ColumnReader::mode) > 0) {
-      for (auto& column : columns_)
+      for (auto& column : columns_) {
         column.mode = column.mode == Mode::put_off ? Mode::text : Mode::done;
+      }
       pass();
     }
     std::vector<Column> result;
@@ -110,8 +111,9 @@ class BodyReader {
         }
         store(splitter.cell(), column);
       }
-      if (splitter.in_record() || splitter.quote_left_open()) [[unlikely]]
-        finish(splitter);
+      if (splitter.in_record() || splitter.quote_left_open()) {
+        [[unlikely]] finish(splitter);
+      }
     }
   }
 
@@ -126,8 +128,9 @@ class BodyReader {
       column.mode = column.cells.empty() ? Mode::text : Mode::put_off;
       column.cells.clear();
     }
-    if (column.mode == Mode::text)
+    if (column.mode == Mode::text) {
       column.cells.push_back(cell.empty() ? k_empty_cell : column.labels.add(cell));
+    }
   }
 
   [[gnu::noinline]] void pad(const Splitter& splitter, ColumnReader& column) const {

@@ -58,8 +58,9 @@ std::string fine_enough(std::string pattern, const std::vector<Civil>& times) {
   }
   if (hours && !shows(pattern, "HI")) pattern += " %H:%M";
   if (minutes && !shows(pattern, "M")) pattern.insert(pattern.find_last_of("HI") + 1, ":%M");
-  if (seconds && !shows(pattern, "S"))
+  if (seconds && !shows(pattern, "S")) {
     pattern.insert(pattern.find('M') + 1, pattern.find("%H%M") == std::string::npos ? ":%S" : "%S");
+  }
   return pattern;
 }
 
@@ -121,8 +122,9 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
         break;
       case 'S':
         number(time.second % 60);
-        if (decimals > 0)
+        if (decimals > 0) {
           (text += '.') += std::to_string(1'000'000 + time.microsecond).substr(1, decimals);
+        }
         break;
       case 'z':
         text += offset < 0 ? '-' : '+';
@@ -156,8 +158,9 @@ std::vector<std::string> format_stamps(std::span<const double> times, const Time
   const std::string pattern = fine_enough(form.pattern, civil);
   std::vector<std::string> texts;
   texts.reserve(times.size());
-  for (const Civil& time : civil)
+  for (const Civil& time : civil) {
     texts.push_back(format_stamp(time, pattern, form.offset, decimals));
+  }
   return texts;
 }
 

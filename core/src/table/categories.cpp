@@ -62,8 +62,9 @@ Categories categories_of(const std::vector<std::string>& texts, const std::vecto
   });
   Categories categories{.of_level = std::vector<Index>(texts.size())};
   for (std::size_t i = 0; i < order.size(); ++i) {
-    if (i == 0 || keys[order[i]] != keys[order[i - 1]])
+    if (i == 0 || keys[order[i]] != keys[order[i - 1]]) {
       categories.names.emplace_back(trimmed(texts[order[i]]));
+    }
     categories.of_level[order[i]] = static_cast<Index>(categories.names.size() - 1);
   }
   return categories;

@@ -89,8 +89,9 @@ class RoleChooser {
       roles_[f] = usual_role(fields_[f]);
       order_.push_back(f);
     }
-    for (const auto& [reason, names] : left_out_)
+    for (const auto& [reason, names] : left_out_) {
       data_.notes.push_back("Left out " + in_quotes(names) + ": " + reason + ".");
+    }
 
     std::vector<Field> chosen;
     Schema& schema = data_.schema;
@@ -100,8 +101,9 @@ class RoleChooser {
     if (schema.coordinates.empty()) {
       std::string message = "No column is left to forecast.";
       for (const auto& note : data_.notes) message += " " + note;
-      if (!schema.covariates.empty())
+      if (!schema.covariates.empty()) {
         message += " These never change within a path: " + in_quotes(schema.covariates) + ".";
+      }
       refuse_table(message + " Name the measurements with --columns.");
     }
     return chosen;
@@ -111,14 +113,17 @@ class RoleChooser {
   void assign(const std::vector<std::string>& names, Role role, const std::string& option) {
     for (const auto& name : names) {
       const Index f = find_name(names_, name);
-      if (f == k_no_index)
+      if (f == k_no_index) {
         refuse_table(option + " names " + in_quotes(name) + ", but the choices are " +
                      in_quotes(names_) + ".");
-      if (roles_[f] != Role::open)
+      }
+      if (roles_[f] != Role::open) {
         refuse_table(in_quotes(name) +
                      " is named twice among --columns, --covariates and --events.");
-      if (fields_[f].values.empty())
+      }
+      if (fields_[f].values.empty()) {
         refuse_table(option + " names " + in_quotes(name) + ", which is never observed.");
+      }
       roles_[f] = role;
       order_.push_back(f);
     }
@@ -137,24 +142,28 @@ class RoleChooser {
       return leave_out(field, "row names or a counter");
     }
     if (hint == Hint::id ||
-        (hint == Hint::label && field.levels.empty() && all_whole(field.values)))
+        (hint == Hint::label && field.levels.empty() && all_whole(field.values))) {
       return leave_out(field, "an id");
+    }
     const bool paths = data_.schema.kind == Kind::paths;
-    if (paths && !options_.covariates && field.levels.size() <= k_most_levels)
+    if (paths && !options_.covariates && field.levels.size() <= k_most_levels) {
       refuse_look_alikes(field.levels);
+    }
     if (paths && is_property(field, placement_, data_)) return role_of_property(field);
     if (!options_.columns.empty()) return leave_out(field, "not among --columns");
     if (field.beside_long) return leave_out(field, "not a variable of the long layout");
-    if (hint == Hint::time || hint == Hint::calendar)
+    if (hint == Hint::time || hint == Hint::calendar) {
       return leave_out(field, "another measure of time");
+    }
     if (field.levels.empty() || field.some_numbers || field.quantities) return Role::coordinate;
     return leave_out(field,
                      paths && varies(field) ? "text that is not a property of each path" : "text");
   }
 
   Role role_of_property(const Field& field) {
-    if (options_.covariates)
+    if (options_.covariates) {
       return leave_out(field, "constant within each path, and not among --covariates");
+    }
     if (field.levels.empty()) return Role::covariate;
     if (field.some_numbers) require_numbers(field);
     const bool shared =

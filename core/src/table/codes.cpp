@@ -21,8 +21,9 @@ bool is_nines(double value) {
 bool is_round(double value) {
   const double size = std::abs(value);
   if (is_nines(value) || size >= 1e30 || size == 32767 || size == 32768 || size == 65535 ||
-      size == 999.25)
+      size == 999.25) {
     return true;
+  }
   if (size < 1 || size > 1e5 || size != std::floor(size)) return false;
   const std::string digits = number_text(size);
   return digits.find_last_not_of('0') < 2 ||
@@ -36,8 +37,9 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
   const auto lowest_above = [&](double bound) {
     double lowest = HUGE_VAL;
     for (const double value : field.values) {
-      if (side * value < lowest && side * value > bound) [[unlikely]]
-        lowest = side * value;
+      if (side * value < lowest && side * value > bound) {
+        [[unlikely]] lowest = side * value;
+      }
     }
     return lowest;
   };

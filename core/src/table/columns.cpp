@@ -22,8 +22,9 @@ std::size_t checked_rows(const Table& table) {
     const auto labels = static_cast<double>(column.labels.size());
     for (const double cell : column.cells) {
       if (std::isnan(cell) ||
-          (cell >= 0 && cell < labels && static_cast<double>(static_cast<Index>(cell)) == cell))
+          (cell >= 0 && cell < labels && static_cast<double>(static_cast<Index>(cell)) == cell)) {
         continue;
+      }
       refuse_table("Column " + in_quotes(column.name) +
                    " has a cell that is not the index of a label.");
     }

@@ -11,8 +11,9 @@ Reading describe(const Dataset& data) {
   Reading reading{schema.kind,   schema.id,     schema.time, schema.coordinates, schema.covariates,
                   schema.events, data.groups(), 0,           data.notes,         schema.time_form};
   for (std::size_t point = 0; point < data.times.size(); ++point) {
-    for (const double value : data.row(point).first(schema.coordinates.size()))
+    for (const double value : data.row(point).first(schema.coordinates.size())) {
       reading.values += !std::isnan(value);
+    }
   }
   return reading;
 }
@@ -26,8 +27,9 @@ Table to_table(const Dataset& data) {
   Table table{.notes = data.notes};
   if (!schema.id.empty()) {
     Column& id = table.columns.emplace_back(Column{.name = schema.id, .labels = data.ids});
-    for (std::size_t group = 0; group < data.groups(); ++group)
+    for (std::size_t group = 0; group < data.groups(); ++group) {
       id.cells.resize(data.starts[group + 1], static_cast<double>(group));
+    }
   }
   table.columns.push_back({"time", data.times});
   std::size_t field = 0;
@@ -35,8 +37,9 @@ Table to_table(const Dataset& data) {
     for (const std::string& name : *names) {
       Column& column =
           table.columns.emplace_back(Column{name, std::vector<double>(data.times.size())});
-      for (std::size_t point = 0; point < data.times.size(); ++point)
+      for (std::size_t point = 0; point < data.times.size(); ++point) {
         column.cells[point] = data.row(point)[field];
+      }
       ++field;
     }
   }

@@ -97,8 +97,9 @@ Sample take_sample(std::string_view text, std::size_t start, char separator,
   const Record& header = sample.records[sample.header];
   sample.merit = header.cells.size() > 1 && separator != ' ' ? 1 : 0;
   for (const Record& record : sample.records) {
-    if (record.cells.size() > 1 && (&record != &header || header.words == 0))
+    if (record.cells.size() > 1 && (&record != &header || header.words == 0)) {
       sample.merit += record.values;
+    }
   }
   if (header.names_time && header.cells.size() > 1) sample.merit *= 4;
   if (header.cells.size() == 1 && header.words == 1) sample.merit = 0;
@@ -166,8 +167,9 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
   }
   Sample sample = take_sample(text, start, separators.size() == 1 ? separators[0] : ',', options);
   for (const char separator : separators) {
-    if (separator == ',' || text.substr(start, 1 << 20).find(separator) == std::string_view::npos)
+    if (separator == ',' || text.substr(start, 1 << 20).find(separator) == std::string_view::npos) {
       continue;
+    }
     Sample other = take_sample(text, start, separator, options);
     const bool preferred = separators.find(separator) < separators.find(sample.separator);
     if (other.merit > sample.merit ||
@@ -193,9 +195,10 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
     dialect.names = header.cells;
     dialect.body = header.stop;
     rows = rows.subspan(sample.header + 1);
-    if (sample.header > 0)
+    if (sample.header > 0) {
       dialect.notes.push_back("Passed over " + counted(sample.header, "line") +
                               " above the header.");
+    }
   }
   require_within(dialect.names.size(), k_max_columns, "columns");
 
@@ -204,8 +207,9 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
     dialect.body = rows[0].stop;
     rows = rows.subspan(1);
   }
-  if (has_row_names(rows, dialect.names.size(), dialect.separator))
+  if (has_row_names(rows, dialect.names.size(), dialect.separator)) {
     dialect.names.insert(dialect.names.begin(), "");
+  }
   dialect.decimal = options.decimal ? options.decimal : find_decimal(rows);
   return dialect;
 }

@@ -89,11 +89,13 @@ void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
   const Levels levels = levels_of(field.values);
   std::vector<std::string> texts;
   texts.reserve(levels.size());
-  for (const Index first : levels.example)
+  for (const Index first : levels.example) {
     texts.push_back(column_.labels[static_cast<std::size_t>(field.values[first])]);
+  }
   Categories categories = categories_of(texts, sizes_of(levels));
-  for (std::size_t i = 0; i < field.values.size(); ++i)
+  for (std::size_t i = 0; i < field.values.size(); ++i) {
     field.values[i] = categories.of_level[levels.of_row[i]];
+  }
   field.levels = std::move(categories.names);
 }
 

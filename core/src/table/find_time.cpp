@@ -40,8 +40,9 @@ Columns spread_time(const FreeColumns& columns, const Columns& named) {
     if (!holds_dates(*date) || (stamp && stamp->has_clock)) continue;
     if (named.size() == 1) return extend({date}, {"hour", "minute", "second"});
     const Column* clock = named[0] == date ? named[1] : named[0];
-    if (named.size() == 2 && !clock->labels.empty() && first_stamp(joined({date, clock})))
+    if (named.size() == 2 && !clock->labels.empty() && first_stamp(joined({date, clock}))) {
       return {date, clock};
+    }
   }
   return {};
 }
@@ -103,8 +104,9 @@ Column joined(const Columns& columns) {
     result.labels.push_back(std::move(text));
   }
   result.cells.reserve(levels.of_row.size());
-  for (const Index level : levels.of_row)
+  for (const Index level : levels.of_row) {
     result.cells.push_back(level == k_no_index ? k_empty_cell : level);
+  }
   return result;
 }
 
@@ -121,8 +123,9 @@ bool holds_compact_dates(const Column& column, bool numbers_expected) {
     if (named && is_compact_day(cell)) continue;
     const auto stamp = parse_stamp(number_text(cell));
     if (!stamp || stamp->year < 1900 || stamp->year > 2100 ||
-        !stamp->seconds(DateOrder::day_first, 0))
+        !stamp->seconds(DateOrder::day_first, 0)) {
       return false;
+    }
   }
   if (!numbers_expected) return last > 0;
   // A few numbers may be dates by chance, and within a month it makes no difference.
@@ -135,8 +138,9 @@ Columns take_time_columns(FreeColumns& columns, const TableOptions& options,
       options.time.empty() && trained != nullptr ? trained->time : options.time;
   Columns parts = named_time(columns, name);
   // A model's time "t" is not its coordinate "T".
-  if (trained != nullptr && !parts.empty() && has(trained->coordinates, parts[0]->name))
+  if (trained != nullptr && !parts.empty() && has(trained->coordinates, parts[0]->name)) {
     parts.clear();
+  }
   if (parts.empty() && !options.time.empty() &&
       (trained == nullptr || options.time != trained->time)) {
     ask_for_time("The table has no column " + in_quotes(name) + " for the time.", columns.all());

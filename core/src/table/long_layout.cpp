@@ -11,8 +11,9 @@ namespace {
 
 const Column* find_layout_column(FreeColumns& columns, const std::string& given,
                                  const std::string& remembered, Hint hint) {
-  if (!given.empty() && given != remembered)
+  if (!given.empty() && given != remembered) {
     return &columns.take(given, hint == Hint::value ? "--value" : "--variable");
+  }
   if (const Column* column = columns.find(remembered)) return column;
   const Column* found = nullptr;
   for (const Column* column : those(columns.all(), hint)) {

@@ -78,14 +78,16 @@ std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data) {
                  (present.empty() ? "no measurements" : in_quotes(present)) + ".");
   };
   if (coordinates.size() == schema.coordinates.size() ||
-      (schema.kind == Kind::snapshots && !coordinates.empty()))
+      (schema.kind == Kind::snapshots && !coordinates.empty())) {
     refuse(coordinates);
+  }
   // In the long layout, a variable that nobody had measured has no row.
   if (!covariates.empty() && schema.variable.empty()) refuse(covariates);
   const auto note = [&](const std::vector<std::string>& lacking, const char* taken_as) {
-    if (!lacking.empty())
+    if (!lacking.empty()) {
       data.notes.push_back("The table lacks " + in_quotes(lacking) + ": taken as " + taken_as +
                            ".");
+    }
   };
   note(coordinates, "not observed");
   note(covariates, "not given");

@@ -72,8 +72,10 @@ Hint hint_of(std::string_view name) {
        (is_subject(stem) || is_one_of(stem, {"record", "cell", "sample", "user"})))) {
     return Hint::id;
   }
-  if (is_one_of(whole, {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"}))
+  if (is_one_of(whole,
+                {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"})) {
     return Hint::label;
+  }
   if (is_one_of(whole, {"variable", "var", "parameter", "measure", "metric", "feature", "analyte",
                         "gene", "key", "name"})) {
     return Hint::variable;

@@ -64,8 +64,9 @@ std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
     order.push_back(level);
   }
   const auto text_of = [&](Index level) -> std::string_view { return texts[level]; };
-  if (!std::ranges::is_sorted(order, natural_less, text_of))
+  if (!std::ranges::is_sorted(order, natural_less, text_of)) {
     std::ranges::sort(order, natural_less, text_of);
+  }
   ids.reserve(order.size());
   for (const Index level : order) {
     require_utf8(texts[level]);
@@ -136,8 +137,9 @@ Placement place_snapshots(const std::vector<double>& times, const Column* label,
   require_resolution(time - data.times[0], data.starts.size() - 1, std::abs(time), false,
                      data.schema);
   data.starts.push_back(data.times.size());
-  if (label != nullptr)
+  if (label != nullptr) {
     placement.rows = bucket(placement.rows, placement.point_of, data.times.size()).rows;
+  }
   return placement;
 }
 

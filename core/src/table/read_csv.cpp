@@ -27,8 +27,9 @@ void drop_totals(Table& table) {
     for (Column& column : table.columns) {
       const double last = column.cells.back();
       column.cells.pop_back();
-      if (!column.labels.empty() && !std::isnan(last) && !has(column.cells, last))
+      if (!column.labels.empty() && !std::isnan(last) && !has(column.cells, last)) {
         column.labels.pop_back();
+      }
     }
   }
 }
@@ -50,8 +51,9 @@ std::optional<Decimal> late_decimal(const std::vector<Column>& columns,
   for (const Column& column : columns) {
     if (holds_ids(column.name, options)) continue;
     const bool comma = labels_as_numbers(column, Decimal::comma, options).has_value();
-    if (comma != labels_as_numbers(column, Decimal::point, options).has_value())
+    if (comma != labels_as_numbers(column, Decimal::point, options).has_value()) {
       return comma ? Decimal::comma : Decimal::point;
+    }
   }
   return {};
 }

@@ -58,10 +58,12 @@ Schema schema_from_json(const std::string& json) {
   } catch (const nlohmann::json::exception& error) {
     refuse(in_quotes(error.what()));
   }
-  if (schema.coordinates.empty() || schema.width() > k_max_columns)
+  if (schema.coordinates.empty() || schema.width() > k_max_columns) {
     refuse("it has no coordinates, or too many.");
-  if (schema.kind == Kind::snapshots && schema.width() != schema.coordinates.size())
+  }
+  if (schema.kind == Kind::snapshots && schema.width() != schema.coordinates.size()) {
     refuse("snapshots have no covariates or events.");
+  }
   return schema;
 }
 

@@ -94,8 +94,9 @@ bool Splitter::end_padded_cell(const char* stop) {
 
 std::size_t Splitter::line() const {
   std::size_t line = 1;
-  for (const char* c = begin_; c != record_; ++c)
+  for (const char* c = begin_; c != record_; ++c) {
     line += *c == '\n' || (*c == '\r' && c[1] != '\n');
+  }
   return line;
 }
 

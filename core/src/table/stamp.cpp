@@ -227,8 +227,9 @@ std::string settle_pattern(std::string_view pattern, std::string_view spelling, 
     if (result.ends_with('%')) {
       const bool pair = c == '1' || c == '2';
       if (has(spelling, c == 'I' ? 'H' : c) ||
-          (pair && spelling.find_first_of("12") != std::string_view::npos))
+          (pair && spelling.find_first_of("12") != std::string_view::npos)) {
         result += '-';
+      }
       if (pair) c = (c == '1') == (order == DateOrder::day_first) ? 'd' : 'm';
       if (c == 'b' && has(spelling, 'B')) c = 'B';
     }

@@ -45,16 +45,18 @@ class SubjectFinder {
   // `named` are the columns whose names say that they are ids, or else the one `given` as the id.
   Subjects find(Columns named, const Column* given) {
     Subjects subjects;
-    if (options_.kind != Kind::snapshots)
+    if (options_.kind != Kind::snapshots) {
       subjects.id = given != nullptr ? given_id(*given) : best_named(named);
+    }
     if (subjects.id == nullptr) subjects = without_named_id(named);
     if (subjects.kind == Kind::snapshots) {
       if (options_.kind) {
         for (const Column* column : separating(true)) named.push_back(column);
       }
-      if (!named.empty())
+      if (!named.empty()) {
         subjects.label = *std::ranges::max_element(
             named, {}, [](const Column* c) { return levels_of(c->cells).size(); });
+      }
     }
     for (const Column* column : named) {
       if (column != subjects.id && (column == given || has(columns_.all(), column))) {
@@ -108,8 +110,9 @@ class SubjectFinder {
         return other != best[0] && crossed(best_ids, levels).size() > levels.size() &&
                !other->labels.empty();
       });
-      if (candidates.size() > 1 || (fewest >= k_many_rows && !options_.kind))
+      if (candidates.size() > 1 || (fewest >= k_many_rows && !options_.kind)) {
         ask_for_id(candidates, k_snapshot_advice);
+      }
     }
     return best[0];
   }
@@ -124,8 +127,9 @@ class SubjectFinder {
       const Columns candidates = those(columns_.unclaimed(options_), [&](const Column& c) {
         return may_be_ids(c) && pattern_.interleaves(c, measured);
       });
-      if (!candidates.empty())
+      if (!candidates.empty()) {
         ask_for_id(candidates, "--set kind=paths if the table is one series");
+      }
       return {};
     }
     const Columns candidates = separating(false);
@@ -164,8 +168,9 @@ Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const
   const Columns named = those(columns.unclaimed(options), Hint::id);
   // Ids that never repeat are paths of one row, unless the model was trained on one series.
   if (id == nullptr && named.size() == 1 &&
-      (!trained.id.empty() || trained.kind == Kind::snapshots))
+      (!trained.id.empty() || trained.kind == Kind::snapshots)) {
     id = named[0];
+  }
   if (id != nullptr) columns.take(*id);
   if (trained.kind == Kind::snapshots) return {Kind::snapshots, nullptr, id};
   if (id != nullptr) return {Kind::paths, id};

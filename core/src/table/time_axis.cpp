@@ -22,8 +22,9 @@ void require_parts_as_named(const Columns& parts, const TimeAxis& axis) {
   for (std::size_t part = 0; part < std::min(parts.size(), patterns.size()); ++part) {
     for (const auto& [name, codes] : k_codes) {
       if (!same_letters(parts[part]->name, name) ||
-          patterns[part].find_first_of(codes) != std::string::npos)
+          patterns[part].find_first_of(codes) != std::string::npos) {
         continue;
+      }
       refuse_table("In the time " + in_quotes(axis.name) + ", column " +
                    in_quotes(parts[part]->name) + " cannot be read as the " + std::string(name) +
                    ". Give the time as one column, as in 2024-01-31 or 2024Q1.");
@@ -66,8 +67,9 @@ void require_one_day(const TimeAxis& axis) {
     const bool runs_on =
         row > 1 && axis.times[row] + k_day_seconds - before <= 2 * (before - axis.times[row - 2]);
     if (axis.times[row] < before && before < k_day_seconds && runs_on &&
-        axis.times[row] != axis.times[0])
+        axis.times[row] != axis.times[0]) {
       wrap = row;
+    }
   }
   if (wrap > 0 && 3 * falls < axis.times.size()) {
     refuse_table("The clock times of " + in_quotes(axis.name) + " pass midnight in row " +

@@ -60,8 +60,9 @@ bool TimePattern::interleaves(const Column& column, const Column* measured) cons
   if (ids.size() < 2 || 2 * ids.size() > rows_) return false;
   if (stacked(ids)) return true;
   if (variables_ != nullptr || 4 * ids.size() > rows_ || measured == nullptr ||
-      !all_whole(column.cells))
+      !all_whole(column.cells)) {
     return false;
+  }
   if (column.labels.empty()) {
     // Ids jump about from one time to the next, and a measurement does not.
     const auto [low, high] =

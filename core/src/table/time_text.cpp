@@ -20,8 +20,9 @@ class TimeTextReader {
       if (!std::isnan(cell)) used[static_cast<std::size_t>(cell)] = true;
     }
     for (Index label = 0; label < used.size(); ++label) {
-      if (used[label] && !means_missing(column.labels[label], options.missing))
+      if (used[label] && !means_missing(column.labels[label], options.missing)) {
         present_.push_back(label);
+      }
     }
   }
 
@@ -57,11 +58,13 @@ class TimeTextReader {
     const auto usual = parse_worded_number(column_.labels[middle]);
     for (const Index label : present_) {
       const auto number = parse_worded_number(column_.labels[label]);
-      if (!usual || !number)
+      if (!usual || !number) {
         refuse(usual ? label : middle,
                "is not a number, or a date such as 2024-01-31 or 2024-01-31 18:30.");
-      if (!same_letters(number->pattern, usual->pattern))
+      }
+      if (!same_letters(number->pattern, usual->pattern)) {
         refuse(label, "is not in the form of " + shown(middle) + ".");
+      }
       form_.pattern = std::max(form_.pattern, number->pattern);
       times_[label] = number->value;
     }
@@ -77,17 +80,19 @@ class TimeTextReader {
     double latest = -HUGE_VAL;
     for (const Index label : present_) {
       const auto stamp = parse_stamp(column_.labels[label]);
-      if (!stamp || stamp->has_date != usual.has_date)
+      if (!stamp || stamp->has_date != usual.has_date) {
         refuse(label, "is not in the form of " + shown(middle) + ".");
+      }
       if (stamp->offset.has_value() != usual.offset.has_value()) {
         refuse(label,
                "cannot be compared with " + shown(middle) + ": only one of them has a time zone.");
       }
       const auto time = stamp->seconds(*order, 0);
-      if (!time)
+      if (!time) {
         refuse(label, stamp->order_open
                           ? "is not a date with day and month in the order of the others."
                           : "is not a day of the calendar.");
+      }
       times_[label] = *time;
       // The fullest spelling stands for the column, since some programs leave out 00:00.
       if (std::pair(stamp->pattern.size(), std::string_view(stamp->pattern)) >

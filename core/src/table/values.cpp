@@ -47,8 +47,9 @@ void transpose(const std::vector<Field>& fields, Dataset& data) {
     for (std::size_t f = 0; f < width; ++f) {
       const Field& field = fields[f];
       std::size_t i = next[f];
-      for (; i < field.points.size() && field.points[i] < stop; ++i)
+      for (; i < field.points.size() && field.points[i] < stop; ++i) {
         data.values[field.points[i] * width + f] = field.values[i];
+      }
       next[f] = i;
     }
   }
@@ -82,8 +83,9 @@ void keep_points(Dataset& data, Test passes) {
 void drop_empty_points(Dataset& data) {
   const std::size_t paths = data.groups();
   keep_points(data, [](auto row) { return !all_empty(row); });
-  if (data.groups() < paths)
+  if (data.groups() < paths) {
     data.notes.push_back("Left out " + counted(paths - data.groups(), "path") + " with no values.");
+  }
 }
 
 // Losing much of a snapshot would bias it, so that is refused.
@@ -112,8 +114,9 @@ void drop_incomplete_points(Dataset& data) {
     dropped += incomplete;
   }
   keep_points(data, [](auto row) { return std::ranges::none_of(row, is_gap); });
-  if (dropped > 0)
+  if (dropped > 0) {
     data.notes.push_back("Left out " + counted(dropped, "point") + " with a missing coordinate.");
+  }
 }
 
 }  // namespace
@@ -129,20 +132,23 @@ void fill_values(std::vector<Field> fields, Dataset& data) {
     added += event ? repeats : 0;
     averaged += f < data.schema.coordinates.size() ? repeats : 0;
   }
-  if (averaged > 0)
+  if (averaged > 0) {
     data.notes.push_back("Averaged " + counted(averaged, "repeated measurement") +
                          " with others of the same time.");
-  if (added > 0)
+  }
+  if (added > 0) {
     data.notes.push_back("Added " + counted(added, "repeated event") +
                          " to others of the same time.");
+  }
   transpose(fields, data);
   if (data.schema.kind == Kind::paths) {
     drop_empty_points(data);
   } else {
     drop_incomplete_points(data);
   }
-  if (data.times.empty())
+  if (data.times.empty()) {
     refuse_table("The table has no values of " + in_quotes(data.schema.coordinates) + ".");
+  }
 }
 
 void shuffle_snapshots(Dataset& data) {
@@ -152,8 +158,9 @@ void shuffle_snapshots(Dataset& data) {
   std::vector<double> shuffled;
   for (std::size_t group = 0; group < data.groups(); ++group) {
     order.clear();
-    for (std::size_t point = data.starts[group]; point < data.starts[group + 1]; ++point)
+    for (std::size_t point = data.starts[group]; point < data.starts[group + 1]; ++point) {
       order.emplace_back(data.row(point)[0], point);
+    }
     std::ranges::sort(order, [&](const auto& a, const auto& b) {
       return a.first != b.first
                  ? a.first < b.first
@@ -162,8 +169,9 @@ void shuffle_snapshots(Dataset& data) {
     // std::shuffle differs between standard libraries.
     for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random() % i]);
     shuffled.clear();
-    for (const auto& [first, point] : order)
+    for (const auto& [first, point] : order) {
       shuffled.insert(shuffled.end(), data.row(point).begin(), data.row(point).end());
+    }
     std::ranges::copy(shuffled, data.values.data() + data.starts[group] * width);
   }
 }

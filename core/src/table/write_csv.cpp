@@ -34,8 +34,9 @@ void write_csv(const Table& table, const std::function<void(std::string_view)>& 
     header += escaped(column.name) + ',';
     std::size_t longest = k_number_size;
     labels.emplace_back();
-    for (const auto& label : column.labels)
+    for (const auto& label : column.labels) {
       longest = std::max(longest, labels.back().emplace_back(escaped(label)).size());
+    }
     longest_row += longest + 1;
   }
   header.back() = '\n';

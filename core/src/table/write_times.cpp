@@ -43,8 +43,9 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
     LabelIndex labels;
     std::vector<Index> label_of_level;
     label_of_level.reserve(texts.size());
-    for (const auto& text : texts)
+    for (const auto& text : texts) {
       label_of_level.push_back(labels.add(split_at(text, k_cell_break)[part]));
+    }
     Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
     for (std::size_t row = 0; row < times.size(); ++row) {
       if (levels.of_row[row] != k_no_index) column.cells[row] = label_of_level[levels.of_row[row]];

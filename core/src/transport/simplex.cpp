@@ -77,8 +77,9 @@ class Simplex {
       double bar = best.back().first;
       for (int column = 0; column < columns_; ++column) {
         const double price = cost[column] + column_potential[column];
-        if (price >= bar) [[likely]]
-          continue;
+        if (price >= bar) {
+          [[likely]] continue;
+        }
         int place = k_arcs_per_row - 1;
         for (; place > 0 && best[place - 1].first > price; --place) best[place] = best[place - 1];
         best[place] = {price, column};
@@ -152,8 +153,9 @@ class Simplex {
     const int first = position_[path[cut]];
     const int size = nodes_[path[cut]].size;
     const int target = position_[parent] + 1;
-    for (std::size_t above = cut + 1; above < path.size(); ++above)
+    for (std::size_t above = cut + 1; above < path.size(); ++above) {
       nodes_[path[above]].size -= size;
+    }
     for (const int node : other_path) nodes_[node].size += size;
 
     moved_.clear();
@@ -180,8 +182,9 @@ class Simplex {
       std::ranges::copy(moved_, std::copy(order + first + size, order + target, order + first));
     }
     const int end = std::max(target, first + size);
-    for (int place = std::min(target, first); place < end; ++place)
+    for (int place = std::min(target, first); place < end; ++place) {
       position_[order_[place]] = place;
+    }
   }
 
   std::span<const float> costs_;

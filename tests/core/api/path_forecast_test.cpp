@@ -141,9 +141,10 @@ TEST(PathForecast, OfALongSeriesInPiecesIsThatOfOnePassThroughIt) {
   double squares = 0;
   for (int row = 0; row < 10000; ++row) {
     const double wave = cells(series, "wave")[row];
-    if (row > 0)
+    if (row > 0) {
       squares +=
           std::pow(cells(tracker->forecast(std::vector{1. * row}).table, "wave")[0] - wave, 2);
+    }
     tracker->observe(1. * row, {{"wave", wave}, {"slow", cells(series, "slow")[row]}});
     const Table online = tracker->forecast(std::vector{row + 0.5}).table;
     for (const char* name : {"wave", "slow", "slow_upper"}) {

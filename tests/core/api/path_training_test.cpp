@@ -56,8 +56,9 @@ TEST(PathTraining, DoesNotDependOnUnitsOrOrigins) {
   for (const Units& units :
        {Units{3600, 1.7e9, 1e9, 0}, {1, 1.7e9, 1, 0}, {4e-8, 0, 1e-9, 0}, {40, 1900, 1, 1e6}}) {
     const std::vector<double> other = run(units);
-    for (std::size_t i = 0; i < plain.size(); ++i)
+    for (std::size_t i = 0; i < plain.size(); ++i) {
       ASSERT_NEAR(other[i], plain[i], 1e-4) << units.time_scale;
+    }
   }
 }
 

@@ -291,8 +291,9 @@ TEST(SnapshotForecast, ASmoothRouteComesToRestPastTheLastSnapshot) {
 TEST(SnapshotForecast, NamesABlowUp) {
   Table data{{{"time"}, {"x"}}};
   Random random(1);
-  for (int i = 0; i < 200; ++i)
+  for (int i = 0; i < 200; ++i) {
     add_row(data, {1. * (i % 2), (i % 2 == 0 ? 1 : 3) * random.normal()});
+  }
   Options options = brief(60);
   options.sigma = {0};
   options.drift = DriftFamily::affine;

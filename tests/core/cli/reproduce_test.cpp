@@ -22,8 +22,9 @@ TEST_F(Reproduce, ResumesToTheSameTablesAndLeavesNothingBehind) {
   for (const int day : {0, 2, 4, 7}) {
     for (int cell = 0; cell < 10; ++cell) {
       cells += std::to_string(day);
-      for (int gene = 1; gene <= 4; ++gene)
+      for (int gene = 1; gene <= 4; ++gene) {
         (cells += ',') += std::to_string(gene * day + std::sin(gene * cell));
+      }
       cells += '\n';
     }
   }
@@ -56,8 +57,9 @@ TEST_F(Reproduce, VolumeBaselinesSeeThePastAndNotTheFuture) {
   const auto tables = nlohmann::json::parse(
       output("driftline reproduce volume --data . --steps 1 --json"))["tables"];
   for (const int setting : {0, 1}) {
-    for (const int baseline : {0, 1})
+    for (const int baseline : {0, 1}) {
       EXPECT_NEAR(tables[setting]["rows"][baseline]["figures"][4], 0.5, 1e-6);
+    }
   }
 }
 

@@ -72,8 +72,9 @@ class Shell : public testing::Test {
 
   [[nodiscard]] std::set<std::string> files() const {
     std::set<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder()))
+    for (const auto& entry : std::filesystem::directory_iterator(folder())) {
       names.insert(entry.path().filename());
+    }
     return names;
   }
 

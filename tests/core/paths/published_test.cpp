@@ -70,8 +70,9 @@ ScaledRows rows_of(const JumpOde& model, const json& fixture) {
   for (const json& path : fixture["paths"]) {
     for (const json& observation : path) {
       std::vector<double> row;
-      for (const json& value : observation["value"])
+      for (const json& value : observation["value"]) {
         row.push_back(value.is_null() ? NAN : double(value));
+      }
       rows.append(row, false);
     }
   }

@@ -54,8 +54,9 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
 
 TEST(Rollout, GradientMatchesFiniteDifferences) {
   for (const Architecture architecture : {Architecture::filter, Architecture::published}) {
-    for (const Loss loss : {Loss::squared, Loss::paper})
+    for (const Loss loss : {Loss::squared, Loss::paper}) {
       expect_rollout_gradient(architecture, loss);
+    }
   }
 }
 

@@ -33,8 +33,9 @@ inline void randomise(Parameters& parameters, Random& random, double size) {
 
 inline Matrix random_points(int dimension, int count, Random& random) {
   Matrix points(dimension, count);
-  for (int i = 0; i < count * dimension; ++i)
+  for (int i = 0; i < count * dimension; ++i) {
     points[i / dimension][i % dimension] = random.normal();
+  }
   return points;
 }
 

@@ -30,8 +30,9 @@ double value(const Critic& critic, std::vector<double> x) {
     std::vector<double> next(layer.outputs);
     for (int o = 0; o < layer.outputs; ++o) {
       double sum = weights[layer.bias_offset() + o];
-      for (int i = 0; i < layer.inputs; ++i)
+      for (int i = 0; i < layer.inputs; ++i) {
         sum += x[i] * weights[layer.offset + i * layer.stride() + o];
+      }
       next[o] = layer.outputs > 1 ? std::tanh(sum) : sum;
     }
     x = next;

@@ -236,8 +236,9 @@ TEST(Arrange, TheOrderOfRowsDoesNotMatter) {
     std::mt19937 random(seed);
     Table table = random_table(random, seed % 2 == 0);
     const std::string before = to_csv(tidy(table));
-    for (Column& column : table.columns)
+    for (Column& column : table.columns) {
       std::shuffle(column.cells.begin(), column.cells.end(), std::mt19937(seed));
+    }
     ASSERT_EQ(to_csv(tidy(table)), before) << seed;
   }
 }

@@ -133,8 +133,9 @@ TEST(Csv, NumbersHaveTheirShortestDigits) {
   }
   for (const std::string text :
        {"0", "-7", "100000", "999999999999999", "1000000000000000", "-1700000000000000", "1e+18",
-        "9.999999999999998", "0.001", "1e-04", "inf"})
+        "9.999999999999998", "0.001", "1e-04", "inf"}) {
     EXPECT_EQ(written(std::stod(text)), text + "\n");
+  }
   EXPECT_EQ(written(-0.0), "0\n");
 }
 
@@ -146,8 +147,9 @@ TEST(Csv, WhatIsWrittenIsReadBack) {
     Table table{{{"id"}, {"time"}, {"-x"}}};
     for (unsigned row = 0, rows = 1 + random() % 12; row < rows; ++row) {
       std::string id;
-      for (unsigned count = 1 + random() % 5; count > 0; --count)
+      for (unsigned count = 1 + random() % 5; count > 0; --count) {
         id += pieces[random() % pieces.size()];
+      }
       table.columns[0].labels.push_back(id);
       table.columns[0].cells.push_back(row);
       table.columns[1].cells.push_back(static_cast<double>(random() % 5000) / 1000);

@@ -146,8 +146,9 @@ TEST(Times, ARangeHasTheNumbersThatAPersonWrites) {
   EXPECT_EQ(parse_times("1700000000.1:1700000000.3:0.1", {}).back(), 1700000000.3);
   EXPECT_EQ(parse_times("3, 1,2", {}), (Numbers{3, 1, 2}));
   EXPECT_EQ(times_ahead(0.1, "0.2,1", {}), (Numbers{0.3, 1.1}));
-  for (const char* bad : {"", "1:0:1", "0:1:0", "0:1", "0,,1", "nan", "0:1:x"})
+  for (const char* bad : {"", "1:0:1", "0:1:0", "0:1", "0,,1", "nan", "0:1:x"}) {
     EXPECT_NE(bad_times({}, bad), "(accepted)") << bad;
+  }
   EXPECT_THAT(refusal_of([] { return parse_times("0:1:1e-300", {}); }, ErrorCode::limit),
               HasSubstr("times"));
 }
@@ -180,8 +181,9 @@ TEST(Times, DatesAndDayNumbersAreNeverTakenForEachOther) {
   EXPECT_EQ(serial.times, (Numbers{45352, 45353.5}));
   EXPECT_THAT(serial.notes, Contains(HasSubstr("spreadsheet's dates")));
   EXPECT_EQ(with_times({"0", "45352"}).notes, Names{});
-  for (const char* text : {"time,x\n2024-03-01,1", "time,x\n20240229,1\n20240301,2"})
+  for (const char* text : {"time,x\n2024-03-01,1", "time,x\n20240229,1\n20240301,2"}) {
     EXPECT_THAT(refusal_by(serial.schema, text), HasSubstr("trained on numbers")) << text;
+  }
   EXPECT_THAT(refusal_by(arranged("date,x\n45352,1").schema, "date,x\n20240301,1"),
               HasSubstr("trained on numbers"));
   EXPECT_THAT(bad_times(serial.schema, "2024-03-01"), HasSubstr("form"));

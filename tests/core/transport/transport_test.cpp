@@ -80,8 +80,9 @@ TEST(Assignment, CostsWhatTheSimplexFinds) {
     const int dimension = 1 + trial % 5;
     const int stride = dimension + 2;
     std::vector<float> from(count * stride), to(count * stride), costs(count * count);
-    for (float& value : from)
+    for (float& value : from) {
       value = trial % 3 == 0 ? std::round(random.normal()) : random.normal();
+    }
     for (float& value : to) value = trial % 10 == 0 ? 1 : 3 + 2 * random.normal();
     for (int i = 0; i < count * count; ++i) {
       for (int k = 0; k < dimension; ++k) {

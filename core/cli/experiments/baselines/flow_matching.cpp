@@ -19,8 +19,9 @@ constexpr double k_rate = 1e-3;
 Sample points_of(const Table& table) {
   Sample sample{table.columns.size() - 1, {}};
   for (std::size_t row = 0; row < table.columns.front().cells.size(); ++row) {
-    for (std::size_t c = 1; c < table.columns.size(); ++c)
+    for (std::size_t c = 1; c < table.columns.size(); ++c) {
       sample.values.push_back(table.columns[c].cells[row]);
+    }
   }
   return sample;
 }
@@ -31,13 +32,15 @@ void learn(const Table& train, const Network& network, Parameters& parameters, R
   const Sample points = points_of(train);
   const int dimension = network.outputs();
   std::map<double, std::vector<std::size_t>> by_time;
-  for (std::size_t row = 0; row < points.size(); ++row)
+  for (std::size_t row = 0; row < points.size(); ++row) {
     by_time[train.columns.front().cells[row]].push_back(row);
+  }
   const std::vector<std::pair<double, std::vector<std::size_t>>> snapshots(by_time.begin(),
                                                                            by_time.end());
   const auto draw = [&](const std::vector<std::size_t>& rows, Matrix& batch) {
-    for (int i = 0; i < k_batch; ++i)
+    for (int i = 0; i < k_batch; ++i) {
       std::ranges::copy(points.point(rows[random.below(rows.size())]), batch[i]);
+    }
   };
 
   Optimiser adam(parameters, {.soap = false, .beta1 = 0.9F, .beta2 = 0.999F});
@@ -58,15 +61,17 @@ void learn(const Table& train, const Network& network, Parameters& parameters, R
     const Rows inputs = tape.push(k_batch);
     for (int i = 0; i < k_batch; ++i) {
       const double share = random.uniform();
-      for (int k = 0; k < dimension; ++k)
+      for (int k = 0; k < dimension; ++k) {
         inputs[i][k] = starts[i][k] + share * change(i, k) + k_blur * random.normal();
+      }
       inputs[i][dimension] = from + share * (to - from);
     }
     const Rows velocities = tape.forward();
     const Rows slopes = tape.pop(k_batch);
     for (int i = 0; i < k_batch; ++i) {
-      for (int k = 0; k < dimension; ++k)
+      for (int k = 0; k < dimension; ++k) {
         slopes[i][k] = (velocities[i][k] - change(i, k) / (to - from)) / k_batch;
+      }
     }
     tape.backward(0);
     tape.flush();
