@@ -5,9 +5,6 @@ target_include_directories(driftline_baselines PUBLIC .)
 target_link_libraries(driftline_baselines PUBLIC driftline::driftline PRIVATE driftline_internals)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp experiments/*.cpp)
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # they have an operator new of their own
-  list(FILTER sources EXCLUDE REGEX "/large_pages.cpp$")
-endif()
 add_executable(driftline_cli ${sources})
 set_target_properties(driftline_cli PROPERTIES OUTPUT_NAME driftline)
 target_include_directories(driftline_cli PRIVATE .)

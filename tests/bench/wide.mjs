@@ -19,10 +19,15 @@ async function milliseconds(work) {
   return median(times);
 }
 
+/** Without the time that Node takes to start any program, which grows with its own memory. */
+async function commandMilliseconds(folder, ...args) {
+  const time = (...command) => milliseconds(() => execFileSync(...command, { stdio: "ignore" }));
+  return (await time(join(folder, "driftline"), args)) - (await time("true", []));
+}
+
 async function commandLine(folder, file, { times, until, options }) {
   const model = join(scratch, "wide.safetensors");
-  const time = (...args) =>
-    milliseconds(() => execFileSync(join(folder, "driftline"), args, { stdio: "ignore" }));
+  const time = (...args) => commandMilliseconds(folder, ...args);
   return {
     read: await time("inspect", file),
     fit: await time(
@@ -83,7 +88,6 @@ export async function wide() {
   const pendulum = await driftline.simulate("pendulum", { count: 2000 });
   const model = await driftline.fit(pendulum, { steps: 20 });
   const start = await driftline.simulate("pendulum", { count: 1, observe: 0 });
-  const simulation = ["simulate", "pendulum", "--count=20000"];
   show("Single calls: ms", {
     "100-step forecast of one path, JavaScript": brief(
       await milliseconds(() => model.forecast(start, { times: "0:2.5:0.025" })),
@@ -95,9 +99,7 @@ export async function wide() {
       await milliseconds(() => driftline.simulate("pendulum", { count: 20000 })),
     ),
     "simulate 20,000 pendulums, command line": brief(
-      await milliseconds(() =>
-        execFileSync(join(folder, "driftline"), simulation, { stdio: "ignore" }),
-      ),
+      await commandMilliseconds(folder, "simulate", "pendulum", "--count=20000"),
     ),
   });
 }
