@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <numeric>
 
@@ -11,6 +12,7 @@ namespace driftline {
 namespace {
 
 constexpr int k_arcs_per_row = 20;  // that one pass over the matrix adds to the shortlist
+constexpr int k_fewest_to_guess = 200;
 
 // The network simplex, pivoting on a shortlist of arcs that is renewed from the whole matrix until
 // no arc pays. Nodes are the rows, then the columns, then a root that starts as everyone's parent.
@@ -18,8 +20,10 @@ constexpr int k_arcs_per_row = 20;  // that one pass over the matrix adds to the
 // so that a subtree is one stretch of an array.
 class Simplex {
  public:
-  Simplex(std::span<const float> costs, int rows, int columns)
+  // Of the first rows and columns of a matrix whose rows are `stride` apart.
+  Simplex(std::span<const float> costs, std::size_t stride, int rows, int columns)
       : costs_(costs),
+        stride_(stride),
         rows_(rows),
         columns_(columns),
         root_(rows + columns),
@@ -39,8 +43,16 @@ class Simplex {
     for (int place = 0; place <= root_; ++place) position_[order_[place]] = place;
   }
 
-  std::vector<Shipment> solve() {
-    while (extend_shortlist()) exhaust_shortlist();
+  void solve() {
+    extend_shortlist(potential_);
+    if (std::min(rows_, columns_) >= k_fewest_to_guess && neglects_columns()) guess_shortlist();
+    add_feasible_arcs();
+    do {
+      exhaust_shortlist();
+    } while (extend_shortlist(potential_));
+  }
+
+  [[nodiscard]] std::vector<Shipment> plan() const {
     std::vector<Shipment> plan;
     const double total = static_cast<double>(rows_) * columns_;
     for (int node = 0; node < root_; ++node) {
@@ -67,13 +79,55 @@ class Simplex {
     return arc.cost - potential_[arc.from] + potential_[arc.to];
   }
 
-  bool extend_shortlist() {
-    const std::size_t before = shortlist_.size();
-    const double* column_potential = &potential_[rows_];
+  [[nodiscard]] const float* costs(int row) const { return &costs_[row * stride_]; }
+
+  // Where two clouds lie apart, every row's cheapest arcs go to the same few columns.
+  [[nodiscard]] bool neglects_columns() const {
+    std::vector<std::size_t> arcs(columns_);
+    for (const Arc& arc : shortlist_) ++arcs[arc.to - rows_];
+    const auto neglected = [&](std::size_t count) {
+      return 2 * count * columns_ < shortlist_.size();
+    };
+    return std::ranges::count_if(arcs, neglected) > columns_ / 12;
+  }
+
+  // Until the shortlist holds some whole plan, the prices are the root's, and point to no good arc.
+  void add_feasible_arcs() {
     for (int row = 0; row < rows_; ++row) {
-      const float* cost = &costs_[static_cast<std::size_t>(row) * columns_];
+      const std::int64_t mass_before = std::int64_t{row} * columns_;
+      const auto last = static_cast<int>((mass_before + columns_ - 1) / rows_);
+      for (auto column = static_cast<int>(mass_before / rows_); column <= last; ++column) {
+        shortlist_.push_back({row, rows_ + column, costs(row)[column]});
+      }
+    }
+  }
+
+  // A corner of the matrix is a smaller problem of the same kind, if the points are shuffled. Its
+  // prices are nearly the whole one's, and so tell most of the arcs that will be needed.
+  void guess_shortlist() {
+    Simplex corner(costs_, stride_, rows_ / 3, columns_ / 3);
+    corner.solve();
+    std::vector<double> guess(root_, std::numeric_limits<double>::max());
+    double* const prices = &guess[rows_];
+    std::fill_n(prices, columns_, std::numeric_limits<double>::lowest());
+    for (int row = 0; row < corner.rows_; ++row) {
+      const float* cost = costs(row);
+      const double potential = corner.potential_[row];
+      for (int column = 0; column < columns_; ++column) {
+        prices[column] = std::max(prices[column], potential - cost[column]);
+      }
+    }
+    shortlist_.clear();
+    extend_shortlist(guess);
+  }
+
+  bool extend_shortlist(const std::vector<double>& potential) {
+    const std::size_t before = shortlist_.size();
+    const double* column_potential = &potential[rows_];
+    for (int row = 0; row < rows_; ++row) {
+      const float* cost = costs(row);
       std::array<std::pair<double, int>, k_arcs_per_row> best;
-      best.fill({potential_[row] - 2 * tolerance_, -1});
+      best.fill({potential[row] - 2 * tolerance_, -1});
       double bar = best.back().first;
       for (int column = 0; column < columns_; ++column) {
         const double price = cost[column] + column_potential[column];
@@ -188,6 +242,7 @@ class Simplex {
   }
 
   std::span<const float> costs_;
+  std::size_t stride_;
   int rows_, columns_, root_;
   double tolerance_ = 0;
   std::vector<Node> nodes_;
@@ -200,7 +255,9 @@ class Simplex {
 }  // namespace
 
 std::vector<Shipment> cheapest_plan(std::span<const float> costs, int rows, int columns) {
-  return Simplex(costs, rows, columns).solve();
+  Simplex simplex(costs, columns, rows, columns);
+  simplex.solve();
+  return simplex.plan();
 }
 
 }  // namespace driftline

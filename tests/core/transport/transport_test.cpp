@@ -36,8 +36,9 @@ TEST(Distances, AgreeWithPot) {
 TEST(Distances, OnASlantedLineEqualTheSortedAnswer) {
   Random random(1);
   for (int trial = 0; trial < 30; ++trial) {
-    Sample lines[2] = {gaussian(1 + random.below(90), 1, random),
-                       gaussian(1 + random.below(90), 1, random, 0.5)};
+    const std::size_t fewest = trial < 28 ? 1 : 600;  // enough to start from a smaller problem
+    Sample lines[2] = {gaussian(fewest + random.below(90), 1, random),
+                       gaussian(fewest + random.below(90), 1, random, 0.5)};
     Sample planes[2] = {{2, {}}, {2, {}}};
     for (const int side : {0, 1}) {
       for (double& value : lines[side].values) {
@@ -53,7 +54,7 @@ TEST(Distances, OnASlantedLineEqualTheSortedAnswer) {
 TEST(Distances, OfAShiftAreItsLengthInAnyUnit) {
   Random random(2);
   for (const double unit : {1e-60, 1.0, 1e60}) {
-    Sample a = gaussian(60, 2, random);
+    Sample a = gaussian(unit == 1 ? 600 : 60, 2, random);
     for (double& value : a.values) value *= unit;
     Sample b = a;
     for (std::size_t i = 0; i < b.values.size(); ++i) b.values[i] += (i % 2 == 0 ? 3 : 4) * unit;
