@@ -78,7 +78,12 @@ class Takes {
     for (const SystemInfo& info : systems()) list += "\n  " + info.name + ": " + info.description;
     command_.footer(list);
     system();
-    value("--count", "N", arguments_.count, "Paths, or points in each snapshot");
+    // CLI11 reads 010 as eight.
+    const auto unpadded = [](const std::string& text) {
+      return text.substr(std::min(text.find_first_not_of('0'), text.size() - !text.empty()));
+    };
+    value("--count", "N", arguments_.count, "Paths, or points in each snapshot")
+        ->transform(unpadded);
     value("--observe", "P", arguments_.observe, "The chance that a later time is seen");
     times();
     value("--start", "X,...", arguments_.start, "A fixed starting point")->delimiter(',');

@@ -31,6 +31,11 @@ TEST_F(Commands, BadInputIsNamed) {
   EXPECT_EQ(files(), (std::set<std::string>{"data.csv", "options.json"}));
 }
 
+TEST_F(Commands, ACountWithALeadingZeroIsDecimal) {
+  EXPECT_EQ(output("driftline simulate ou --count 010"),
+            output("driftline simulate ou --count 10"));
+}
+
 TEST_F(Commands, ASlipIsNotPassedOver) {
   fit_briefly("gbm");
   EXPECT_THAT(refusal("driftline evaluate model data.csv --until \"$UNSET\""),

@@ -131,7 +131,7 @@ export function dataView(): View {
       origin = { table, options: trainingOptions() };
       return Promise.resolve({ data: contents, methods: [origin.options] });
     },
-    // A forecast of a long series is slow, so even the drawing goes at the pace of scoring.
+    // A large table is slow to forecast, so even the drawing goes at the pace of scoring.
     async score({ models: [latest], best, step, state, signal }) {
       const [model] = state === "running" ? [latest] : await best();
       const bytes = await model.save();
