@@ -17,7 +17,7 @@ void time_all(const std::string& file, const Times& times, double until, const c
   const char* separator = "{";
   const auto time = [&](const char* job, auto work) {
     std::printf("%s\"%s\": %g", separator, job,
-                1e3 * median_seconds([&] { (void)work(); }, 0.1, 1));
+                1e3 * median_seconds([&] { (void)work(); }, 0.1, 3));
     separator = ", ";
   };
   Table table;

@@ -1,9 +1,9 @@
 // node tests/bench/site.mjs [quick] [standard] [table]
 // Times the built site in Chromium: when the pendulum view's test error passes its marks, and the
 // longest task of the page's thread, in training and while a 50 MB table loads.
-import { writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { main, root } from "../../scripts/tools.mjs";
+import { main, output, root } from "../../scripts/tools.mjs";
 import { launchChromium, part, scratch, serve } from "../support.mjs";
 
 const MARKS = [0.181, 0.03];
@@ -38,15 +38,20 @@ async function pendulum(page, effort) {
 }
 
 async function table(page) {
-  const { simulate } = await import("driftline");
-  const csv = await (await simulate("pendulum", { count: 55_000 })).toCsv();
   const { folder, remove } = scratch();
-  writeFileSync(join(folder, "large.csv"), csv);
+  const file = join(folder, "large.csv");
+  output(join(root, "build/native/driftline"), [
+    "simulate",
+    "pendulum",
+    "--count=55000",
+    "--out",
+    file,
+  ]);
   const start = performance.now();
-  await part(page, "file").setInputFiles(join(folder, "large.csv"));
+  await part(page, "file").setInputFiles(file);
   await part(page, "series").locator("canvas").waitFor();
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.log(`table: ${(csv.length / 1e6).toFixed(0)} MB read and drawn in ${seconds} s`);
+  console.log(`table: ${(statSync(file).size / 1e6).toFixed(0)} MB read and drawn in ${seconds} s`);
   await part(page, "train").click();
   await page.waitForSelector('[data-state="done"]');
   remove();
