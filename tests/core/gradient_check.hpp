@@ -11,21 +11,21 @@ namespace driftline {
 
 // Compares every weight's gradient with a central difference of `loss`.
 inline void expect_gradient(Parameters& parameters, const Floats& gradient,
-                            const std::function<double()>& loss, double tolerance = 2e-3) {
-  constexpr float k_nudge = 1e-3F;
+                            const std::function<double()>& loss, float nudge = 4e-3F) {
+  constexpr double k_tolerance = 2e-3;
   for (const Layer& layer : parameters.layers()) {
     for (int row = 0; row <= layer.inputs; ++row) {
       for (int column = 0; column < layer.outputs; ++column) {
         const std::size_t at = layer.offset + row * layer.stride() + column;
         float& weight = parameters.values()[at];
         const float original = weight;
-        weight = original + k_nudge;
+        weight = original + nudge;
         const double above = loss();
-        weight = original - k_nudge;
+        weight = original - nudge;
         const double below = loss();
         weight = original;
-        const double expected = (above - below) / (2 * k_nudge);
-        ASSERT_NEAR(gradient[at], expected, tolerance * (1 + std::abs(expected)))
+        const double expected = (above - below) / (2 * nudge);
+        ASSERT_NEAR(gradient[at], expected, k_tolerance * (1 + std::abs(expected)))
             << layer.name << "[" << row << "][" << column << "]";
       }
     }

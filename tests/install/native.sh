@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: tests/install/native.sh [install|fetch|arm|wasm]...
+# Usage: tests/install/native.sh [install|clang|fetch|arm|wasm]...
 # The slow checks of the native library; all of them if none is named. `fetch` tests the last commit.
 # `arm` needs Debian's g++-aarch64-linux-gnu and qemu-user. Both `arm` and `wasm` build GoogleTest
 # from its source: Debian's googletest, or the folder GOOGLETEST_SOURCE.
@@ -32,8 +32,14 @@ check_install() {
   consume installed -DCMAKE_PREFIX_PATH="$scratch/prefix"
 }
 
+check_clang() {
+  cmake -S "$root" -B "$build/clang" -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DDRIFTLINE_WERROR=ON
+  cmake --build "$build/clang"
+  ctest --test-dir "$build/clang" --output-on-failure --no-tests=error
+}
+
 check_fetch() {
-  consume fetched -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DDRIFTLINE_WERROR=ON -DDRIFTLINE_CLI=ON \
+  consume fetched -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DDRIFTLINE_WERROR=ON \
     -DDRIFTLINE_URL="file://$root" -DDRIFTLINE_TAG="$(git -C "$root" rev-parse HEAD)"
 }
 
@@ -58,11 +64,11 @@ check_wasm() {
   cross wasm core_tests . -DCMAKE_TOOLCHAIN_FILE="$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
 }
 
-[ $# -gt 0 ] || set -- install fetch arm wasm
+[ $# -gt 0 ] || set -- install clang fetch arm wasm
 for check; do
   case $check in
-    install | fetch | arm | wasm) "check_$check" ;;
-    *) echo "No check \"$check\": use install, fetch, arm or wasm." >&2 && exit 2 ;;
+    install | clang | fetch | arm | wasm) "check_$check" ;;
+    *) echo "No check \"$check\": use install, clang, fetch, arm or wasm." >&2 && exit 2 ;;
   esac
   echo "== $check passed"
 done

@@ -49,7 +49,8 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
   Floats gradient(model.parameters.values().size());
   run(gradient.data());
   rollout.backward(lanes);
-  expect_gradient(model.parameters, gradient, [&] { return run(nullptr); });
+  // A small nudge, since the paper's loss bends sharply where a forecast meets its value.
+  expect_gradient(model.parameters, gradient, [&] { return run(nullptr); }, 1e-3F);
 }
 
 TEST(Rollout, GradientMatchesFiniteDifferences) {
