@@ -8,6 +8,49 @@
 #include "table/messages.hpp"
 
 namespace driftline {
+namespace {
+
+// The mean and the standard deviation of each scaled coordinate of a snapshot.
+std::vector<double> moments(const Dataset& data, const Scaling& scaling, std::size_t group) {
+  const auto count = static_cast<double>(data.starts[group + 1] - data.starts[group]);
+  std::vector<double> all;
+  for (std::size_t c = 0; c < data.schema.coordinates.size(); ++c) {
+    double mean = 0, square = 0;
+    for (std::size_t row = data.starts[group]; row < data.starts[group + 1]; ++row) {
+      const double value = scaling.apply(c, data.row(row)[c]);
+      mean += value / count;
+      square += value * value / count;
+    }
+    all.insert(all.end(), {mean, std::sqrt(std::max(0.0, square - mean * mean))});
+  }
+  return all;
+}
+
+// By how much the gaps exceed a huge one, in all. But short gaps in which little happens, as
+// between replicates, must not set the pace: then it is the long ones that show the motion.
+double time_to_cut(const Dataset& data, const Scaling& scaling) {
+  const auto change = [&](std::size_t from, std::size_t to) {
+    const std::vector<double> a = moments(data, scaling, from), b = moments(data, scaling, to);
+    double squares = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) squares += (a[i] - b[i]) * (a[i] - b[i]);
+    return std::sqrt(squares);
+  };
+  const std::vector<double> times = snapshot_times(data);
+  const double huge = huge_gap(times);
+  double cut = 0, in_short_gaps = 0, in_huge_gaps = 0;
+  std::size_t first = 0;  // since the last huge gap
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    if (times[i] - times[i - 1] <= huge) continue;
+    cut += times[i] - times[i - 1] - huge;
+    in_short_gaps += change(first, i - 1);
+    in_huge_gaps += change(i - 1, i);
+    first = i;
+  }
+  if (cut == 0) return 0;
+  return 3 * (in_short_gaps + change(first, times.size() - 1)) > in_huge_gaps ? cut : 0;
+}
+
+}  // namespace
 
 Sample snapshot(const Dataset& data, std::size_t group) {
   std::vector<std::size_t> rows(data.starts[group + 1] - data.starts[group]);
@@ -47,11 +90,7 @@ Frame Frame::of(const Dataset& data) {
   }
   Frame frame{
       Scaling::standardising(data), {}, data.times.front(), data.times.back(), data.times.back()};
-  const std::vector<double> times = snapshot_times(data);
-  const double huge = huge_gap(times);
-  for (std::size_t i = 1; i < times.size(); ++i) {
-    frame.span_end -= std::max(0.0, times[i] - times[i - 1] - huge);
-  }
+  frame.span_end -= time_to_cut(data, frame.scaling);
   if (!std::isnormal(frame.time_unit())) {
     refuse_table("the times span too much or too little to compute with");
   }

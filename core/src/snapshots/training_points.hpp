@@ -24,9 +24,12 @@ class TrainingPoints {
   // merely forgets its start would fit them best. So runs may cross up to this many gaps.
   [[nodiscard]] int reach() const { return snapshots() > 9 ? (snapshots() - 1) / 3 : 1; }
 
-  // The longest time that so many gaps take: as they are, and with huge gaps cut down.
+  // The longest time that so many gaps take: as they are, and with huge gaps cut down if the
+  // frame cuts them.
   [[nodiscard]] double longest_run() const { return longest_run(INFINITY); }
-  [[nodiscard]] double usual_run() const { return longest_run(huge_gap(times_)); }
+  [[nodiscard]] double usual_run() const {
+    return span() > k_span ? longest_run(huge_gap(times_)) : longest_run();
+  }
 
   // Whether training may draw the held-out points too.
   void release_held_out(bool released) { released_ = released; }

@@ -111,8 +111,8 @@ class BodyReader {
         }
         store(splitter.cell(), column);
       }
-      if (splitter.in_record() || splitter.quote_left_open()) {
-        [[unlikely]] finish(splitter);
+      if (splitter.in_record() || splitter.quote_left_open()) [[unlikely]] {
+        finish(splitter);
       }
     }
   }

@@ -37,8 +37,8 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
   const auto lowest_above = [&](double bound) {
     double lowest = HUGE_VAL;
     for (const double value : field.values) {
-      if (side * value < lowest && side * value > bound) {
-        [[unlikely]] lowest = side * value;
+      if (side * value < lowest && side * value > bound) [[unlikely]] {
+        lowest = side * value;
       }
     }
     return lowest;

@@ -131,8 +131,8 @@ class Simplex {
       double bar = best.back().first;
       for (int column = 0; column < columns_; ++column) {
         const double price = cost[column] + column_potential[column];
-        if (price >= bar) {
-          [[likely]] continue;
+        if (price >= bar) [[likely]] {
+          continue;
         }
         int place = k_arcs_per_row - 1;
         for (; place > 0 && best[place - 1].first > price; --place) best[place] = best[place - 1];

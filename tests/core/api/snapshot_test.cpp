@@ -76,6 +76,13 @@ TEST(SnapshotFit, AHugeLastGapDoesNotBlurTheShortOnes) {
   EXPECT_EQ(to_csv(ahead(loaded, data, "0.3,9")), to_csv(ahead(model, data, "0.3,9")));
 }
 
+TEST(SnapshotFit, ReplicatesMomentsApartDoNotSetTheStep) {
+  const Table data = simulate("mixture", {.count = 300, .times = "0,0.01,0.6,0.61"});
+  Options options = brief(1);
+  options.drift = DriftFamily::affine;
+  EXPECT_NEAR(fit(data, options).info().step, 0.59 / 80, 1e-9);
+}
+
 TEST(SnapshotFit, ManySmallSnapshotsGiveTheRateOfTheirSlowChange) {
   Table data{{{"time"}, {"x"}}};
   Random random(1);
