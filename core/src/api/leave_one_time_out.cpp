@@ -32,8 +32,8 @@ Evaluation leave_one_time_out(const Table& data, const Options& options) {
   }
   Evaluation evaluation{.coordinates = whole.schema.coordinates, .notes = whole.notes};
   for (std::size_t out = 1; out + 1 < whole.groups(); ++out) {
-    const auto trainer = make_trainer(
-        select_groups(whole, [&](std::size_t group) { return group != out; }), options);
+    const Dataset rest = select_groups(whole, [&](std::size_t group) { return group != out; });
+    const auto trainer = make_trainer(rest, options, describe(rest));
     TrainingLoop loop(trainer->learner());
     while (loop.step()) {
     }

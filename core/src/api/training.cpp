@@ -20,13 +20,13 @@ std::string fingerprint(const Dataset& data, const Options& options) {
 
 }  // namespace
 
-std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options) {
+std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options,
+                                      const Reading& reading) {
   refuse_foreign_options(options, data.schema.kind);
   if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
     refuse_option(
         "the table's times are plain numbers, so horizon, step and skip_time take no unit");
   }
-  const Reading reading = describe(data);
   const Origin origin{data.schema, options, reading.groups, reading.values};
   return data.schema.kind == Kind::paths ? train_paths(data, origin)
                                          : train_snapshots(data, origin);
@@ -36,7 +36,7 @@ struct Training::State {
   State(const Dataset& data, const Options& options)
       : reading(describe(data)),
         source(fingerprint(data, options)),
-        trainer(make_trainer(data, options)),
+        trainer(make_trainer(data, options, reading)),
         loop(trainer->learner()) {}
 
   Reading reading;

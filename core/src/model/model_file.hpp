@@ -19,8 +19,8 @@ struct Tensor {
 // The contents of a safetensors file. Whatever reads from it throws `bad_model` if the part is
 // absent, has another size, or is not finite.
 struct ModelFile {
-  int version =
-      1;  // the first format that can hold it, so that as many releases as possible open it
+  // The first format that can hold it, so that as many releases as possible open it.
+  int version = 1;
   std::map<std::string, std::string> metadata;
   std::map<std::string, Tensor> tensors;
 

@@ -27,8 +27,11 @@ SnapshotScore score_snapshot(double time, const Sample& forecast, const Sample& 
                                                              {&start, &observed}};
   const std::size_t first_floor = pairs.size();
   for (const Sample& sample : perfect) pairs.emplace_back(&sample, &observed);
-  const auto halves = random_halves(observed);
-  if (perfect.empty() && observed.size() > 1) pairs.emplace_back(&halves.first, &halves.second);
+  std::pair<Sample, Sample> halves;
+  if (perfect.empty() && observed.size() > 1) {
+    halves = random_halves(observed);
+    pairs.emplace_back(&halves.first, &halves.second);
+  }
 
   SnapshotScore score{.time = time, .count = observed.size(), .floor_from_halves = perfect.empty()};
   std::vector<Distance> w1(pairs.size());
