@@ -7,11 +7,11 @@ set_source_files_properties(bindings/values.cpp PROPERTIES COMPILE_OPTIONS -Os)
 # Every visitor downloads this, so what training does not spend its time in is compiled for size.
 function(driftline_optimise level)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/core/src/)
-  file(GLOB sources ${ARGN})
+  file(GLOB_RECURSE sources ${ARGN})
   set_source_files_properties(${sources} TARGET_DIRECTORY driftline PROPERTIES COMPILE_OPTIONS ${level})
 endfunction()
-driftline_optimise(-Os api/*.cpp table/*.cpp)
-driftline_optimise(-Oz api/reports.cpp model/model_file.cpp model/options.cpp table/schema.cpp)
+driftline_optimise(-Os api/*.cpp base/*.cpp table/*.cpp)
+driftline_optimise(-Oz api/reports.cpp options/*.cpp storage/*.cpp table/dataset/schema.cpp)
 
 # The code is already optimised. A link at -O1 takes seconds and works with any Binaryen;
 # scripts/package.mjs shrinks a release afterwards.

@@ -2,18 +2,19 @@
 // peak.
 #include <cstdio>
 
-#include "net/kernels.hpp"
-#include "net/rows.hpp"
+#include "nn/kernels.hpp"
+#include "nn/rows.hpp"
 #include "timing.hpp"
 
 int main() {
   using namespace driftline;
-  Matrix a(400, 200);
-  Matrix b(192, 400);
-  Matrix c(192, 200);
-  for (Matrix* matrix : {&a, &b}) std::fill(matrix->values().begin(), matrix->values().end(), 0.5F);
-  for (const Kernels* kernel : available_kernels()) {
-    const Product product{a[0], a.stride(), b[0], b.stride(), c[0], c.stride(), 200, 192, 400};
+  nn::Matrix a(400, 200);
+  nn::Matrix b(192, 400);
+  nn::Matrix c(192, 200);
+  for (nn::Matrix* matrix : {&a, &b})
+    std::fill(matrix->values().begin(), matrix->values().end(), 0.5F);
+  for (const nn::Kernels* kernel : nn::available_kernels()) {
+    const nn::Product product{a[0], a.stride(), b[0], b.stride(), c[0], c.stride(), 200, 192, 400};
     const double seconds = median_seconds([&] { kernel->multiply(product); });
     double operations = 0;
     const double peak_seconds = median_seconds([&] { operations = kernel->peak(100000); }, 0.2);

@@ -9,7 +9,7 @@
 #include <functional>
 #include <map>
 
-#include "net/random.hpp"
+#include "base/random.hpp"
 #include "read_table.hpp"
 
 namespace {
@@ -68,7 +68,7 @@ Table relaxing(int dimension, const std::vector<double>& times, std::uint64_t se
   for (const double time : times) {
     table.columns[0].cells.insert(table.columns[0].cells.end(), 1000, time);
   }
-  Random random(seed);
+  base::Random random(seed);
   for (int k = 1; k <= dimension; ++k) {
     Column column{std::string("x").append(std::to_string(k))};
     for (const double time : table.columns[0].cells) {

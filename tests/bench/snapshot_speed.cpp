@@ -6,7 +6,7 @@
 #include <string>
 
 #include "read_table.hpp"
-#include "snapshots/frame.hpp"
+#include "snapshots/normalisation.hpp"
 #include "timing.hpp"
 #include "transport/distances.hpp"
 
@@ -32,12 +32,12 @@ double weak_iteration(const Table& table, int threads) {
 }
 
 double exact_w1(const Table& table) {
-  const Dataset data = arrange(table, {.kind = Kind::snapshots});
+  const table::Dataset data = table::arrange(table, {.kind = Kind::snapshots});
   if (data.groups() < 2) throw std::runtime_error("the table needs two snapshots");
-  const Sample a = snapshot(data, 0);
-  const Sample b = snapshot(data, 1);
-  Distance distance;
-  const double seconds = median_seconds([&] { distance = wasserstein(a, b); }, 1.0);
+  const transport::Sample a = snapshots::snapshot(data, 0);
+  const transport::Sample b = snapshots::snapshot(data, 1);
+  transport::Distance distance;
+  const double seconds = median_seconds([&] { distance = transport::wasserstein(a, b); }, 1.0);
   if (distance.estimated) throw std::runtime_error("the snapshots are too large for an exact W1");
   std::fprintf(stderr, "W1 %.9f\n", distance.value);
   return seconds;

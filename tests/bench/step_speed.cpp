@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "paths/learner.hpp"
+#include "paths/jump_ode/training/learner.hpp"
 #include "timing.hpp"
 
 namespace {
@@ -12,9 +12,10 @@ namespace {
 using namespace driftline;
 
 // Every path is seen at the last step, so that none can stop early.
-Dataset random_paths(int dimension) {
-  Dataset data{.schema = {.coordinates = std::vector<std::string>(dimension)}, .starts = {0}};
-  Random random(0);
+table::Dataset random_paths(int dimension) {
+  table::Dataset data{.schema = {.coordinates = std::vector<std::string>(dimension)},
+                      .starts = {0}};
+  base::Random random(0);
   for (int path = 0; path < 200; ++path) {
     for (int step = 0; step <= 100; ++step) {
       if (step % 100 != 0 && random.uniform() >= 0.1) continue;
@@ -30,15 +31,15 @@ Dataset random_paths(int dimension) {
 
 int main(int count, char** words) try {
   if (count < 4) return 2;
-  PathLearner learner(random_paths(std::stoi(words[1])),
-                      {.holdout = 0,
-                       .step = 0.025,
-                       .width = std::stoi(words[3]),
-                       .preset = Preset::paper_pendulum,
-                       .variant = count > 4 ? Variant::n_of : Variant::n_of_is,
-                       .latent = std::stoi(words[2]),
-                       .dropout = 0,
-                       .epochs = 100000});
+  paths::PathLearner learner(random_paths(std::stoi(words[1])),
+                             {.holdout = 0,
+                              .step = 0.025,
+                              .width = std::stoi(words[3]),
+                              .preset = Preset::paper_pendulum,
+                              .variant = count > 4 ? Variant::n_of : Variant::n_of_is,
+                              .latent = std::stoi(words[2]),
+                              .dropout = 0,
+                              .epochs = 100000});
   int step = 0;
   std::printf("%.2f\n", 1e3 * median_seconds([&] { learner.learn(step++, 1); }, 1.0));
 } catch (const std::exception& error) {

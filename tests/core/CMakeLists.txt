@@ -27,7 +27,7 @@ add_custom_target(core_tests)
 # One program a folder, so that a change to one layer relinks and reruns little.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)
 if(NOT DRIFTLINE_CLI)
-  list(FILTER folders EXCLUDE REGEX "/cli$")
+  list(FILTER folders EXCLUDE REGEX "/(cli|experiments)$")
 endif()
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -45,7 +45,7 @@ endforeach()
 
 if(DRIFTLINE_CLI)
   add_dependencies(cli_tests driftline_cli)
-  target_link_libraries(cli_tests PRIVATE driftline_baselines)
+  target_link_libraries(experiments_tests PRIVATE driftline_experiments)
   target_compile_definitions(cli_tests PRIVATE PROGRAM="$<TARGET_FILE:driftline_cli>"
                                                DOCS="${PROJECT_SOURCE_DIR}/docs")
 endif()

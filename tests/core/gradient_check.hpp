@@ -5,15 +5,15 @@
 #include <cmath>
 #include <functional>
 
-#include "net/network.hpp"
+#include "nn/network.hpp"
 
 namespace driftline {
 
 // Compares every weight's gradient with a central difference of `loss`.
-inline void expect_gradient(Parameters& parameters, const Floats& gradient,
+inline void expect_gradient(nn::Parameters& parameters, const nn::Floats& gradient,
                             const std::function<double()>& loss, float nudge = 4e-3F) {
   constexpr double k_tolerance = 2e-3;
-  for (const Layer& layer : parameters.layers()) {
+  for (const nn::Layer& layer : parameters.layers()) {
     for (int row = 0; row <= layer.inputs; ++row) {
       for (int column = 0; column < layer.outputs; ++column) {
         const std::size_t at = layer.offset + row * layer.stride() + column;

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "driftline/driftline.hpp"
-#include "model/model_file.hpp"
+#include "storage/model_file.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
 
@@ -41,7 +41,7 @@ void exercise(std::string_view bytes) {
 
 // Changes one entry and writes the file anew, since the checksum stops nearly all other changes.
 std::string with_one_change(std::string_view bytes, std::minstd_rand& random) {
-  ModelFile file = read_model_file(bytes);
+  storage::ModelFile file = storage::read_model_file(bytes);
   if (random() % 4 == 0 && !file.tensors.empty()) {
     auto& values = std::next(file.tensors.begin(), random() % file.tensors.size())->second.values;
     const std::size_t size = values.size() * sizeof(float);
@@ -62,7 +62,7 @@ std::string with_one_change(std::string_view bytes, std::minstd_rand& random) {
       for (char& c : text) c &= 0x7f;
     }
   }
-  return write_model_file(file);
+  return storage::write_model_file(file);
 }
 
 }  // namespace

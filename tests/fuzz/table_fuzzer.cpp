@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "driftline/error.hpp"
-#include "table/dataset.hpp"
+#include "table/dataset/dataset.hpp"
 
 namespace driftline {
 namespace {
@@ -14,7 +14,7 @@ void expect(bool holds) {
   if (!holds) std::abort();
 }
 
-void check(const Dataset& data) {
+void check(const table::Dataset& data) {
   const bool paths = data.schema.kind == Kind::paths;
   expect(data.groups() > 0 && data.starts.back() == data.times.size());
   expect(data.values.size() == data.times.size() * data.schema.width());
@@ -42,15 +42,16 @@ void exercise(unsigned choices, std::string_view times, std::string_view text) {
   if ((choices & 128) != 0) options.covariates = {{"arm"}};
   const Table table = read_csv(text, options);
   static_cast<void>(to_csv(table));
-  const Dataset data = arrange(table, options);
+  const table::Dataset data = table::arrange(table, options);
   check(data);
-  static_cast<void>(to_csv({time_columns(data.times, data.schema)}));
+  static_cast<void>(to_csv({table::time_columns(data.times, data.schema)}));
 
-  const Schema schema = schema_from_json(schema_to_json(data.schema));
-  check(arrange(read_csv(text.substr(0, text.size() * 3 / 4), table_options(schema)), schema, {}));
-  auto asked = parse_times(std::string(times), schema);
+  const table::Schema schema = table::schema_from_json(table::schema_to_json(data.schema));
+  check(table::arrange(read_csv(text.substr(0, text.size() * 3 / 4), table::table_options(schema)),
+                       schema, {}));
+  auto asked = table::parse_times(std::string(times), schema);
   asked.resize(std::min<std::size_t>(asked.size(), 100));
-  static_cast<void>(to_csv({time_columns(asked, schema)}));
+  static_cast<void>(to_csv({table::time_columns(asked, schema)}));
 }
 
 }  // namespace

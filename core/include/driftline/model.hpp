@@ -48,12 +48,14 @@ class Tracker {
   [[nodiscard]] virtual Forecast forecast(const Times& times) = 0;
 };
 
+namespace training {
 class Forecaster;
+}
 
 // A trained model. It never changes, so copies are cheap and threads may share it.
 class Model {
  public:
-  explicit Model(std::shared_ptr<const Forecaster> forecaster);
+  explicit Model(std::shared_ptr<const training::Forecaster> forecaster);
 
   // The bytes of a safetensors file.
   [[nodiscard]] static Model load(std::string_view bytes);
@@ -82,7 +84,7 @@ class Model {
   [[nodiscard]] Table sample_paths(const Table& data, const ForecastOptions& options) const;
 
  private:
-  std::shared_ptr<const Forecaster> forecaster_;
+  std::shared_ptr<const training::Forecaster> forecaster_;
 };
 
 // A fit that can be paused, looked at, saved and resumed.

@@ -1,15 +1,15 @@
 #include "api/kinds.hpp"
-#include "model/options.hpp"
-#include "table/messages.hpp"
-#include "table/values.hpp"
+#include "base/messages.hpp"
+#include "options/options.hpp"
+#include "table/dataset/values.hpp"
 
 namespace driftline {
 namespace {
 
 // The groups for which `keep` holds.
 template <class Keep>
-Dataset select_groups(const Dataset& data, Keep keep) {
-  Dataset part{.schema = data.schema, .starts = {0}};
+table::Dataset select_groups(const table::Dataset& data, Keep keep) {
+  table::Dataset part{.schema = data.schema, .starts = {0}};
   for (std::size_t group = 0; group < data.groups(); ++group) {
     if (!keep(group)) continue;
     for (std::size_t row = data.starts[group]; row < data.starts[group + 1]; ++row) {
@@ -18,26 +18,27 @@ Dataset select_groups(const Dataset& data, Keep keep) {
     }
     part.starts.push_back(part.times.size());
   }
-  shuffle_snapshots(part);  // into the order that a table of these rows would have
+  table::shuffle_snapshots(part);  // into the order that a table of these rows would have
   return part;
 }
 
 }  // namespace
 
 Evaluation leave_one_time_out(const Table& data, const Options& options) {
-  validate(options);
-  const Dataset whole = arrange(data, options.table);
+  options::validate(options);
+  const table::Dataset whole = table::arrange(data, options.table);
   if (whole.schema.kind != Kind::snapshots || whole.groups() < 3) {
-    refuse_table("leaving one time out takes snapshots at three times or more");
+    base::refuse_table("leaving one time out takes snapshots at three times or more");
   }
   Evaluation evaluation{.coordinates = whole.schema.coordinates, .notes = whole.notes};
   for (std::size_t out = 1; out + 1 < whole.groups(); ++out) {
-    const Dataset rest = select_groups(whole, [&](std::size_t group) { return group != out; });
-    const auto trainer = make_trainer(rest, options, describe(rest));
-    TrainingLoop loop(trainer->learner());
+    const table::Dataset rest =
+        select_groups(whole, [&](std::size_t group) { return group != out; });
+    const auto trainer = make_trainer(rest, options, table::describe(rest));
+    training::TrainingLoop loop(trainer->learner());
     while (loop.step()) {
     }
-    const Dataset pair =
+    const table::Dataset pair =
         select_groups(whole, [&](std::size_t group) { return group == out || group + 1 == out; });
     evaluation.snapshots.push_back(
         trainer->forecaster(loop.best_weights(), false)

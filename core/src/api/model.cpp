@@ -1,92 +1,95 @@
 #include "api/kinds.hpp"
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "model/options.hpp"
-#include "table/messages.hpp"
-#include "table/results.hpp"
+#include "options/options.hpp"
+#include "table/dataset/results.hpp"
 
 namespace driftline {
 namespace {
 
-Origin load_origin(const ModelFile& file) {
+training::Origin load_origin(const storage::ModelFile& file) {
   if (file.metadata.contains("checkpoint")) {
-    refuse_model("it is a checkpoint, to resume a fit from");
+    storage::refuse_model("it is a checkpoint, to resume a fit from");
   }
-  Origin origin{.schema = schema_from_json(file.text("schema")),
-                .groups = static_cast<std::size_t>(file.number("groups", 0, 4e9)),
-                .values = static_cast<std::size_t>(file.number("values", 0, 4e9))};
+  training::Origin origin{.schema = table::schema_from_json(file.text("schema")),
+                          .groups = static_cast<std::size_t>(file.number("groups", 0, 4e9)),
+                          .values = static_cast<std::size_t>(file.number("values", 0, 4e9))};
   try {
     origin.options.set_json(file.text("options"));
   } catch (const Error& error) {
-    refuse_model(error.what());
+    storage::refuse_model(error.what());
   }
   return origin;
 }
 
 }  // namespace
 
-std::unique_ptr<Tracker> Forecaster::track() const {
-  refuse_option("only a model of paths can track; this one is of snapshots");
+std::unique_ptr<Tracker> training::Forecaster::track() const {
+  base::refuse_option("only a model of paths can track; this one is of snapshots");
 }
 
-Table Forecaster::drift(const Table& /*points*/) const {
-  refuse_option("only a model of snapshots has a drift; this one is of paths");
+Table training::Forecaster::drift(const Table& /*points*/) const {
+  base::refuse_option("only a model of snapshots has a drift; this one is of paths");
 }
 
-Table Forecaster::sample_paths(const Dataset& /*data*/, const std::vector<double>& /*times*/,
-                               std::optional<double> /*until*/,
-                               const ForecastOptions& /*options*/) const {
-  refuse_option("only a model of snapshots draws sample paths; this one is of paths");
+Table training::Forecaster::sample_paths(const table::Dataset& /*data*/,
+                                         const std::vector<double>& /*times*/,
+                                         std::optional<double> /*until*/,
+                                         const ForecastOptions& /*options*/) const {
+  base::refuse_option("only a model of snapshots draws sample paths; this one is of paths");
 }
 
-Model::Model(std::shared_ptr<const Forecaster> forecaster) : forecaster_(std::move(forecaster)) {}
+Model::Model(std::shared_ptr<const training::Forecaster> forecaster)
+    : forecaster_(std::move(forecaster)) {}
 
 Model Model::load(std::string_view bytes) {
-  const ModelFile file = read_model_file(bytes);
-  Origin origin = load_origin(file);
+  const storage::ModelFile file = storage::read_model_file(bytes);
+  training::Origin origin = load_origin(file);
   const auto load = origin.schema.kind == Kind::paths ? load_paths : load_snapshots;
   return Model(load(file, std::move(origin)));
 }
 
 std::string Model::save() const {
-  const Origin& origin = forecaster_->origin();
-  ModelFile file;
-  file.metadata["schema"] = schema_to_json(origin.schema);
-  file.metadata["options"] = options_to_json(origin.options);
+  const training::Origin& origin = forecaster_->origin();
+  storage::ModelFile file;
+  file.metadata["schema"] = table::schema_to_json(origin.schema);
+  file.metadata["options"] = options::options_to_json(origin.options);
   file.set_number("groups", static_cast<double>(origin.groups));
   file.set_number("values", static_cast<double>(origin.values));
   forecaster_->save(file);
-  return write_model_file(file);
+  return storage::write_model_file(file);
 }
 
 ModelInfo Model::info() const {
-  const Origin& origin = forecaster_->origin();
+  const training::Origin& origin = forecaster_->origin();
   ModelInfo info = forecaster_->info();
-  info.reading = describe({.schema = origin.schema});
+  info.reading = table::describe({.schema = origin.schema});
   info.reading.groups = origin.groups;
   info.reading.values = origin.values;
   return info;
 }
 
 TableOptions Model::table_options() const {
-  return driftline::table_options(forecaster_->origin().schema);
+  return table::table_options(forecaster_->origin().schema);
 }
 
 Table Model::tidy(const Table& data, const TableOptions& options) const {
-  return to_table(arrange(data, forecaster_->origin().schema, options));
+  return table::to_table(table::arrange(data, forecaster_->origin().schema, options));
 }
 
 Forecast Model::forecast(const Table& data, const ForecastOptions& options) const {
-  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
-  Forecast forecast = forecaster_->forecast(arranged, parse_times(options.times, arranged.schema),
-                                            parse_until(options.until, arranged.schema), options);
+  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
+  Forecast forecast =
+      forecaster_->forecast(arranged, table::parse_times(options.times, arranged.schema),
+                            table::parse_until(options.until, arranged.schema), options);
   forecast.notes.insert(forecast.notes.begin(), arranged.notes.begin(), arranged.notes.end());
   return forecast;
 }
 
 Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) const {
-  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
+  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
   Evaluation evaluation =
-      forecaster_->evaluate(arranged, parse_until(options.until, arranged.schema), options);
+      forecaster_->evaluate(arranged, table::parse_until(options.until, arranged.schema), options);
   evaluation.coordinates = arranged.schema.coordinates;
   evaluation.notes.insert(evaluation.notes.begin(), arranged.notes.begin(), arranged.notes.end());
   return evaluation;
@@ -97,9 +100,10 @@ std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
 Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
-  const Dataset arranged = arrange(data, forecaster_->origin().schema, options.table);
-  Table paths = forecaster_->sample_paths(arranged, parse_times(options.times, arranged.schema),
-                                          parse_until(options.until, arranged.schema), options);
+  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
+  Table paths =
+      forecaster_->sample_paths(arranged, table::parse_times(options.times, arranged.schema),
+                                table::parse_until(options.until, arranged.schema), options);
   paths.notes = arranged.notes;
   return paths;
 }

@@ -1,21 +1,21 @@
 #include "api/path_forecaster.hpp"
 
 #include "api/kinds.hpp"
-#include "api/path_job.hpp"
+#include "base/messages.hpp"
+#include "paths/jump_ode/path_job.hpp"
 #include "systems/path_system.hpp"
-#include "table/messages.hpp"
-#include "table/results.hpp"
+#include "table/dataset/results.hpp"
 
 namespace driftline {
 namespace {
 
-PathScorer score_against_truth(PathJob& job, const PathSystem& system, const Dataset& data,
-                               std::optional<double> until) {
+scoring::PathScorer score_against_truth(paths::PathJob& job, const simulation::PathSystem& system,
+                                        const table::Dataset& data, std::optional<double> until) {
   const std::size_t d = system.dimension();
   if (system.info().coordinates != data.schema.coordinates || data.schema.width() != d) {
-    refuse_option("the model's columns are not those of the system " + system.info().name);
+    base::refuse_option("the model's columns are not those of the system " + system.info().name);
   }
-  std::vector<double> grid(PathSystem::k_steps + 1);
+  std::vector<double> grid(simulation::PathSystem::k_steps + 1);
   for (std::size_t i = 0; i < grid.size(); ++i) {
     grid[i] = static_cast<double>(i) * system.info().step;
   }
@@ -23,9 +23,9 @@ PathScorer score_against_truth(PathJob& job, const PathSystem& system, const Dat
     std::optional<std::size_t> path;
     std::vector<double> values;
   };
-  std::vector<Exact> exacts(PathJob::k_most_tasks);
-  std::vector<PathScorer> scorers(PathJob::k_most_tasks, PathScorer(d));
-  job.forecast(grid, [&](const PathJob::Answer& answer) {
+  std::vector<Exact> exacts(paths::PathJob::k_most_tasks);
+  std::vector<scoring::PathScorer> scorers(paths::PathJob::k_most_tasks, scoring::PathScorer(d));
+  job.forecast(grid, [&](const paths::PathJob::Answer& answer) {
     auto& [path, values] = exacts[answer.task];
     if (path != answer.path) values = system.expect_path(data, answer.path, grid, until);
     path = answer.path;
@@ -34,12 +34,12 @@ PathScorer score_against_truth(PathJob& job, const PathSystem& system, const Dat
       scorers[answer.task].add(c, answer.lead, exact[c], answer.estimates[c]);
     }
   });
-  return PathScorer::total(scorers);
+  return scoring::PathScorer::total(scorers);
 }
 
 }  // namespace
 
-void write_estimates(std::span<const Estimate> estimates, Table& table, std::size_t row) {
+void write_estimates(std::span<const scoring::Estimate> estimates, Table& table, std::size_t row) {
   const std::span<Column> columns = std::span(table.columns).last(3 * estimates.size());
   for (std::size_t c = 0; c < estimates.size(); ++c) {
     columns[3 * c].cells[row] = estimates[c].mean;
@@ -51,16 +51,17 @@ void write_estimates(std::span<const Estimate> estimates, Table& table, std::siz
 ModelInfo PathForecaster::info() const {
   return {.parameters = model_.parameters.count() + model_.band_parameters.count(),
           .step = model_.timing.step,
-          .horizon = model_.timing.reach * model_.timing.step};
+          .horizon = model_.timing.horizon_steps * model_.timing.step};
 }
 
-Forecast PathForecaster::forecast(const Dataset& data, const std::vector<double>& times,
+Forecast PathForecaster::forecast(const table::Dataset& data, const std::vector<double>& times,
                                   std::optional<double> until,
                                   const ForecastOptions& options) const {
-  Forecast forecast{path_table(data.schema, data.ids, times, band_names(data.schema))};
-  const SortedTimes sorted(times);
-  PathJob job(model_, data, until, options.threads);
-  job.forecast(sorted.times, [&](const PathJob::Answer& answer) {
+  Forecast forecast{
+      table::path_table(data.schema, data.ids, times, table::band_names(data.schema))};
+  const table::SortedTimes sorted(times);
+  paths::PathJob job(model_, data, until, options.threads);
+  job.forecast(sorted.times, [&](const paths::PathJob::Answer& answer) {
     write_estimates(answer.estimates, forecast.table,
                     answer.path * times.size() + sorted.places[answer.request]);
   });
@@ -68,16 +69,17 @@ Forecast PathForecaster::forecast(const Dataset& data, const std::vector<double>
   return forecast;
 }
 
-Evaluation PathForecaster::evaluate(const Dataset& data, std::optional<double> until,
+Evaluation PathForecaster::evaluate(const table::Dataset& data, std::optional<double> until,
                                     const EvaluateOptions& options) const {
-  PathJob job(model_, data, until, options.threads);
-  const PathScorer scorer = options.truth.empty()
-                                ? job.score()
-                                : score_against_truth(job, path_system(options.truth), data, until);
+  paths::PathJob job(model_, data, until, options.threads);
+  const scoring::PathScorer scorer =
+      options.truth.empty()
+          ? job.score()
+          : score_against_truth(job, simulation::path_system(options.truth), data, until);
   Evaluation evaluation{.paths = scorer.scores(data.schema.coordinates, model_.timing.step)};
   if (evaluation.paths->overall.count == 0) {
-    refuse_table(until ? "there is no measurement after `until` to score"
-                       : "no path has a second measurement to score");
+    base::refuse_table(until ? "there is no measurement after `until` to score"
+                             : "no path has a second measurement to score");
   }
   if (options.truth.empty()) {
     job.tell_caveats(evaluation.notes);
@@ -89,8 +91,9 @@ Evaluation PathForecaster::evaluate(const Dataset& data, std::optional<double> u
   return evaluation;
 }
 
-std::shared_ptr<const Forecaster> load_paths(const ModelFile& file, Origin origin) {
-  JumpOde model = JumpOde::load(file, origin.schema);
+std::shared_ptr<const training::Forecaster> load_paths(const storage::ModelFile& file,
+                                                       training::Origin origin) {
+  paths::JumpOde model = paths::JumpOde::load(file, origin.schema);
   return std::make_shared<PathForecaster>(std::move(origin), std::move(model));
 }
 

@@ -1,33 +1,33 @@
 #pragma once
 
-#include "api/forecaster.hpp"
-#include "paths/jump_ode.hpp"
+#include "paths/jump_ode/model/jump_ode.hpp"
 #include "scoring/path_scorer.hpp"
+#include "training/forecaster.hpp"
 
 namespace driftline {
 
-class PathForecaster final : public Forecaster,
+class PathForecaster final : public training::Forecaster,
                              public std::enable_shared_from_this<PathForecaster> {
  public:
-  PathForecaster(Origin origin, JumpOde model)
-      : Forecaster(std::move(origin)), model_(std::move(model)) {}
+  PathForecaster(training::Origin origin, paths::JumpOde model)
+      : training::Forecaster(std::move(origin)), model_(std::move(model)) {}
 
-  void save(ModelFile& file) const override { model_.save(file); }
+  void save(storage::ModelFile& file) const override { model_.save(file); }
   [[nodiscard]] ModelInfo info() const override;
-  [[nodiscard]] Forecast forecast(const Dataset& data, const std::vector<double>& times,
+  [[nodiscard]] Forecast forecast(const table::Dataset& data, const std::vector<double>& times,
                                   std::optional<double> until,
                                   const ForecastOptions& options) const override;
-  [[nodiscard]] Evaluation evaluate(const Dataset& data, std::optional<double> until,
+  [[nodiscard]] Evaluation evaluate(const table::Dataset& data, std::optional<double> until,
                                     const EvaluateOptions& options) const override;
   [[nodiscard]] std::unique_ptr<Tracker> track() const override;
 
-  [[nodiscard]] const JumpOde& model() const { return model_; }
+  [[nodiscard]] const paths::JumpOde& model() const { return model_; }
 
  private:
-  JumpOde model_;
+  paths::JumpOde model_;
 };
 
 // Writes one row of a forecast's last columns.
-void write_estimates(std::span<const Estimate> estimates, Table& table, std::size_t row);
+void write_estimates(std::span<const scoring::Estimate> estimates, Table& table, std::size_t row);
 
 }  // namespace driftline

@@ -1,16 +1,16 @@
 #include <unordered_map>
 
-#include "api/caveats.hpp"
 #include "api/path_forecaster.hpp"
-#include "paths/predictor.hpp"
-#include "table/messages.hpp"
+#include "base/messages.hpp"
+#include "paths/jump_ode/caveats.hpp"
+#include "paths/jump_ode/rollout/predictor.hpp"
+#include "table/dataset/results.hpp"
 #include "table/numbers.hpp"
-#include "table/results.hpp"
 
 namespace driftline {
 namespace {
 
-// The lane stands at the last row, with that row's events still to come: a forecast at the time of
+// The path stands at the last row, with that row's events still to come: a forecast at the time of
 // an event is from just before it.
 class PathTracker final : public Tracker {
  public:
@@ -19,58 +19,58 @@ class PathTracker final : public Tracker {
         model_(owner_->model()),
         schema_(owner_->origin().schema),
         rows_(model_.shape, model_.scaling),
-        script_(model_, rows_),
+        schedule_(model_, rows_),
         predictor_(model_),
-        lane_(model_.shape),
-        band_names_(band_names(schema_)) {
+        state_(model_.shape),
+        band_names_(table::band_names(schema_)) {
     schema_.id.clear();
     for (const auto* names : {&schema_.coordinates, &schema_.covariates, &schema_.events}) {
       for (const std::string& name : *names) places_.emplace(name, places_.size());
     }
     for (const std::string& code : schema_.missing) {
-      if (const auto number = plain_number(code)) missing_.push_back(*number);
+      if (const auto number = table::plain_number(code)) missing_.push_back(*number);
     }
   }
 
   void observe(const Time& when, const std::map<std::string, double>& values) override {
-    const double time = parse_time(when, schema_);
+    const double time = table::parse_time(when, schema_);
     if (last_time_ && time <= *last_time_) {
-      refuse_option("each observation must be later than the one before it");
+      base::refuse_option("each observation must be later than the one before it");
     }
     last_row_ = row_of(values);
     rows_.append(last_row_, last_time_.has_value());
-    open_script();
-    if (last_time_) script_.add_events(*last_time_, 0);
-    script_.add_measurements(time, rows_.size() - 1, {.input = true});
-    predictor_.follow(script_, lane_);
-    if (script_.started()) origin_ = script_.origin();
+    open_schedule();
+    if (last_time_) schedule_.add_events(*last_time_, 0);
+    schedule_.add_measurements(time, rows_.size() - 1, {.input = true});
+    predictor_.follow(schedule_, state_);
+    if (schedule_.started()) origin_ = schedule_.origin();
     rows_.keep_only_last();
     last_time_ = time;
   }
 
   Forecast forecast(const Times& asked) override {
-    const std::vector<double> times = parse_times(asked, schema_);
-    const SortedTimes sorted(times);
-    Forecast forecast{path_table(schema_, {""}, times, band_names_)};
-    open_script();
+    const std::vector<double> times = table::parse_times(asked, schema_);
+    const table::SortedTimes sorted(times);
+    Forecast forecast{table::path_table(schema_, {""}, times, band_names_)};
+    open_schedule();
     std::size_t at_last_row = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
       const double time = sorted.times[i];
       if (last_time_ && !model_.timing.not_after(*last_time_, time)) {
-        refuse_option("a tracker cannot forecast before its last observation");
+        base::refuse_option("a tracker cannot forecast before its last observation");
       }
       if (last_time_ && model_.timing.not_after(time, *last_time_)) {
         ++at_last_row;
       } else if (last_time_ && i == at_last_row) {
-        script_.add_events(*last_time_, 0);
+        schedule_.add_events(*last_time_, 0);
       }
-      script_.request(time);
+      schedule_.request(time);
     }
 
-    Caveats caveats;
+    paths::Caveats caveats;
     std::size_t request = 0;
-    predictor_.predict(script_, lane_, [&](int, const Stop& stop, double lead) {
-      caveats.notice(model_.timing, stop, lead);
+    predictor_.predict(schedule_, state_, [&](int, const paths::TimePoint& point, double lead) {
+      caveats.notice(model_.timing, point, lead);
       const auto measured = request < at_last_row ? std::span(last_row_) : std::span<double>();
       write_estimates(predictor_.estimates(measured), forecast.table, sorted.places[request++]);
     });
@@ -79,35 +79,35 @@ class PathTracker final : public Tracker {
   }
 
  private:
-  void open_script() {
-    script_.clear();
+  void open_schedule() {
+    schedule_.clear();
     if (origin_) {
-      script_.resume(*origin_);
+      schedule_.resume(*origin_);
     } else {
-      script_.begin();
+      schedule_.begin();
     }
   }
 
   [[nodiscard]] std::vector<double> row_of(const std::map<std::string, double>& values) const {
-    std::vector<double> row(schema_.width(), k_empty_cell);
+    std::vector<double> row(schema_.width(), table::k_empty_cell);
     for (const auto& [name, value] : values) {
       const auto found = places_.find(name);
       if (found == places_.end()) {
-        refuse_option("the model has no column called \"" + name + "\"");
+        base::refuse_option("the model has no column called \"" + name + "\"");
       }
-      if (std::isinf(value)) refuse_option(name + " is infinite");
+      if (std::isinf(value)) base::refuse_option(name + " is infinite");
       if (std::ranges::count(missing_, value) == 0) row[found->second] = value;
     }
     return row;
   }
 
   std::shared_ptr<const PathForecaster> owner_;
-  const JumpOde& model_;
-  Schema schema_;
-  ScaledRows rows_;
-  Script script_;
-  Predictor predictor_;
-  Lane lane_;
+  const paths::JumpOde& model_;
+  table::Schema schema_;
+  paths::ScaledRows rows_;
+  paths::Schedule schedule_;
+  paths::Predictor predictor_;
+  paths::PathState state_;
   std::vector<std::string> band_names_;
   std::unordered_map<std::string, std::size_t> places_;  // of each column, in a row
   std::vector<double> missing_;

@@ -1,29 +1,29 @@
 #include "api/kinds.hpp"
 #include "api/path_forecaster.hpp"
-#include "paths/held_out.hpp"
-#include "paths/learner.hpp"
+#include "paths/jump_ode/training/held_out.hpp"
+#include "paths/jump_ode/training/learner.hpp"
 
 namespace driftline {
 namespace {
 
-class PathTrainer final : public Trainer {
+class PathTrainer final : public training::Trainer {
  public:
-  PathTrainer(const Dataset& data, const Origin& origin)
+  PathTrainer(const table::Dataset& data, const training::Origin& origin)
       : origin_(origin), learner_(data, origin.options) {}
 
-  Learner& learner() override { return learner_; }
+  training::Learner& learner() override { return learner_; }
 
-  std::shared_ptr<const Forecaster> forecaster(std::span<const float> weights,
-                                               bool draft) override {
+  std::shared_ptr<const training::Forecaster> forecaster(std::span<const float> weights,
+                                                         bool draft) override {
     return std::make_shared<PathForecaster>(origin_,
                                             draft ? learner_.model(weights) : calibrated(weights));
   }
 
   Evaluation score_held_out(std::span<const float> weights) override {
-    Evaluation evaluation{
-        .paths = driftline::score_held_out(calibrated(weights), learner_.episodes(),
-                                           origin_.schema.coordinates, learner_.threads())};
-    if (!learner_.episodes().holds_out()) {
+    Evaluation evaluation{.paths = paths::score_held_out(calibrated(weights), learner_.windows(),
+                                                         origin_.schema.coordinates,
+                                                         learner_.threads())};
+    if (!learner_.windows().holds_out()) {
       evaluation.notes.emplace_back(
           "nothing was held out, so these scores are of the training data");
     } else {
@@ -36,25 +36,26 @@ class PathTrainer final : public Trainer {
 
  private:
   // A fit's model and its summary ask for the same weights, one after the other.
-  const JumpOde& calibrated(std::span<const float> weights) {
+  const paths::JumpOde& calibrated(std::span<const float> weights) {
     if (!calibrated_ || !std::ranges::equal(weights, calibrated_weights_)) {
-      JumpOde model = learner_.model(weights);
-      calibrate_bands(model, learner_.episodes(), learner_.threads());
+      paths::JumpOde model = learner_.model(weights);
+      paths::calibrate_bands(model, learner_.windows(), learner_.threads());
       calibrated_ = std::move(model);
       calibrated_weights_.assign(weights.begin(), weights.end());
     }
     return *calibrated_;
   }
 
-  Origin origin_;
-  PathLearner learner_;
-  std::optional<JumpOde> calibrated_;
+  training::Origin origin_;
+  paths::PathLearner learner_;
+  std::optional<paths::JumpOde> calibrated_;
   std::vector<float> calibrated_weights_;
 };
 
 }  // namespace
 
-std::unique_ptr<Trainer> train_paths(const Dataset& data, const Origin& origin) {
+std::unique_ptr<training::Trainer> train_paths(const table::Dataset& data,
+                                               const training::Origin& origin) {
   return std::make_unique<PathTrainer>(data, origin);
 }
 

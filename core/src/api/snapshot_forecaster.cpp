@@ -3,77 +3,80 @@
 #include <algorithm>
 
 #include "api/kinds.hpp"
-#include "api/snapshot_table.hpp"
+#include "base/messages.hpp"
 #include "scoring/snapshot_scores.hpp"
+#include "snapshots/snapshot_table.hpp"
 #include "systems/population_systems.hpp"
-#include "table/messages.hpp"
 
 namespace driftline {
 namespace {
 
-using Route = SnapshotModel::Route;
+using Route = snapshots::SnapshotModel::Route;
 
 constexpr int k_perfect_forecasts = 4;  // averaged into the floor
 
-class SnapshotForecaster final : public Forecaster {
+class SnapshotForecaster final : public training::Forecaster {
  public:
-  SnapshotForecaster(SnapshotModel model, Origin origin)
-      : Forecaster(std::move(origin)), model_(std::move(model)) {}
+  SnapshotForecaster(snapshots::SnapshotModel model, training::Origin origin)
+      : training::Forecaster(std::move(origin)), model_(std::move(model)) {}
 
-  void save(ModelFile& file) const override { model_.save(file); }
+  void save(storage::ModelFile& file) const override { model_.save(file); }
 
   [[nodiscard]] ModelInfo info() const override {
     return {.parameters = model_.sde.parameter_count(),
-            .step = model_.sde.step * model_.frame.time_unit(),
-            .horizon = model_.frame.last_time - model_.frame.first_time,
+            .step = model_.sde.step * model_.normalisation.time_unit(),
+            .horizon = model_.normalisation.last_time - model_.normalisation.first_time,
             .formula = model_.formula(origin().schema),
             .sigma = model_.sigma()};
   }
 
-  [[nodiscard]] Forecast forecast(const Dataset& data, const std::vector<double>& times,
+  [[nodiscard]] Forecast forecast(const table::Dataset& data, const std::vector<double>& times,
                                   std::optional<double> until,
                                   const ForecastOptions& options) const override {
-    Threads threads(options.threads);
+    base::Executor threads(options.threads);
     Forecast forecast;
-    forecast.table = moved_snapshots(
-        data, times, until, [&](const Sample& points, double from, std::span<const double> to) {
+    forecast.table = snapshots::moved_snapshots(
+        data, times, until,
+        [&](const transport::Sample& points, double from, std::span<const double> to) {
           note_extrapolation(from, to.back(), forecast.notes);
           return model_.move(points, from, to, Route::marginals, options.seed, threads);
         });
     return forecast;
   }
 
-  [[nodiscard]] Evaluation evaluate(const Dataset& data, std::optional<double> until,
+  [[nodiscard]] Evaluation evaluate(const table::Dataset& data, std::optional<double> until,
                                     const EvaluateOptions& options) const override {
-    const PopulationSystem* system = find_population_system(options.truth);
+    const simulation::PopulationSystem* system = simulation::find_population_system(options.truth);
     if (system == nullptr && !options.truth.empty()) {
-      refuse_option("\"" + options.truth + "\" is not a simulated system of snapshots");
+      base::refuse_option("\"" + options.truth + "\" is not a simulated system of snapshots");
     }
-    const std::size_t first = until ? latest_snapshot(data, *until) + 1 : 1;
+    const std::size_t first = until ? snapshots::latest_snapshot(data, *until) + 1 : 1;
     if (first >= data.groups()) {
-      refuse_table(until ? "there is nothing to score: no snapshot comes after `until`"
-                         : "there is nothing to score: the table is a single snapshot");
+      base::refuse_table(until ? "there is nothing to score: no snapshot comes after `until`"
+                               : "there is nothing to score: the table is a single snapshot");
     }
-    const std::vector<double> times = snapshot_times(data);
+    const std::vector<double> times = snapshots::snapshot_times(data);
     const auto source = [&](std::size_t group) { return until ? first - 1 : group - 1; };
 
     Evaluation evaluation;
     evaluation.snapshots.resize(data.groups() - first);
     const auto tasks = static_cast<int>(evaluation.snapshots.size());
-    Threads threads(options.threads);
+    base::Executor threads(options.threads);
     threads.run(tasks, [&](int task, int) {
       const std::size_t group = first + task;
-      const Sample start = snapshot(data, source(group));
+      const transport::Sample start = snapshots::snapshot(data, source(group));
       const double from = times[source(group)];
-      Threads share((threads.size() + tasks - 1) / tasks);
-      const std::vector<Sample> moved =
+      base::Executor share((threads.size() + tasks - 1) / tasks);
+      const std::vector<transport::Sample> moved =
           model_.move(start, from, {&times[group], 1}, Route::marginals, options.seed, share);
-      std::vector<Sample> perfect;
+      std::vector<transport::Sample> perfect;
       for (int i = 0; system != nullptr && i < k_perfect_forecasts; ++i) {
-        perfect.push_back(system->move(start, times[group] - from, Random(options.seed, group, i)));
+        perfect.push_back(
+            system->move(start, times[group] - from, base::Random(options.seed, group, i)));
       }
-      evaluation.snapshots[task] = score_snapshot(
-          times[group], moved.front(), snapshot(data, group), start, perfect, share.size());
+      evaluation.snapshots[task] =
+          scoring::score_snapshot(times[group], moved.front(), snapshots::snapshot(data, group),
+                                  start, perfect, share.size());
     });
     note_extrapolation(times[first - 1], times.back(), evaluation.notes);
     if (std::ranges::count(evaluation.snapshots, 0.0, &SnapshotScore::spread) > 0) {
@@ -84,11 +87,12 @@ class SnapshotForecaster final : public Forecaster {
   }
 
   [[nodiscard]] Table drift(const Table& points) const override {
-    const Schema& schema = origin().schema;
-    const Sample sample = read_points(points, schema);
-    const Sample drifts = model_.drift(
-        sample, model_.sde.shape.timed ? read_point_times(points, schema)
-                                       : std::vector(sample.size(), model_.frame.first_time));
+    const table::Schema& schema = origin().schema;
+    const transport::Sample sample = snapshots::read_points(points, schema);
+    const transport::Sample drifts =
+        model_.drift(sample, model_.sde.shape.timed
+                                 ? snapshots::read_point_times(points, schema)
+                                 : std::vector(sample.size(), model_.normalisation.first_time));
     Table table;
     for (std::size_t c = 0; c < sample.dimension; ++c) {
       table.columns.push_back({schema.coordinates[c], drifts.coordinate(c)});
@@ -96,34 +100,39 @@ class SnapshotForecaster final : public Forecaster {
     return table;
   }
 
-  [[nodiscard]] Table sample_paths(const Dataset& data, const std::vector<double>& times,
+  [[nodiscard]] Table sample_paths(const table::Dataset& data, const std::vector<double>& times,
                                    std::optional<double> until,
                                    const ForecastOptions& options) const override {
-    Threads threads(options.threads);
-    return moved_points(data, times, until,
-                        [&](const Sample& points, double from, std::span<const double> to) {
-                          return model_.move(points, from, to, Route::paths, options.seed, threads);
-                        });
+    base::Executor threads(options.threads);
+    return snapshots::moved_points(
+        data, times, until,
+        [&](const transport::Sample& points, double from, std::span<const double> to) {
+          return model_.move(points, from, to, Route::paths, options.seed, threads);
+        });
   }
 
  private:
   void note_extrapolation(double from, double to, std::vector<std::string>& notes) const {
     const std::string note = "some times lie outside those of the training snapshots";
-    const bool outside = from < model_.frame.first_time || to > model_.frame.last_time;
+    const bool outside =
+        from < model_.normalisation.first_time || to > model_.normalisation.last_time;
     if (outside && std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 
-  SnapshotModel model_;
+  snapshots::SnapshotModel model_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Forecaster> snapshot_forecaster(SnapshotModel model, Origin origin) {
+std::shared_ptr<const training::Forecaster> snapshot_forecaster(snapshots::SnapshotModel model,
+                                                                training::Origin origin) {
   return std::make_shared<SnapshotForecaster>(std::move(model), std::move(origin));
 }
 
-std::shared_ptr<const Forecaster> load_snapshots(const ModelFile& file, Origin origin) {
-  SnapshotModel model = SnapshotModel::load(file, origin.schema.coordinates.size());
+std::shared_ptr<const training::Forecaster> load_snapshots(const storage::ModelFile& file,
+                                                           training::Origin origin) {
+  snapshots::SnapshotModel model =
+      snapshots::SnapshotModel::load(file, origin.schema.coordinates.size());
   return snapshot_forecaster(std::move(model), std::move(origin));
 }
 

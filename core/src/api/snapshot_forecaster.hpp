@@ -1,11 +1,11 @@
 #pragma once
 
-#include "api/forecaster.hpp"
 #include "snapshots/snapshot_model.hpp"
+#include "training/forecaster.hpp"
 
 namespace driftline {
 
-[[nodiscard]] std::shared_ptr<const Forecaster> snapshot_forecaster(SnapshotModel model,
-                                                                    Origin origin);
+[[nodiscard]] std::shared_ptr<const training::Forecaster> snapshot_forecaster(
+    snapshots::SnapshotModel model, training::Origin origin);
 
 }  // namespace driftline

@@ -1,20 +1,20 @@
-#include "api/snapshot_table.hpp"
+#include "base/messages.hpp"
+#include "snapshots/snapshot_table.hpp"
 #include "systems/path_system.hpp"
 #include "systems/population_systems.hpp"
-#include "table/messages.hpp"
-#include "table/results.hpp"
+#include "table/dataset/results.hpp"
 
 namespace driftline {
 namespace {
 
-Table path_truth(const PathSystem& system, const Table& data, const Times& times,
+Table path_truth(const simulation::PathSystem& system, const Table& data, const Times& times,
                  const std::optional<Time>& until) {
-  const Dataset paths = arrange(data, system.schema(), {});
-  const std::vector<double> asked = parse_times(times, paths.schema);
-  const std::optional<double> last = parse_until(until, paths.schema);
-  const SortedTimes sorted(asked);
+  const table::Dataset paths = table::arrange(data, system.schema(), {});
+  const std::vector<double> asked = table::parse_times(times, paths.schema);
+  const std::optional<double> last = table::parse_until(until, paths.schema);
+  const table::SortedTimes sorted(asked);
   const std::size_t d = system.dimension();
-  Table table = path_table(paths.schema, paths.ids, asked, paths.schema.coordinates);
+  Table table = table::path_table(paths.schema, paths.ids, asked, paths.schema.coordinates);
   const std::span<Column> columns = std::span(table.columns).last(d);
   for (std::size_t path = 0; path < paths.groups(); ++path) {
     const std::vector<double> values = system.expect_path(paths, path, sorted.times, last);
@@ -25,49 +25,52 @@ Table path_truth(const PathSystem& system, const Table& data, const Times& times
   return table;
 }
 
-Table population_truth(const PopulationSystem& system, const Table& data, const Times& times,
-                       const std::optional<Time>& until) {
-  const Schema schema{
+Table population_truth(const simulation::PopulationSystem& system, const Table& data,
+                       const Times& times, const std::optional<Time>& until) {
+  const table::Schema schema{
       .kind = Kind::snapshots, .time = "time", .coordinates = system.info().coordinates};
-  const Dataset snapshots = arrange(data, schema, {});
-  const auto mover = [&](const Sample& points, double from, std::span<const double> to) {
-    std::vector<Sample> moved;
+  const table::Dataset snapshots = table::arrange(data, schema, {});
+  const auto mover = [&](const transport::Sample& points, double from, std::span<const double> to) {
+    std::vector<transport::Sample> moved;
     for (const double time : to) {
-      const Sample& latest = moved.empty() ? points : moved.back();
-      moved.push_back(system.move(latest, time - from, Random(0, moved.size(), 0)));
+      const transport::Sample& latest = moved.empty() ? points : moved.back();
+      moved.push_back(system.move(latest, time - from, base::Random(0, moved.size(), 0)));
       from = time;
     }
     return moved;
   };
-  return moved_snapshots(snapshots, parse_times(times, snapshots.schema),
-                         parse_until(until, snapshots.schema), mover);
+  return snapshots::moved_snapshots(snapshots, table::parse_times(times, snapshots.schema),
+                                    table::parse_until(until, snapshots.schema), mover);
 }
 
 }  // namespace
 
 std::vector<SystemInfo> systems() {
   std::vector<SystemInfo> all;
-  for (const PathSystem* system : path_systems()) all.push_back(system->info());
-  for (const PopulationSystem& system : population_systems()) all.push_back(system.info());
+  for (const simulation::PathSystem* system : simulation::path_systems())
+    all.push_back(system->info());
+  for (const simulation::PopulationSystem& system : simulation::population_systems())
+    all.push_back(system.info());
   return all;
 }
 
 Table simulate(std::string_view system, const SimulateOptions& options) {
-  if (const auto* population = find_population_system(system)) return population->simulate(options);
+  if (const auto* population = simulation::find_population_system(system))
+    return population->simulate(options);
   std::string names;
   for (const SystemInfo& info : systems()) {
-    if (info.name == system) return path_system(system).simulate(options);
+    if (info.name == system) return simulation::path_system(system).simulate(options);
     names += (names.empty() ? "" : ", ") + info.name;
   }
-  refuse_option("there is no system called \"" + std::string(system) + "\"; the systems are " +
-                names);
+  base::refuse_option("there is no system called \"" + std::string(system) +
+                      "\"; the systems are " + names);
 }
 
 Table truth(std::string_view system, const Table& data, const Times& times,
             const std::optional<Time>& until) {
-  const PopulationSystem* population = find_population_system(system);
+  const simulation::PopulationSystem* population = simulation::find_population_system(system);
   return population != nullptr ? population_truth(*population, data, times, until)
-                               : path_truth(path_system(system), data, times, until);
+                               : path_truth(simulation::path_system(system), data, times, until);
 }
 
 }  // namespace driftline

@@ -1,17 +1,17 @@
 #include "api/kinds.hpp"
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "model/checksum.hpp"
-#include "model/options.hpp"
-#include "table/messages.hpp"
+#include "options/options.hpp"
+#include "storage/checksum.hpp"
 
 namespace driftline {
 namespace {
 
 // Ties a checkpoint to the data and the options that it came from.
-std::string fingerprint(const Dataset& data, const Options& options) {
-  Checksum sum;
-  sum.add(options_to_json(options));
-  sum.add(schema_to_json(data.schema));
+std::string fingerprint(const table::Dataset& data, const Options& options) {
+  storage::Checksum sum;
+  sum.add(options::options_to_json(options));
+  sum.add(table::schema_to_json(data.schema));
   sum.add(std::vector<double>(data.starts.begin(), data.starts.end()));
   sum.add(data.times);
   sum.add(data.values);
@@ -20,34 +20,34 @@ std::string fingerprint(const Dataset& data, const Options& options) {
 
 }  // namespace
 
-std::unique_ptr<Trainer> make_trainer(const Dataset& data, const Options& options,
-                                      const Reading& reading) {
-  refuse_foreign_options(options, data.schema.kind);
+std::unique_ptr<training::Trainer> make_trainer(const table::Dataset& data, const Options& options,
+                                                const Reading& reading) {
+  options::refuse_foreign_options(options, data.schema.kind);
   if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
-    refuse_option(
+    base::refuse_option(
         "the table's times are plain numbers, so horizon, step and skip_time take no unit");
   }
-  const Origin origin{data.schema, options, reading.groups, reading.values};
+  const training::Origin origin{data.schema, options, reading.groups, reading.values};
   return data.schema.kind == Kind::paths ? train_paths(data, origin)
                                          : train_snapshots(data, origin);
 }
 
 struct Training::State {
-  State(const Dataset& data, const Options& options)
-      : reading(describe(data)),
+  State(const table::Dataset& data, const Options& options)
+      : reading(table::describe(data)),
         source(fingerprint(data, options)),
         trainer(make_trainer(data, options, reading)),
         loop(trainer->learner()) {}
 
   Reading reading;
   std::string source;
-  std::unique_ptr<Trainer> trainer;
-  TrainingLoop loop;
+  std::unique_ptr<training::Trainer> trainer;
+  training::TrainingLoop loop;
 };
 
 Training::Training(const Table& data, const Options& options) {
-  validate(options);
-  state_ = std::make_unique<State>(arrange(data, options.table), options);
+  options::validate(options);
+  state_ = std::make_unique<State>(table::arrange(data, options.table), options);
 }
 
 Training::Training(Training&&) noexcept = default;
@@ -65,7 +65,8 @@ Model Training::model() {
 }
 
 Model Training::preview() {
-  return Model(state_->trainer->forecaster(flatten(state_->trainer->learner().weights()), true));
+  return Model(
+      state_->trainer->forecaster(training::flatten(state_->trainer->learner().weights()), true));
 }
 
 Summary Training::summary() {
@@ -77,15 +78,16 @@ Summary Training::summary() {
 }
 
 std::string Training::checkpoint() {
-  ModelFile file;
+  storage::ModelFile file;
   file.metadata["checkpoint"] = state_->source;
   state_->loop.save(file);
-  return write_model_file(file);
+  return storage::write_model_file(file);
 }
 
 void Training::resume(std::string_view checkpoint) {
-  const ModelFile file = read_model_file(checkpoint);
-  if (!file.metadata.contains("checkpoint")) refuse_model("it is a model, not a checkpoint");
+  const storage::ModelFile file = storage::read_model_file(checkpoint);
+  if (!file.metadata.contains("checkpoint"))
+    storage::refuse_model("it is a model, not a checkpoint");
   if (file.text("checkpoint") != state_->source) {
     throw Error(ErrorCode::bad_model,
                 "cannot resume: the checkpoint comes from other data or other options");

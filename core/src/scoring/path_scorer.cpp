@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace driftline {
+namespace driftline::scoring {
 namespace {
 
 constexpr double k_most_lead_bins = 20000;
@@ -88,4 +88,4 @@ PathScores PathScorer::scores(const std::vector<std::string>& coordinates, doubl
   return scores;
 }
 
-}  // namespace driftline
+}  // namespace driftline::scoring

@@ -6,7 +6,7 @@
 
 #include "driftline/reports.hpp"
 
-namespace driftline {
+namespace driftline::scoring {
 
 // A forecast of one value, with its 90% band and what the two baselines would say.
 struct Estimate {
@@ -37,4 +37,4 @@ class PathScorer {
   double longest_lead_ = 0;
 };
 
-}  // namespace driftline
+}  // namespace driftline::scoring

@@ -5,13 +5,15 @@
 #include "driftline/reports.hpp"
 #include "transport/sample.hpp"
 
-namespace driftline {
+namespace driftline::scoring {
 
 // Scores a forecast that began as `start`. The floor is the mean W1 of `perfect`, which are
 // forecasts by the true system; without any, it is that between two halves of the observed points.
 // Where those all coincide, there is no ratio of spreads, and it is given as 0.
-[[nodiscard]] SnapshotScore score_snapshot(double time, const Sample& forecast,
-                                           const Sample& observed, const Sample& start,
-                                           std::span<const Sample> perfect = {}, int threads = 1);
+[[nodiscard]] SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
+                                           const transport::Sample& observed,
+                                           const transport::Sample& start,
+                                           std::span<const transport::Sample> perfect = {},
+                                           int threads = 1);
 
-}  // namespace driftline
+}  // namespace driftline::scoring

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "table/messages.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
 constexpr double k_most_steps_a_gap = 2000;
@@ -14,18 +14,18 @@ constexpr double k_most_steps_a_gap = 2000;
 // The highest degree, up to 3, that has no more than about 30 terms.
 int affordable_degree(int variables) { return variables <= 3 ? 3 : variables <= 6 ? 2 : 1; }
 
-std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) {
+std::vector<sde::DriftShape> shapes(const Options& options, int dimension, int gaps) {
   const bool sized = options.width || options.depth;
   if (options.degree &&
       (sized || options.drift.value_or(DriftFamily::polynomial) != DriftFamily::polynomial)) {
-    refuse_option("option degree is for drift=polynomial alone");
+    base::refuse_option("option degree is for drift=polynomial alone");
   }
   if (sized && options.drift.value_or(DriftFamily::network) != DriftFamily::network) {
-    refuse_option("options width and depth are for drift=network alone");
+    base::refuse_option("options width and depth are for drift=network alone");
   }
   const bool weak = options.method == Method::weak_form;
   if (!weak && (options.critic_steps || options.quadrature || options.form != Options{}.form)) {
-    refuse_option("options form, critic_steps and quadrature are for method=weak-form alone");
+    base::refuse_option("options form, critic_steps and quadrature are for method=weak-form alone");
   }
   std::optional<DriftFamily> family = options.drift;
   if (options.degree) family = DriftFamily::polynomial;
@@ -35,8 +35,9 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
     return std::vector<int>(options.depth.value_or(depth), options.width.value_or(width));
   };
 
-  const DriftShape affine{.dimension = dimension, .timed = options.time_dependent.value_or(false)};
-  std::vector<DriftShape> list;
+  const sde::DriftShape affine{.dimension = dimension,
+                               .timed = options.time_dependent.value_or(false)};
+  std::vector<sde::DriftShape> list;
   if (allowed(DriftFamily::affine)) {
     list.emplace_back(affine).uncoupled = true;
     if (dimension > 1 && (family || !weak)) list.push_back(affine);
@@ -58,9 +59,9 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
   const bool blind = gaps == 1 && options.sigma.empty();
   if ((gaps < dimension || blind) && !weak && list.size() > 1 && !list.back().hidden.empty() &&
       list.back().timed) {
-    const DriftShape smooth = list.back();
+    const sde::DriftShape smooth = list.back();
     if (blind) return {smooth};
-    std::erase_if(list, [](const DriftShape& shape) { return !shape.uncoupled; });
+    std::erase_if(list, [](const sde::DriftShape& shape) { return !shape.uncoupled; });
     list.push_back(smooth);
     if (!family) list.push_back(affine);
   }
@@ -69,13 +70,13 @@ std::vector<DriftShape> shapes(const Options& options, int dimension, int gaps) 
 
 // A thread keeps every step of the points that it simulates: their activations when matching, and
 // their positions in the weak form.
-void check_memory(const Sde& sde, const Options& options, const TrainingPoints& population) {
+void check_memory(const sde::Sde& sde, const Options& options, const TrainingPoints& population) {
   double floats = 0;
   if (options.method == Method::weak_form) {
     const int paths = std::max(128, options.batch.value_or(0) / 16);
-    floats = population.span() / sde.step * paths * padded(sde.shape.dimension);
+    floats = population.span() / sde.step * paths * nn::padded(sde.shape.dimension);
   } else {
-    for (const Layer& layer : sde.parameters.layers()) floats += padded(layer.inputs);
+    for (const nn::Layer& layer : sde.parameters.layers()) floats += nn::padded(layer.inputs);
     floats *= population.longest_run() / sde.step * 256;
   }
   if (floats * sizeof(float) > 1e9) {
@@ -86,8 +87,8 @@ void check_memory(const Sde& sde, const Options& options, const TrainingPoints& 
 }
 
 // A formula's coefficients are read as rates, so it gets finer steps than a network does.
-double solver_step(const Options& options, const TrainingPoints& population, const Frame& frame,
-                   const DriftShape& shape) {
+double solver_step(const Options& options, const TrainingPoints& population,
+                   const Normalisation& normalisation, const sde::DriftShape& shape) {
   double longest = 0;
   double shortest = population.span();
   for (int s = 1; s < population.snapshots(); ++s) {
@@ -105,31 +106,33 @@ double solver_step(const Options& options, const TrainingPoints& population, con
     const double finest = std::max(population.usual_run() / 40, population.longest_run() / 400);
     return std::max(std::min(shortest / 4, longest / 6), finest) / (formula ? 2 : 1);
   }
-  const double step = *options.step / frame.time_unit();
+  const double step = *options.step / normalisation.time_unit();
   if (!(longest / step <= k_most_steps_a_gap)) {
     throw Error(ErrorCode::limit,
                 "option step is too small: the longest gap would take more than 2,000 steps");
   }
-  return std::min(step, k_span);
+  return std::min(step, sde::k_span);
 }
 
 // Snapshots hardly tell the noise from a drift that depends on time, so that family keeps much of
 // the sigma that it starts with, and starts with little.
-std::vector<double> starting_sigma(const DriftShape& shape, const Options& options,
-                                   const TrainingPoints& population, const Frame& frame) {
+std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& options,
+                                   const TrainingPoints& population,
+                                   const Normalisation& normalisation) {
   const std::size_t given = options.sigma.size();
-  const std::size_t coordinates = frame.scaling.scale.size();
+  const std::size_t coordinates = normalisation.scaling.scale.size();
   if (given > 1 && given != coordinates) {
-    refuse_option("option sigma has " + std::to_string(given) +
-                  " numbers, but must have 1, or one for each of the " +
-                  std::to_string(coordinates) + " coordinates");
+    base::refuse_option("option sigma has " + std::to_string(given) +
+                        " numbers, but must have 1, or one for each of the " +
+                        std::to_string(coordinates) + " coordinates");
   }
-  std::vector<double> sigma(frame.dimension());
-  for (int k = 0; k < frame.dimension(); ++k) {
+  std::vector<double> sigma(normalisation.dimension());
+  for (int k = 0; k < normalisation.dimension(); ++k) {
     sigma[k] = given == 0 ? (shape.timed ? 0.25 : 0.5) * std::max(population.deviation[k], 0.01)
-                          : options.sigma[given == 1 ? 0 : frame.moving[k]] / frame.sigma_unit(k);
+                          : options.sigma[given == 1 ? 0 : normalisation.moving[k]] /
+                                normalisation.sigma_unit(k);
     if (sigma[k] > 1e4) {
-      refuse_option(
+      base::refuse_option(
           "option sigma is far larger than the data allow; it is in the data's units per "
           "square root of time");
     }
@@ -139,26 +142,27 @@ std::vector<double> starting_sigma(const DriftShape& shape, const Options& optio
 
 }  // namespace
 
-std::vector<Sde> starting_sdes(const Options& options, const TrainingPoints& population,
-                               const Frame& frame) {
-  std::vector<Sde> sdes;
-  for (const DriftShape& shape :
+std::vector<sde::Sde> starting_sdes(const Options& options, const TrainingPoints& population,
+                                    const Normalisation& normalisation) {
+  std::vector<sde::Sde> sdes;
+  for (const sde::DriftShape& shape :
        shapes(options, population.dimension(), population.snapshots() - 1)) {
-    Sde& sde = sdes.emplace_back(shape, solver_step(options, population, frame, shape));
+    sde::Sde& sde =
+        sdes.emplace_back(shape, solver_step(options, population, normalisation, shape));
     sde.span = population.span();
     check_memory(sde, options, population);
-    sde.set_sigma(starting_sigma(shape, options, population, frame));
+    sde.set_sigma(starting_sigma(shape, options, population, normalisation));
     for (int k = 0; k < shape.dimension; ++k) {
       const float margin = (population.highest[k] - population.lowest[k]) / 4;
       sde.lowest[k] = population.lowest[k] - margin;
       sde.highest[k] = population.highest[k] + margin;
     }
     if (shape.hidden.empty()) continue;
-    Random random(options.seed, sdes.size());
+    base::Random random(options.seed, sdes.size());
     sde.parameters.initialise(sde.network, random, 0.1F);
     if (shape.timed && options.method == Method::match) sde.mean_path = population.mean_path();
   }
   return sdes;
 }
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

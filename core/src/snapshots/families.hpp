@@ -5,10 +5,11 @@
 #include "driftline/options.hpp"
 #include "snapshots/training_points.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 
 // The untrained SDEs that the options leave to choose from, the simplest first.
-[[nodiscard]] std::vector<Sde> starting_sdes(const Options& options,
-                                             const TrainingPoints& population, const Frame& frame);
+[[nodiscard]] std::vector<sde::Sde> starting_sdes(const Options& options,
+                                                  const TrainingPoints& population,
+                                                  const Normalisation& normalisation);
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

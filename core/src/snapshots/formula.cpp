@@ -3,9 +3,9 @@
 #include <map>
 
 #include "snapshots/snapshot_model.hpp"
-#include "table/results.hpp"
+#include "table/dataset/results.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
 // A term is the sorted list of its factors' variables. Lower degrees come first.
@@ -17,10 +17,10 @@ struct ByDegree {
 };
 using Polynomial = std::map<Term, double, ByDegree>;
 
-// A variable of the model, which is `slope * name + intercept`.
+// A variable of the model, which is `gradient * name + intercept`.
 struct Variable {
   std::string name;
-  double slope;
+  double grad;
   double intercept;
 };
 
@@ -30,8 +30,9 @@ Variable variable(const std::string& name, double centre, double scale) {
   if (std::abs(centre) <= 20 * scale) return {name, 1 / scale, -centre / scale};
   const double unit = std::pow(10, std::floor(std::log10(scale)));
   const double origin = std::round(centre / unit) * unit;
-  return {"(" + name + (origin > 0 ? " - " : " + ") + rounded_text(std::abs(origin), 15) + ")",
-          1 / scale, (origin - centre) / scale};
+  return {
+      "(" + name + (origin > 0 ? " - " : " + ") + table::rounded_text(std::abs(origin), 15) + ")",
+      1 / scale, (origin - centre) / scale};
 }
 
 Polynomial multiply(const Polynomial& polynomial, int index, const Variable& by, double factor) {
@@ -40,7 +41,7 @@ Polynomial multiply(const Polynomial& polynomial, int index, const Variable& by,
     product[term] += factor * coefficient * by.intercept;
     Term longer = term;
     longer.insert(std::ranges::upper_bound(longer, index), index);
-    product[longer] += factor * coefficient * by.slope;
+    product[longer] += factor * coefficient * by.grad;
   }
   return product;
 }
@@ -50,7 +51,7 @@ std::string write(const Polynomial& polynomial, const std::vector<Variable>& var
   for (const auto& [term, coefficient] : polynomial) {
     if (coefficient == 0) continue;
     text += text.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
-    text += rounded_text(std::abs(coefficient), 4);
+    text += table::rounded_text(std::abs(coefficient), 4);
     for (auto factor = term.begin(); factor != term.end();) {
       const auto power = std::ranges::count(term, *factor);
       text.append("*").append(variables[*factor].name);
@@ -63,17 +64,18 @@ std::string write(const Polynomial& polynomial, const std::vector<Variable>& var
 
 }  // namespace
 
-std::string SnapshotModel::formula(const Schema& schema) const {
+std::string SnapshotModel::formula(const table::Schema& schema) const {
   if (!sde.network.empty()) return {};
   std::vector<Variable> variables;
   variables.reserve(sde.shape.variables());
-  for (const std::size_t c : frame.moving) {
-    variables.push_back(
-        variable(schema.coordinates[c], frame.scaling.centre[c], frame.scaling.scale[c]));
+  for (const std::size_t c : normalisation.moving) {
+    variables.push_back(variable(schema.coordinates[c], normalisation.scaling.centre[c],
+                                 normalisation.scaling.scale[c]));
   }
   if (sde.shape.timed) {
-    variables.push_back(variable("t", (frame.first_time + frame.last_time) / 2,
-                                 (frame.last_time - frame.first_time) / k_span));
+    variables.push_back(
+        variable("t", (normalisation.first_time + normalisation.last_time) / 2,
+                 (normalisation.last_time - normalisation.first_time) / sde::k_span));
   }
 
   // The model's terms in the order of the layer's rows, each expanded in the data's units.
@@ -84,19 +86,21 @@ std::string SnapshotModel::formula(const Schema& schema) const {
     terms.push_back(multiply(one, v, variables[v], 1));
   }
   for (const auto [term, v] : sde.monomials) {
-    const double factor = k_factor_scale * (term < sde.shape.variables() ? k_factor_scale : 1);
+    const double factor =
+        sde::k_factor_scale * (term < sde.shape.variables() ? sde::k_factor_scale : 1);
     terms.push_back(multiply(terms[term], v, variables[v], factor));
   }
   terms.push_back(one);
 
-  const Layer& layer = sde.polynomial.layers.front();
+  const nn::Layer& layer = sde.polynomial.layers.front();
   std::vector<Polynomial> drifts(schema.coordinates.size());
-  for (int k = 0; k < frame.dimension(); ++k) {
-    const double unit = frame.scaling.scale[frame.moving[k]] / frame.time_unit();
+  for (int k = 0; k < normalisation.dimension(); ++k) {
+    const double unit =
+        normalisation.scaling.scale[normalisation.moving[k]] / normalisation.time_unit();
     for (std::size_t row = 0; row < terms.size(); ++row) {
       const double weight = sde.parameters.values()[layer.offset + row * layer.stride() + k];
       for (const auto& [term, coefficient] : terms[row]) {
-        drifts[frame.moving[k]][term] += unit * weight * coefficient;
+        drifts[normalisation.moving[k]][term] += unit * weight * coefficient;
       }
     }
   }
@@ -107,4 +111,4 @@ std::string SnapshotModel::formula(const Schema& schema) const {
   return text;
 }
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

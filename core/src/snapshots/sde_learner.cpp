@@ -5,11 +5,11 @@
 #include <limits>
 #include <numeric>
 
+#include "sde/solver.hpp"
 #include "snapshots/families.hpp"
-#include "snapshots/solver.hpp"
 #include "transport/distances.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
 constexpr int k_most_judged = 48;
@@ -32,16 +32,17 @@ double deficit(const std::vector<double>& scores, const std::vector<double>& bes
 
 // The deficit that a family may have and still be preferred to those after it. It is lower for
 // those that extrapolate worst: a polynomial that only comes close, and a smooth route.
-double benefit_of_doubt(const Sde& sde) {
+double benefit_of_doubt(const sde::Sde& sde) {
   return sde.shape.degree > 1 || !sde.mean_path.empty() ? 1.5 : 3;
 }
 
 }  // namespace
 
-SdeLearner::SdeLearner(const Dataset& data, const Frame& frame, const Options& options)
+SdeLearner::SdeLearner(const table::Dataset& data, const Normalisation& normalisation,
+                       const Options& options)
     : options_(options),
-      population_(data, frame, options.holdout.value_or(0.3), options.seed),
-      sdes_(starting_sdes(options, population_, frame)),
+      population_(data, normalisation, options.holdout.value_or(0.3), options.seed),
+      sdes_(starting_sdes(options, population_, normalisation)),
       threads_(options.threads),
       judged_path_(population_.mean_path()) {
   std::vector<int> held;
@@ -58,7 +59,7 @@ SdeLearner::SdeLearner(const Dataset& data, const Frame& frame, const Options& o
   population_.release_held_out(true);
   whole_path_ = population_.mean_path();
   population_.release_held_out(false);
-  for (const Sde& sde : sdes_) {
+  for (const sde::Sde& sde : sdes_) {
     judged_weights_.resize(std::max(judged_weights_.size(), sde.parameters.values().size()));
   }
 }
@@ -69,30 +70,30 @@ void SdeLearner::set_steps(int standard) {
                                                                          : standard);
 }
 
-TrainingPlan SdeLearner::plan() const {
+training::TrainingPlan SdeLearner::plan() const {
   // A few hundred held-out points cannot see what the last steps gain, so only weights that are
   // plainly worse are passed over.
   return {.steps = steps_, .validate_every = std::clamp(steps_ / 10, 1, 500), .tolerance = 0.1};
 }
 
-void SdeLearner::add_optimisers(const OptimiserSettings& settings) {
-  for (Sde& sde : sdes_) {
-    // Rotating would spread an uncoupled drift's steps over the slopes that it does not have.
-    OptimiserSettings own = settings;
+void SdeLearner::add_optimisers(const nn::OptimiserSettings& settings) {
+  for (sde::Sde& sde : sdes_) {
+    // Rotating would spread an uncoupled drift's steps over the gradients that it does not have.
+    nn::OptimiserSettings own = settings;
     own.soap &= !sde.shape.uncoupled;
-    optimisers_.push_back(std::make_unique<Optimiser>(sde.parameters, own));
+    optimisers_.push_back(std::make_unique<nn::Optimiser>(sde.parameters, own));
   }
 }
 
-bool SdeLearner::descend(std::size_t index, std::span<Floats> gradients, double rate,
-                         Threads& threads) {
-  Sde& sde = sdes_[index];
-  for (Floats& gradient : gradients) sde.uncouple(gradient);
+bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, double rate,
+                         base::Executor& threads) {
+  sde::Sde& sde = sdes_[index];
+  for (nn::Floats& gradient : gradients) sde.uncouple(gradient);
   float* log_sigma = &sde.parameters.values()[sde.log_sigma.offset];
   std::vector<float> given;
   if (!options_.sigma.empty()) {
     given.assign(log_sigma, log_sigma + sde.shape.dimension);
-    for (Floats& gradient : gradients) {
+    for (nn::Floats& gradient : gradients) {
       std::fill_n(&gradient[sde.log_sigma.offset], given.size(), 0.F);
     }
   }
@@ -104,13 +105,14 @@ bool SdeLearner::descend(std::size_t index, std::span<Floats> gradients, double 
 
 // The energy score is proper: unlike W1, it is best for the true law and not for a narrower one.
 // Every SDE gets the same starts and the same seeds, so that differences are the SDEs' own.
-SdeLearner::Judgement SdeLearner::judge(const Sde& sde, int simulated) const {
+SdeLearner::Judgement SdeLearner::judge(const sde::Sde& sde, int simulated) const {
   const int dimension = population_.dimension();
   const int count = std::clamp(simulated / static_cast<int>(judged_.size()), 64, 1024);
-  Solver solver(sde);
-  Matrix points(dimension, count);
+  sde::Solver solver(sde);
+  nn::Matrix points(dimension, count);
   const auto as_sample = [&](int rows, double time) {
-    Sample sample{static_cast<std::size_t>(dimension), std::vector<double>(rows * dimension)};
+    transport::Sample sample{static_cast<std::size_t>(dimension),
+                             std::vector<double>(rows * dimension)};
     for (int k = 0; k < dimension; ++k) {
       const double centre = sde.mean_path.at(time, k).position;
       for (int i = 0; i < rows; ++i) sample.values[i * dimension + k] = centre + points[i][k];
@@ -119,19 +121,19 @@ SdeLearner::Judgement SdeLearner::judge(const Sde& sde, int simulated) const {
   };
   Judgement judgement;
   for (const int s : judged_) {
-    Random random(options_.seed, s, count);
+    base::Random random(options_.seed, s, count);
     const double time = population_.time(s);
-    Sample observed = population_.held_out(s);
+    transport::Sample observed = population_.held_out(s);
     if (observed.size() == 0) {
       const auto rows = static_cast<int>(std::min<std::size_t>(count, population_.size(s)));
       population_.draw(s, rows, sde.mean_path, random, points.from(0));
       observed = as_sample(rows, time);
     }
     observed.values.resize(std::min<std::size_t>(observed.size(), 2 * count) * dimension);
-    const int from = std::max(0, s - 1 - population_.reach() / 3);
+    const int from = std::max(0, s - 1 - population_.max_lag() / 3);
     population_.draw(from, count, sde.mean_path, random, points.from(0));
     solver.advance(points.from(0), count, population_.time(from), time, random);
-    const std::vector<double> scores = energy_scores(as_sample(count, time), observed);
+    const std::vector<double> scores = transport::energy_scores(as_sample(count, time), observed);
     judgement.scores.insert(judgement.scores.end(), scores.begin(), scores.end());
   }
   judgement.loss = std::reduce(judgement.scores.begin(), judgement.scores.end()) /
@@ -168,15 +170,15 @@ void SdeLearner::start_refit() {
   SdeLearner::restored();
 }
 
-StateViews SdeLearner::weights() {
-  StateViews views{{&leader_, 1}, {&refitting_, 1}};
-  for (Sde& sde : sdes_) views.emplace_back(sde.parameters.values());
+training::StateViews SdeLearner::weights() {
+  training::StateViews views{{&leader_, 1}, {&refitting_, 1}};
+  for (sde::Sde& sde : sdes_) views.emplace_back(sde.parameters.values());
   views.emplace_back(judged_weights_);
   return views;
 }
 
-StateViews SdeLearner::state() {
-  StateViews views = weights();
+training::StateViews SdeLearner::state() {
+  training::StateViews views = weights();
   views.emplace_back(&judged_loss_, 1);
   for (const auto& optimiser : optimisers_) optimiser->expose(views);
   return views;
@@ -185,31 +187,31 @@ StateViews SdeLearner::state() {
 void SdeLearner::restored() {
   leader_ = std::clamp(leader_, 0.F, static_cast<float>(sdes_.size() - 1));
   population_.release_held_out(refitting_ != 0);
-  for (Sde& sde : sdes_) {
+  for (sde::Sde& sde : sdes_) {
     sde.parameters.refresh();
     if (!sde.mean_path.empty()) sde.mean_path = refitting_ != 0 ? whole_path_ : judged_path_;
   }
 }
 
-Sde SdeLearner::model(std::span<const float> weights) const {
+sde::Sde SdeLearner::model(std::span<const float> weights) const {
   const auto leader =
       static_cast<std::size_t>(std::clamp(weights[0], 0.F, static_cast<float>(sdes_.size() - 1)));
   std::size_t first = 2;
   for (std::size_t i = 0; i < leader; ++i) first += sdes_[i].parameters.values().size();
-  Sde sde = sdes_[leader];
-  unflatten(weights.subspan(first), {sde.parameters.values()});
+  sde::Sde sde = sdes_[leader];
+  training::unflatten(weights.subspan(first), {sde.parameters.values()});
   sde.parameters.refresh();
   if (!sde.mean_path.empty()) sde.mean_path = refitted(weights) ? whole_path_ : judged_path_;
   return sde;
 }
 
-Sde SdeLearner::judged_model(std::span<const float> weights) const {
-  Sde sde = model(weights);
+sde::Sde SdeLearner::judged_model(std::span<const float> weights) const {
+  sde::Sde sde = model(weights);
   if (!refitted(weights)) return sde;
-  unflatten(weights.last(judged_weights_.size()), {sde.parameters.values()});
+  training::unflatten(weights.last(judged_weights_.size()), {sde.parameters.values()});
   sde.parameters.refresh();
   if (!sde.mean_path.empty()) sde.mean_path = judged_path_;
   return sde;
 }
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -5,28 +5,29 @@
 #include <vector>
 
 #include "driftline/options.hpp"
-#include "model/training_loop.hpp"
-#include "net/optimiser.hpp"
+#include "nn/optimiser.hpp"
 #include "snapshots/training_points.hpp"
+#include "training/training_loop.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 
 // What both methods share: the SDEs in training, and how held-out points judge them.
-class SdeLearner : public Learner {
+class SdeLearner : public training::Learner {
  public:
-  SdeLearner(const Dataset& data, const Frame& frame, const Options& options);
+  SdeLearner(const table::Dataset& data, const Normalisation& normalisation,
+             const Options& options);
 
-  [[nodiscard]] TrainingPlan plan() const override;
+  [[nodiscard]] training::TrainingPlan plan() const override;
   double validate() override;
-  [[nodiscard]] StateViews weights() override;
-  [[nodiscard]] StateViews state() override;
+  [[nodiscard]] training::StateViews weights() override;
+  [[nodiscard]] training::StateViews state() override;
   void restored() override;
 
   // The leading SDE among `weights`, which are `flatten(weights())` of some step.
-  [[nodiscard]] Sde model(std::span<const float> weights) const;
+  [[nodiscard]] sde::Sde model(std::span<const float> weights) const;
 
   // The same, but as it was before it trained on the held-out points, if it has.
-  [[nodiscard]] Sde judged_model(std::span<const float> weights) const;
+  [[nodiscard]] sde::Sde judged_model(std::span<const float> weights) const;
   [[nodiscard]] static bool refitted(std::span<const float> weights) { return weights[1] != 0; }
 
   // The snapshots that validation scores: all that have held-out points, up to a number.
@@ -44,13 +45,14 @@ class SdeLearner : public Learner {
   void start_refit();
 
   // One optimiser step along the shards' gradients. False if they are not finite.
-  bool descend(std::size_t index, std::span<Floats> gradients, double rate, Threads& threads);
-  void add_optimisers(const OptimiserSettings& settings);
+  bool descend(std::size_t index, std::span<nn::Floats> gradients, double rate,
+               base::Executor& threads);
+  void add_optimisers(const nn::OptimiserSettings& settings);
 
   Options options_;
   TrainingPoints population_;
-  std::vector<Sde> sdes_;
-  Threads threads_;
+  std::vector<sde::Sde> sdes_;
+  base::Executor threads_;
   int steps_ = 0;
   float leader_ = 0;  // an index, held as the state is
 
@@ -59,14 +61,14 @@ class SdeLearner : public Learner {
     double loss = 0;
     std::vector<double> scores;  // one a point
   };
-  [[nodiscard]] Judgement judge(const Sde& sde, int simulated) const;
+  [[nodiscard]] Judgement judge(const sde::Sde& sde, int simulated) const;
 
-  std::vector<std::unique_ptr<Optimiser>> optimisers_;
+  std::vector<std::unique_ptr<nn::Optimiser>> optimisers_;
   std::vector<int> judged_;
-  MeanPath judged_path_, whole_path_;
+  sde::MeanPath judged_path_, whole_path_;
   float refitting_ = 0;
   float judged_loss_ = 0;
-  Floats judged_weights_;
+  nn::Floats judged_weights_;
 };
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

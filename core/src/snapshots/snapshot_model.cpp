@@ -4,23 +4,24 @@
 #include <cmath>
 
 #include "driftline/error.hpp"
-#include "snapshots/row_loops.hpp"
-#include "snapshots/solver.hpp"
+#include "sde/row_loops.hpp"
+#include "sde/solver.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
 constexpr double k_most_steps = 100'000;
 constexpr double k_blown_up = 1e9;  // standard deviations of the training data
 
-int block_count(const Sample& points) {
-  return static_cast<int>((points.size() + Solver::k_block - 1) / Solver::k_block);
+int block_count(const transport::Sample& points) {
+  return static_cast<int>((points.size() + sde::Solver::k_block - 1) / sde::Solver::k_block);
 }
 
 // A smooth route is no law, and nothing says that its last trend lasts. So past the last snapshot
 // its clock runs down, and in all it goes on for one more mean gap.
 struct Clock {
-  Clock(const SnapshotModel& model, double data_time) : time(model.frame.scale_time(data_time)) {
+  Clock(const SnapshotModel& model, double data_time)
+      : time(model.normalisation.scale_time(data_time)) {
     const std::vector<double>& knots = model.sde.mean_path.times();
     if (knots.empty() || time <= knots.back()) return;
     const double gap = knots.back() / static_cast<double>(knots.size() - 1);
@@ -34,26 +35,27 @@ struct Clock {
 
 // One block of points in the model's units, as offsets from the mean path.
 struct Block {
-  Block(const SnapshotModel& of, const Sample& points, int index)
+  Block(const SnapshotModel& of, const transport::Sample& points, int index)
       : model(of),
-        first(static_cast<std::size_t>(index) * Solver::k_block),
-        count(static_cast<int>(std::min<std::size_t>(Solver::k_block, points.size() - first))),
-        rows(model.frame.dimension(), count) {}
+        first(static_cast<std::size_t>(index) * sde::Solver::k_block),
+        count(static_cast<int>(std::min<std::size_t>(sde::Solver::k_block, points.size() - first))),
+        rows(model.normalisation.dimension(), count) {}
 
-  void read(const Sample& points, int row, double time) {
-    model.frame.scale(points.point(first + row), rows[row]);
+  void read(const transport::Sample& points, int row, double time) {
+    model.normalisation.scale(points.point(first + row), rows[row]);
     if (model.sde.mean_path.empty()) return;
-    for (int k = 0; k < model.frame.dimension(); ++k) {
+    for (int k = 0; k < model.normalisation.dimension(); ++k) {
       rows[row][k] -= static_cast<float>(model.sde.mean_path.at(time, k).position);
     }
   }
 
-  void write(Rows moved, double time, const Rounding& rounded, Sample& points) const {
-    for (int k = 0; k < model.frame.dimension(); ++k) {
-      const std::size_t c = model.frame.moving[k];
+  void write(nn::Rows moved, double time, const training::Rounding& rounded,
+             transport::Sample& points) const {
+    for (int k = 0; k < model.normalisation.dimension(); ++k) {
+      const std::size_t c = model.normalisation.moving[k];
       const double centre = model.sde.mean_path.at(time, k).position;
       for (int row = 0; row < count; ++row) {
-        const double value = model.frame.scaling.undo(c, centre + moved[row][k]);
+        const double value = model.normalisation.scaling.undo(c, centre + moved[row][k]);
         if (!(std::abs(moved[row][k]) < k_blown_up) || !std::isfinite(value)) {
           throw Error(ErrorCode::diverged,
                       "the simulation blew up: the learned drift is unstable this far from the "
@@ -67,28 +69,29 @@ struct Block {
   const SnapshotModel& model;
   std::size_t first;
   int count;
-  Matrix rows;
+  nn::Matrix rows;
 };
 
 }  // namespace
 
-std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
-                                        std::span<const double> times, Route route,
-                                        std::uint64_t seed, Threads& threads) const {
+std::vector<transport::Sample> SnapshotModel::move(const transport::Sample& points, double from,
+                                                   std::span<const double> times, Route route,
+                                                   std::uint64_t seed,
+                                                   base::Executor& threads) const {
   const double start = Clock(*this, from).time;
   if (!times.empty() && !((Clock(*this, times.back()).time - start) / sde.step <= k_most_steps)) {
     throw Error(ErrorCode::limit,
                 "a time is more than 100,000 solver steps after the snapshot that it starts from");
   }
-  std::vector<Sample> moved(times.size(), points);
-  const Rounding rounded(frame.scaling);
+  std::vector<transport::Sample> moved(times.size(), points);
+  const training::Rounding rounded(normalisation.scaling);
   threads.run(block_count(points), [&](int index, int) {
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) block.read(points, row, start);
-    const Rows state = block.rows.from(0);
-    Matrix copy = block.rows;
-    Solver solver(sde);
-    Random random(seed, index);
+    const nn::Rows state = block.rows.from(0);
+    nn::Matrix copy = block.rows;
+    sde::Solver solver(sde);
+    base::Random random(seed, index);
     double now = start;
     int taken = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
@@ -99,13 +102,13 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
         block.write(state, time, rounded, moved[i]);
         continue;
       }
-      const Stretch stretch(time - start, sde.step);
+      const sde::Stretch stretch(time - start, sde.step);
       for (; taken < stretch.whole; ++taken) {
         solver.step(state, block.count, start + taken * sde.step, sde.step, random);
       }
       // The last, shorter step is taken on copies of the points and of the generator.
-      copy_rows(state, block.count, frame.dimension(), copy.from(0));
-      if (Random next = random; stretch.rest > 0) {
+      sde::copy_rows(state, block.count, normalisation.dimension(), copy.from(0));
+      if (base::Random next = random; stretch.rest > 0) {
         solver.step(copy.from(0), block.count, start + taken * sde.step, stretch.rest, next);
       }
       block.write(copy.from(0), time, rounded, moved[i]);
@@ -114,10 +117,11 @@ std::vector<Sample> SnapshotModel::move(const Sample& points, double from,
   return moved;
 }
 
-Sample SnapshotModel::drift(const Sample& points, std::span<const double> times) const {
-  Sample drifts{points.dimension, std::vector<double>(points.values.size())};
-  DriftTape tape(sde);
-  std::vector<float> moments(Solver::k_block);
+transport::Sample SnapshotModel::drift(const transport::Sample& points,
+                                       std::span<const double> times) const {
+  transport::Sample drifts{points.dimension, std::vector<double>(points.values.size())};
+  sde::DriftTape tape(sde);
+  std::vector<float> moments(sde::Solver::k_block);
   for (int index = 0; index < block_count(points); ++index) {
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) {
@@ -125,17 +129,18 @@ Sample SnapshotModel::drift(const Sample& points, std::span<const double> times)
       moments[row] = static_cast<float>(std::clamp(time, 0.0, sde.span));
       block.read(points, row, time);
     }
-    const Rows rates = tape.forward(block.rows.from(0), block.count, moments.data(), 1);
+    const nn::Rows rates = tape.forward(block.rows.from(0), block.count, moments.data(), 1);
     for (int row = 0; row < block.count; ++row) {
       const auto [time, pace] = Clock(*this, times[block.first + row]);
-      for (int k = 0; k < frame.dimension(); ++k) {
+      for (int k = 0; k < normalisation.dimension(); ++k) {
         const double rate = pace * (rates[row][k] + sde.mean_path.at(time, k).velocity) *
-                            frame.scaling.scale[frame.moving[k]] / frame.time_unit();
+                            normalisation.scaling.scale[normalisation.moving[k]] /
+                            normalisation.time_unit();
         if (!std::isfinite(rate)) {
           throw Error(ErrorCode::diverged,
                       "a point is too far from the training data to have a finite drift");
         }
-        drifts.values[(block.first + row) * points.dimension + frame.moving[k]] = rate;
+        drifts.values[(block.first + row) * points.dimension + normalisation.moving[k]] = rate;
       }
     }
   }
@@ -143,12 +148,12 @@ Sample SnapshotModel::drift(const Sample& points, std::span<const double> times)
 }
 
 std::vector<double> SnapshotModel::sigma() const {
-  std::vector<double> sigma(frame.scaling.scale.size());
-  const Floats scaled = sde.sigma();
-  for (int k = 0; k < frame.dimension(); ++k) {
-    sigma[frame.moving[k]] = scaled[k] * frame.sigma_unit(k);
+  std::vector<double> sigma(normalisation.scaling.scale.size());
+  const nn::Floats scaled = sde.sigma();
+  for (int k = 0; k < normalisation.dimension(); ++k) {
+    sigma[normalisation.moving[k]] = scaled[k] * normalisation.sigma_unit(k);
   }
   return sigma;
 }
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "model/model_file.hpp"
-#include "net/threads.hpp"
-#include "snapshots/frame.hpp"
+#include "base/executor.hpp"
+#include "snapshots/normalisation.hpp"
+#include "storage/model_file.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 
 // A trained SDE, used in the data's units.
 struct SnapshotModel {
-  [[nodiscard]] static SnapshotModel load(const ModelFile& file, std::size_t coordinates);
-  void save(ModelFile& file) const;
+  [[nodiscard]] static SnapshotModel load(const storage::ModelFile& file, std::size_t coordinates);
+  void save(storage::ModelFile& file) const;
 
   enum class Route {
     marginals,  // no time changes the result at another
@@ -23,20 +23,22 @@ struct SnapshotModel {
 
   // The points, seen at `from`, moved to each of `times`, which increase from there. Throws if the
   // simulation blows up or would take too many steps.
-  [[nodiscard]] std::vector<Sample> move(const Sample& points, double from,
-                                         std::span<const double> times, Route route,
-                                         std::uint64_t seed, Threads& threads) const;
+  [[nodiscard]] std::vector<transport::Sample> move(const transport::Sample& points, double from,
+                                                    std::span<const double> times, Route route,
+                                                    std::uint64_t seed,
+                                                    base::Executor& threads) const;
 
   // At each point, at the time of its row.
-  [[nodiscard]] Sample drift(const Sample& points, std::span<const double> times) const;
+  [[nodiscard]] transport::Sample drift(const transport::Sample& points,
+                                        std::span<const double> times) const;
 
   [[nodiscard]] std::vector<double> sigma() const;
 
   // A line for each coordinate, such as "dx/dt = 12 - 4*x". Empty for a network.
-  [[nodiscard]] std::string formula(const Schema& schema) const;
+  [[nodiscard]] std::string formula(const table::Schema& schema) const;
 
-  Frame frame;
-  Sde sde;
+  Normalisation normalisation;
+  sde::Sde sde;
 };
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-namespace driftline {
+namespace driftline::simulation {
 
 template <std::size_t N>
 using Point = std::array<double, N>;
@@ -42,4 +42,4 @@ inline Point<3> lorenz_field(const Point<3>& p) {
   return {10 * (y - x), x * (28 - z) - y, x * y - 8.0 / 3 * z};
 }
 
-}  // namespace driftline
+}  // namespace driftline::simulation

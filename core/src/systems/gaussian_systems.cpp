@@ -2,11 +2,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
 #include "systems/path_system.hpp"
-#include "table/messages.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 constexpr std::size_t k_most_points = 2000;  // conditioning takes their cube
@@ -79,10 +79,10 @@ class GaussianSystem final : public PathSystem {
     }
   }
 
-  void sample(std::span<const double> start, std::span<const int> steps, Random& random,
+  void sample(std::span<const double> start, std::span<const int> steps, base::Random& random,
               std::vector<double>& values) const override {
     if (steps.back() > k_steps) {
-      refuse_option("the times of " + info().name + " must lie from 0 to 1");
+      base::refuse_option("the times of " + info().name + " must lie from 0 to 1");
     }
     std::vector<double> surprises;
     for (const int step : steps) {
@@ -155,4 +155,4 @@ const std::vector<const PathSystem*>& gaussian_systems() {
   return all;
 }
 
-}  // namespace driftline
+}  // namespace driftline::simulation

@@ -2,11 +2,11 @@
 #include <functional>
 #include <numbers>
 
+#include "base/messages.hpp"
 #include "systems/dynamics.hpp"
 #include "systems/path_system.hpp"
-#include "table/messages.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 // A system whose future depends on its present alone. Noise enters linearly, with a drift that is
@@ -14,13 +14,13 @@ namespace {
 template <std::size_t N>
 class MarkovSystem final : public PathSystem {
  public:
-  using Start = std::function<Point<N>(Random&)>;
+  using Start = std::function<Point<N>(base::Random&)>;
   using Step = std::function<Point<N>(const Point<N>& x, double time, double dt, double noise)>;
 
   MarkovSystem(SystemInfo info, Start start, Step step)
       : PathSystem(std::move(info)), start_(std::move(start)), step_(std::move(step)) {}
 
-  void sample(std::span<const double> start, std::span<const int> steps, Random& random,
+  void sample(std::span<const double> start, std::span<const int> steps, base::Random& random,
               std::vector<double>& values) const override {
     Point<N> x = start_(random);
     std::copy(start.begin(), start.end(), x.begin());
@@ -44,7 +44,8 @@ class MarkovSystem final : public PathSystem {
       for (; row < history.times.size() && history.times[row] <= time + slack; ++row) {
         std::copy_n(history.values.begin() + row * N, N, x.begin());
         if (std::any_of(x.begin(), x.end(), [](double value) { return std::isnan(value); })) {
-          refuse_table("the exact answer of " + info().name + " needs every coordinate of a row");
+          base::refuse_table("the exact answer of " + info().name +
+                             " needs every coordinate of a row");
         }
         from = history.times[row];
         taken = 0;
@@ -63,18 +64,18 @@ class MarkovSystem final : public PathSystem {
   Step step_;
 };
 
-Point<4> pendulum_start(Random& random) {
+Point<4> pendulum_start(base::Random& random) {
   const double angle = std::numbers::pi + 0.2 * random.normal();
   return {angle, angle, 0, 0};
 }
 
-Point<3> lorenz_start(Random& random) {
+Point<3> lorenz_start(base::Random& random) {
   Point<3> x{8 * random.normal(), 8 * random.normal(), 24 + 8 * random.normal()};
   for (int i = 0; i < 500; ++i) x = rk4_step(x, 0.02, lorenz_field);  // onto the attractor
   return x;
 }
 
-Point<1> start_at_one(Random& /*random*/) { return {1}; }
+Point<1> start_at_one(base::Random& /*random*/) { return {1}; }
 
 MarkovSystem<1> growth(const char* name, const char* description, double season) {
   return {{name, Kind::paths, description, {"x"}, 0.01},
@@ -112,4 +113,4 @@ const std::vector<const PathSystem*>& markov_systems() {
   return all;
 }
 
-}  // namespace driftline
+}  // namespace driftline::simulation

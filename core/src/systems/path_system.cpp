@@ -4,13 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/executor.hpp"
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "net/threads.hpp"
-#include "table/messages.hpp"
+#include "table/dataset/results.hpp"
 #include "table/numbers.hpp"
-#include "table/results.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 constexpr double k_most_steps = 1e7;
@@ -25,22 +25,22 @@ std::vector<int> grid_steps(const PathSystem& system, const std::optional<Times>
   if (!times) return steps;
   steps.clear();
   const SystemInfo& info = system.info();
-  for (const double time : increasing(parse_times(*times, system.schema()))) {
+  for (const double time : table::increasing(table::parse_times(*times, system.schema()))) {
     const double step = std::round(time / info.step);
     if (step < 0 || step > k_most_steps || std::abs(time / info.step - step) >= 1e-6) {
-      refuse_option("time " + number_text(time) + " is not on the grid of " + info.name +
-                    ", which starts at 0 and has up to 10 million steps of " +
-                    number_text(info.step));
+      base::refuse_option("time " + table::number_text(time) + " is not on the grid of " +
+                          info.name + ", which starts at 0 and has up to 10 million steps of " +
+                          table::number_text(info.step));
     }
     if (steps.empty() || step > steps.back()) steps.push_back(static_cast<int>(step));
   }
-  if (steps.empty()) refuse_option("option times is empty");
+  if (steps.empty()) base::refuse_option("option times is empty");
   return steps;
 }
 
 }  // namespace
 
-Schema PathSystem::schema() const {
+table::Schema PathSystem::schema() const {
   return {.kind = Kind::paths, .id = "id", .time = "time", .coordinates = info_.coordinates};
 }
 
@@ -48,23 +48,23 @@ Table PathSystem::simulate(const SimulateOptions& options) const {
   const int count = options.count.value_or(1000);
   const double observe = options.observe.value_or(0.1);
   if (count < 1) {
-    refuse_option("option count is " + std::to_string(count) + ", but must be at least 1");
+    base::refuse_option("option count is " + std::to_string(count) + ", but must be at least 1");
   }
   if (!(observe >= 0 && observe <= 1)) {
-    refuse_option("option observe must be a chance, from 0 to 1");
+    base::refuse_option("option observe must be a chance, from 0 to 1");
   }
   if (!options.start.empty() && options.start.size() != dimension()) {
-    refuse_option("option start needs " + std::to_string(dimension()) + " numbers for " +
-                  info_.name);
+    base::refuse_option("option start needs " + std::to_string(dimension()) + " numbers for " +
+                        info_.name);
   }
   const std::vector<int> steps = grid_steps(*this, options.times);
   const double rows = count * (1 + observe * static_cast<double>(steps.size()));
-  check_result_size(
+  table::check_result_size(
       std::max(rows * static_cast<double>(dimension() + 2), 0.1 * count * steps.back()));
 
   Table table{{{"id"}, {"time"}}};
   for (const std::string& name : info_.coordinates) table.columns.push_back({name});
-  Threads threads(options.threads);
+  base::Executor threads(options.threads);
   for (int first = 0; first < count; first += k_tasks_a_wave * k_paths_a_task) {
     const int tasks = std::min(k_tasks_a_wave, (count - first - 1) / k_paths_a_task + 1);
     std::vector parts(tasks, std::vector<Column>(table.columns.size()));
@@ -87,15 +87,15 @@ Table PathSystem::simulate(const SimulateOptions& options) const {
 void PathSystem::simulate_path(int path, std::span<const int> steps, double observe,
                                const SimulateOptions& options, std::vector<Column>& columns) const {
   const std::size_t d = dimension();
-  Random motion(options.seed, path, 0);
+  base::Random motion(options.seed, path, 0);
   std::vector<double> values;
   sample(options.start, steps, motion, values);
   if (!std::isfinite(std::accumulate(values.begin(), values.end(), 0.0))) {
-    refuse_option(info_.name +
-                  " leaves the range of numbers; choose another start or earlier times");
+    base::refuse_option(info_.name +
+                        " leaves the range of numbers; choose another start or earlier times");
   }
   const double per_unit = std::round(1 / info_.step);  // gives 0.07, not 0.07000000000000001
-  Random watching(options.seed, path, 1);
+  base::Random watching(options.seed, path, 1);
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const std::size_t shown = watching.below(d);
     if (watching.uniform() >= observe && i > 0) continue;
@@ -103,12 +103,12 @@ void PathSystem::simulate_path(int path, std::span<const int> steps, double obse
     columns[1].cells.push_back(steps[i] / per_unit);
     for (std::size_t c = 0; c < d; ++c) {
       const bool hidden = one_coordinate_at_a_time() && i > 0 && c != shown;
-      columns[2 + c].cells.push_back(hidden ? k_empty_cell : values[i * d + c]);
+      columns[2 + c].cells.push_back(hidden ? table::k_empty_cell : values[i * d + c]);
     }
   }
 }
 
-std::vector<double> PathSystem::expect_path(const Dataset& data, std::size_t path,
+std::vector<double> PathSystem::expect_path(const table::Dataset& data, std::size_t path,
                                             std::span<const double> times,
                                             std::optional<double> until) const {
   const std::size_t d = dimension();
@@ -119,7 +119,7 @@ std::vector<double> PathSystem::expect_path(const Dataset& data, std::size_t pat
   const auto begin = end > first
                          ? std::lower_bound(times.begin(), times.end(), data.times[first] - slack)
                          : times.end();
-  std::vector<double> values((begin - times.begin()) * d, k_empty_cell);
+  std::vector<double> values((begin - times.begin()) * d, table::k_empty_cell);
   if (begin == times.end()) return values;
   if ((times.back() - data.times[first]) / info_.step > k_most_steps) {
     throw Error(ErrorCode::limit, "an exact answer may lie at most 10 million steps ahead");
@@ -142,8 +142,8 @@ const PathSystem& path_system(std::string_view name) {
     if (system->info().name == name) return *system;
     names += (names.empty() ? "" : ", ") + system->info().name;
   }
-  refuse_option("there is no system of paths called \"" + std::string(name) +
-                "\"; those with an exact answer are " + names);
+  base::refuse_option("there is no system of paths called \"" + std::string(name) +
+                      "\"; those with an exact answer are " + names);
 }
 
-}  // namespace driftline
+}  // namespace driftline::simulation

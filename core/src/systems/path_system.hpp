@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "base/random.hpp"
 #include "driftline/systems.hpp"
-#include "net/random.hpp"
-#include "table/dataset.hpp"
+#include "table/dataset/dataset.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 
 // Some rows of one path: times that increase, and the coordinates at each, NaN if not observed.
 struct History {
@@ -27,20 +27,20 @@ class PathSystem {
   [[nodiscard]] const SystemInfo& info() const { return info_; }
   [[nodiscard]] std::size_t dimension() const { return info_.coordinates.size(); }
 
-  [[nodiscard]] Schema schema() const;
+  [[nodiscard]] table::Schema schema() const;
 
   [[nodiscard]] Table simulate(const SimulateOptions& options) const;
 
   // The exact answer for one path of `data`, whose coordinates are the system's, at sorted times.
   // It is NaN before the path's first row, and wholly if that is after `until`.
-  [[nodiscard]] std::vector<double> expect_path(const Dataset& data, std::size_t path,
+  [[nodiscard]] std::vector<double> expect_path(const table::Dataset& data, std::size_t path,
                                                 std::span<const double> times,
                                                 std::optional<double> until) const;
 
   // Appends what would be measured after each of these whole numbers of steps, which increase.
   // An empty `start` asks for the system's own.
-  virtual void sample(std::span<const double> start, std::span<const int> steps, Random& random,
-                      std::vector<double>& values) const = 0;
+  virtual void sample(std::span<const double> start, std::span<const int> steps,
+                      base::Random& random, std::vector<double>& values) const = 0;
 
   // Appends the expected measurement at each time, given the history up to and at that time. The
   // times increase, and none is before the history's first.
@@ -64,4 +64,4 @@ class PathSystem {
 // Throws `bad_option`, listing the systems.
 [[nodiscard]] const PathSystem& path_system(std::string_view name);
 
-}  // namespace driftline
+}  // namespace driftline::simulation

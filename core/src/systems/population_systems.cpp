@@ -4,11 +4,11 @@
 #include <cmath>
 #include <string>
 
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "table/messages.hpp"
-#include "table/results.hpp"
+#include "table/dataset/results.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 using Point = PopulationSystem::Point;
@@ -35,7 +35,8 @@ Point mixture(Point x) {
 int whole_steps(double duration, std::size_t points) {
   const double steps = duration / PopulationSystem::k_step;
   if (!(steps > -1e-6) || std::abs(steps - std::round(steps)) > 1e-6) {
-    refuse_option("the system's times are multiples of 0.01 from 0 on, and one of these is not");
+    base::refuse_option(
+        "the system's times are multiples of 0.01 from 0 on, and one of these is not");
   }
   if (steps * static_cast<double>(points) > k_most_point_steps) {
     throw Error(ErrorCode::limit, "the simulation would take more than 2 billion steps of a point");
@@ -49,10 +50,11 @@ SystemInfo PopulationSystem::info() const {
   return {name, Kind::snapshots, description, {"x1", "x2"}, k_step, {sigma, sigma}};
 }
 
-Sample PopulationSystem::move(Sample points, double duration, Random random) const {
+transport::Sample PopulationSystem::move(transport::Sample points, double duration,
+                                         base::Random random) const {
   if (points.dimension != 2) {
-    refuse_table(std::string(name) + " has two coordinates, but the table has " +
-                 std::to_string(points.dimension));
+    base::refuse_table(std::string(name) + " has two coordinates, but the table has " +
+                       std::to_string(points.dimension));
   }
   const double noise = sigma * std::sqrt(k_step);
   for (int left = whole_steps(duration, points.size()); left > 0; --left) {
@@ -72,15 +74,15 @@ Sample PopulationSystem::move(Sample points, double duration, Random random) con
 
 Table PopulationSystem::simulate(const SimulateOptions& options) const {
   const int count = options.count.value_or(1200);
-  if (count < 1) refuse_option("count must be at least 1");
+  if (count < 1) base::refuse_option("count must be at least 1");
   if (options.observe) {
-    refuse_option(std::string("observe is for paths, but ") + name + " gives snapshots");
+    base::refuse_option(std::string("observe is for paths, but ") + name + " gives snapshots");
   }
   if (!options.start.empty() && options.start.size() != 2) {
-    refuse_option(std::string("start must have two numbers for ") + name);
+    base::refuse_option(std::string("start must have two numbers for ") + name);
   }
   const std::vector<double> sampled =
-      increasing(options.times ? parse_times(*options.times, {}) : times);
+      table::increasing(options.times ? table::parse_times(*options.times, {}) : times);
   if (static_cast<double>(sampled.size()) * count > k_most_rows) {
     throw Error(ErrorCode::limit, "the simulation would have more than 10 million rows");
   }
@@ -90,8 +92,8 @@ Table PopulationSystem::simulate(const SimulateOptions& options) const {
 
   Table table{{{"time"}, {"x1"}, {"x2"}}};
   for (const double time : sampled) {
-    Random random(options.seed, whole_steps(time, count));
-    Sample points{2, std::vector<double>(2 * static_cast<std::size_t>(count))};
+    base::Random random(options.seed, whole_steps(time, count));
+    transport::Sample points{2, std::vector<double>(2 * static_cast<std::size_t>(count))};
     for (std::size_t at = 0; at < points.values.size(); ++at) {
       points.values[at] = options.start.empty() ? random.normal() : options.start[at % 2];
     }
@@ -127,4 +129,4 @@ const PopulationSystem* find_population_system(std::string_view name) {
   return nullptr;
 }
 
-}  // namespace driftline
+}  // namespace driftline::simulation

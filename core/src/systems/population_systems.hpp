@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.hpp"
 #include "driftline/systems.hpp"
-#include "net/random.hpp"
 #include "transport/sample.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 
 // dX = g(X) dt + sigma dW in the plane, from a standard normal start, by Euler-Maruyama.
 struct PopulationSystem {
@@ -22,7 +22,8 @@ struct PopulationSystem {
   [[nodiscard]] Table simulate(const SimulateOptions& options) const;
 
   // Throws unless the duration is a whole number of steps.
-  [[nodiscard]] Sample move(Sample points, double duration, Random random) const;
+  [[nodiscard]] transport::Sample move(transport::Sample points, double duration,
+                                       base::Random random) const;
 
   const char* name;
   const char* description;
@@ -36,4 +37,4 @@ struct PopulationSystem {
 // Null if there is none of that name.
 [[nodiscard]] const PopulationSystem* find_population_system(std::string_view name);
 
-}  // namespace driftline
+}  // namespace driftline::simulation

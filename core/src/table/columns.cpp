@@ -4,19 +4,20 @@
 #include <cmath>
 #include <numeric>
 
-#include "table/messages.hpp"
+#include "base/messages.hpp"
+#include "base/text.hpp"
 #include "table/numbers.hpp"
-#include "table/text.hpp"
 
-namespace driftline {
+namespace driftline::table {
 
 std::size_t checked_rows(const Table& table) {
   const std::size_t rows = table.columns.empty() ? 0 : table.columns[0].cells.size();
   for (const Column& column : table.columns) {
     if (column.cells.size() != rows) {
-      refuse_table("Column " + in_quotes(column.name) + " has " +
-                   counted(column.cells.size(), "cell") + ", but " +
-                   in_quotes(table.columns[0].name) + " has " + std::to_string(rows) + ".");
+      base::refuse_table("Column " + base::in_quotes(column.name) + " has " +
+                         base::counted(column.cells.size(), "cell") + ", but " +
+                         base::in_quotes(table.columns[0].name) + " has " + std::to_string(rows) +
+                         ".");
     }
     if (column.labels.empty()) continue;
     const auto labels = static_cast<double>(column.labels.size());
@@ -25,19 +26,19 @@ std::size_t checked_rows(const Table& table) {
           (cell >= 0 && cell < labels && static_cast<double>(static_cast<Index>(cell)) == cell)) {
         continue;
       }
-      refuse_table("Column " + in_quotes(column.name) +
-                   " has a cell that is not the index of a label.");
+      base::refuse_table("Column " + base::in_quotes(column.name) +
+                         " has a cell that is not the index of a label.");
     }
   }
   return rows;
 }
 
 Index find_name(const std::vector<std::string>& names, std::string_view name) {
-  name = trimmed(name);
-  auto found = std::ranges::find(names, name, trimmed);
+  name = base::trimmed(name);
+  auto found = std::ranges::find(names, name, base::trimmed);
   if (found == names.end()) {
     found = std::ranges::find_if(
-        names, [&](const auto& other) { return same_letters(trimmed(other), name); });
+        names, [&](const auto& other) { return base::same_letters(base::trimmed(other), name); });
   }
   return found == names.end() ? k_no_index : static_cast<Index>(found - names.begin());
 }
@@ -161,7 +162,8 @@ FreeColumns::FreeColumns(const Table& table) {
   auto names = names_of(free_);
   std::ranges::sort(names);
   if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
-    refuse_table("Two columns are named " + in_quotes(*twice) + ". Rename one of them.");
+    base::refuse_table("Two columns are named " + base::in_quotes(*twice) +
+                       ". Rename one of them.");
   }
 }
 
@@ -187,8 +189,9 @@ Columns FreeColumns::unclaimed(const TableOptions& options) const {
 const Column& FreeColumns::take(std::string_view name, std::string_view option) {
   const Column* column = find(name);
   if (column == nullptr) {
-    refuse_table(std::string(option) + " names " + in_quotes(name) +
-                 ", but the columns to choose from are " + in_quotes(names_of(free_)) + ".");
+    base::refuse_table(std::string(option) + " names " + base::in_quotes(name) +
+                       ", but the columns to choose from are " + base::in_quotes(names_of(free_)) +
+                       ".");
   }
   take(*column);
   return *column;
@@ -213,4 +216,4 @@ Columns those(Columns columns, Hint hint) {
                [&](const Column& column) { return hint_of(column.name) == hint; });
 }
 
-}  // namespace driftline
+}  // namespace driftline::table

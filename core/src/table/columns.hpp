@@ -10,7 +10,7 @@
 #include "driftline/table.hpp"
 #include "table/names.hpp"
 
-namespace driftline {
+namespace driftline::table {
 
 using Index = std::uint32_t;  // of a row or a level
 inline constexpr Index k_no_index = UINT32_MAX;
@@ -84,4 +84,4 @@ class FreeColumns {
 [[nodiscard]] Columns those(Columns columns, const std::function<bool(const Column&)>& test);
 [[nodiscard]] Columns those(Columns columns, Hint hint);
 
-}  // namespace driftline
+}  // namespace driftline::table

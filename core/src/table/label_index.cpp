@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace driftline {
+namespace driftline::table {
 
 std::uint32_t LabelIndex::add(std::string_view text) {
   if (!labels_.empty() && labels_[previous_] == text) return previous_;  // ids come in runs
@@ -31,4 +31,4 @@ void LabelIndex::grow() {
   slots_ = std::move(larger);
 }
 
-}  // namespace driftline
+}  // namespace driftline::table

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace driftline {
+namespace driftline::table {
 
 // Numbers each distinct text in the order of first sight.
 class LabelIndex {
@@ -25,4 +25,4 @@ class LabelIndex {
   std::uint32_t previous_ = 0;
 };
 
-}  // namespace driftline
+}  // namespace driftline::table

@@ -1,21 +1,24 @@
 #include "table/names.hpp"
 
-#include "table/text.hpp"
+#include "base/text.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 // "RecordID", "record_id" and "Record id" all give "record" and "id".
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   char previous = ' ';
-  const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || (c & 0x80) != 0; };
+  const auto in_word = [](char c) {
+    return base::is_letter(c) || base::is_digit(c) || (c & 0x80) != 0;
+  };
   for (const char c : name) {
     if (in_word(c)) {
-      if (!in_word(previous) || (is_upper(c) && is_letter(previous) && !is_upper(previous))) {
+      if (!in_word(previous) ||
+          (base::is_upper(c) && base::is_letter(previous) && !base::is_upper(previous))) {
         words.emplace_back();
       }
-      words.back() += to_lower(c);
+      words.back() += base::to_lower(c);
     }
     previous = c;
   }
@@ -23,23 +26,23 @@ std::vector<std::string> words_of(std::string_view name) {
 }
 
 bool is_calendar(std::string_view word) {
-  return is_one_of(word, {"year", "quarter", "month", "week", "day", "hour", "minute", "second",
-                          "step", "frame", "timestep"});
+  return base::is_one_of(word, {"year", "quarter", "month", "week", "day", "hour", "minute",
+                                "second", "step", "frame", "timestep"});
 }
 
 bool is_duration(std::string_view word) {
-  return is_one_of(word, {"years", "months", "weeks", "days", "hours", "minutes", "seconds"});
+  return base::is_one_of(word, {"years", "months", "weeks", "days", "hours", "minutes", "seconds"});
 }
 
 bool qualifies_time(std::string_view word) {
   return is_calendar(word) || is_duration(word) ||
-         is_one_of(word, {"s",    "sec", "secs",  "ms",   "us",    "\u00b5s", "ns", "min",
-                          "mins", "h",   "hr",    "hrs",  "d",     "wk",      "yr", "in",
-                          "utc",  "gmt", "local", "time", "stamp", "point"});
+         base::is_one_of(word, {"s",    "sec", "secs",  "ms",   "us",    "\u00b5s", "ns", "min",
+                                "mins", "h",   "hr",    "hrs",  "d",     "wk",      "yr", "in",
+                                "utc",  "gmt", "local", "time", "stamp", "point"});
 }
 
 bool is_subject(std::string_view word) {
-  return is_one_of(
+  return base::is_one_of(
       word, {"subject", "subj", "usubj", "patient", "participant", "individual", "person", "animal",
              "series", "trajectory", "path", "track", "run", "trial", "barcode"});
 }
@@ -49,13 +52,13 @@ bool is_subject(std::string_view word) {
 Hint hint_of(std::string_view name) {
   auto words = words_of(name);
   if (words.size() > 1 && words[0] == "elapsed" && words[1] == "time") words.erase(words.begin());
-  if (words.empty()) return trimmed(name).empty() ? Hint::row_name : Hint::none;
+  if (words.empty()) return base::trimmed(name).empty() ? Hint::row_name : Hint::none;
   std::string whole;
   for (const auto& word : words) whole += word;
 
   // A capital T is as often a temperature.
   const bool timely =
-      is_one_of(words[0], {"time", "times", "timestamp", "timepoint", "date", "datetime"}) ||
+      base::is_one_of(words[0], {"time", "times", "timestamp", "timepoint", "date", "datetime"}) ||
       (words[0] == "t" && name[0] == 't');
   if (timely && std::all_of(words.begin() + 1, words.end(), qualifies_time)) return Hint::time;
   if (is_calendar(whole)) return Hint::calendar;
@@ -64,23 +67,23 @@ Hint hint_of(std::string_view name) {
   const std::string_view stem =
       std::string_view(whole).substr(0, whole.size() - std::min<std::size_t>(2, whole.size()));
   if (words[0] == "unnamed" || name == "...1" ||
-      is_one_of(whole, {"row", "rowname", "rownames", "rowid", "rownumber", "rownum"})) {
+      base::is_one_of(whole, {"row", "rowname", "rownames", "rowid", "rownumber", "rownum"})) {
     return Hint::row_name;
   }
   if (words.back() == "id" || is_subject(whole) ||
       (whole.ends_with("id") &&
-       (is_subject(stem) || is_one_of(stem, {"record", "cell", "sample", "user"})))) {
+       (is_subject(stem) || base::is_one_of(stem, {"record", "cell", "sample", "user"})))) {
     return Hint::id;
   }
-  if (is_one_of(whole,
-                {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"})) {
+  if (base::is_one_of(
+          whole, {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"})) {
     return Hint::label;
   }
-  if (is_one_of(whole, {"variable", "var", "parameter", "measure", "metric", "feature", "analyte",
-                        "gene", "key", "name"})) {
+  if (base::is_one_of(whole, {"variable", "var", "parameter", "measure", "metric", "feature",
+                              "analyte", "gene", "key", "name"})) {
     return Hint::variable;
   }
-  return is_one_of(whole, {"value", "values", "val", "result"}) ? Hint::value : Hint::none;
+  return base::is_one_of(whole, {"value", "values", "val", "result"}) ? Hint::value : Hint::none;
 }
 
-}  // namespace driftline
+}  // namespace driftline::table

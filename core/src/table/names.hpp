@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace driftline {
+namespace driftline::table {
 
 // What a column's name says that it holds, in any letter case.
 enum class Hint {
@@ -19,4 +19,4 @@ enum class Hint {
 
 [[nodiscard]] Hint hint_of(std::string_view name);
 
-}  // namespace driftline
+}  // namespace driftline::table

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "table/text.hpp"
+#include "base/text.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
@@ -43,19 +43,19 @@ std::optional<double> plain_number(std::string_view text, Decimal mark) {
 }
 
 std::optional<double> written_number(std::string_view text, Decimal mark) {
-  text = trimmed(text);
+  text = base::trimmed(text);
   if (const auto value = plain_number(text, mark)) return value;
-  if (is_one_of(text, {"true", "false"})) return text.size() == 4 ? 1 : 0;
+  if (base::is_one_of(text, {"true", "false"})) return text.size() == 4 ? 1 : 0;
 
   std::string plain = take_prefix(text, {"-", "\u2212"}) ? "-" : "";
-  const std::size_t first = leading_digits(text);
+  const std::size_t first = base::leading_digits(text);
   if (first == 0) return {};
   const bool may_group = first <= 3 && text[0] != '0';
   plain += text.substr(0, first);
   text.remove_prefix(first);
   const std::string_view other_mark = mark == Decimal::comma ? "." : ",";
   while (may_group && take_prefix(text, {other_mark, " ", "'", "\u00a0", "\u202f", "\u2019"})) {
-    if (leading_digits(text) != 3) return {};
+    if (base::leading_digits(text) != 3) return {};
     plain += text.substr(0, 3);
     text.remove_prefix(3);
   }
@@ -69,10 +69,11 @@ int comma_evidence(std::string_view text) {
 }
 
 bool means_missing(std::string_view text, const std::vector<std::string>& codes) {
-  text = trimmed(text);
-  return is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-", "#n/a",
-                          "#div/0!", "#value!", "#num!", "#ref!"}) ||
-         std::ranges::any_of(codes, [&](const auto& code) { return same_letters(code, text); });
+  text = base::trimmed(text);
+  return base::is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-",
+                                "#n/a", "#div/0!", "#value!", "#num!", "#ref!"}) ||
+         std::ranges::any_of(codes,
+                             [&](const auto& code) { return base::same_letters(code, text); });
 }
 
-}  // namespace driftline
+}  // namespace driftline::table

@@ -9,7 +9,7 @@
 
 #include "driftline/table.hpp"
 
-namespace driftline {
+namespace driftline::table {
 
 inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double k_largest_value = 1e150;  // whose square is still finite
@@ -35,4 +35,4 @@ inline constexpr std::size_t k_number_size = 32;
 char* write_number(char* out, double value);
 [[nodiscard]] std::string number_text(double value);
 
-}  // namespace driftline
+}  // namespace driftline::table

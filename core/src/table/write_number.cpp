@@ -10,7 +10,7 @@
 
 #include "table/numbers.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -69,4 +69,4 @@ std::string number_text(double value) {
   return {text.data(), write_number(text.data(), value)};
 }
 
-}  // namespace driftline
+}  // namespace driftline::table

@@ -5,35 +5,37 @@
 #include <cstring>
 #include <limits>
 
-#include "net/quad.hpp"
+#include "nn/float4.hpp"
 
-namespace driftline {
+namespace driftline::transport {
 namespace {
 
-constexpr int k_block = 4 * k_quad;
+constexpr int k_block = 4 * nn::k_float4_size;
 constexpr float k_infinity = std::numeric_limits<float>::infinity();
 
 // Shortens `distances` by the paths through one row, and returns the nearest column.
 int relax(const float* costs, const float* prices, float offset, float* distances, int padded) {
-  Quad least = Quad{} + k_infinity;
-  Quad where{};
+  nn::Float4 least = nn::Float4{} + k_infinity;
+  nn::Float4 where{};
   for (int block = 0; block < padded; block += k_block) {
     const auto shorten = [&](int j) {
-      const Quad shortest =
-          lesser(load(costs + j) - load(prices + j) + offset, load(distances + j));
-      store(distances + j, shortest);
+      const nn::Float4 shortest =
+          nn::lesser(nn::load(costs + j) - nn::load(prices + j) + offset, nn::load(distances + j));
+      nn::store(distances + j, shortest);
       return shortest;
     };
-    const Quad nearest = lesser(lesser(shorten(block), shorten(block + k_quad)),
-                                lesser(shorten(block + 2 * k_quad), shorten(block + 3 * k_quad)));
-    where = nearest < least ? Quad{} + static_cast<float>(block) : where;
-    least = lesser(nearest, least);
+    const nn::Float4 nearest = nn::lesser(
+        nn::lesser(shorten(block), shorten(block + nn::k_float4_size)),
+        nn::lesser(shorten(block + 2 * nn::k_float4_size), shorten(block + 3 * nn::k_float4_size)));
+    where = nearest < least ? nn::Float4{} + static_cast<float>(block) : where;
+    least = nn::lesser(nearest, least);
   }
   int lane = 0;
-  for (int other = 1; other < k_quad; ++other) lane = least[other] < least[lane] ? other : lane;
+  for (int other = 1; other < nn::k_float4_size; ++other)
+    lane = least[other] < least[lane] ? other : lane;
   const int first = static_cast<int>(where[lane]) + lane;
   int column = first;
-  for (int j = first + k_quad; j < first + k_block; j += k_quad) {
+  for (int j = first + nn::k_float4_size; j < first + k_block; j += nn::k_float4_size) {
     column = distances[j] == least[lane] ? j : column;
   }
   return column;
@@ -67,10 +69,11 @@ void Assignment::fill_costs(const float* from, const float* to, int dimension, i
   costs_.resize(static_cast<std::size_t>(count_) * padded_);
   for (int i = 0; i < count_; ++i) {
     for (int block = 0; block < padded_; block += k_block) {
-      Quad sums[k_block / k_quad] = {};
+      nn::Float4 sums[k_block / nn::k_float4_size] = {};
       for (int k = 0; k < dimension; ++k) {
-        for (int part = 0; part < k_block / k_quad; ++part) {
-          const Quad gap = load(&to_[k * padded_ + block + part * k_quad]) - from_[k * padded_ + i];
+        for (int part = 0; part < k_block / nn::k_float4_size; ++part) {
+          const nn::Float4 gap = nn::load(&to_[k * padded_ + block + part * nn::k_float4_size]) -
+                                 from_[k * padded_ + i];
           sums[part] += gap * gap;
         }
       }
@@ -125,8 +128,8 @@ std::span<const int> Assignment::match(const float* from, const float* to, int c
 
   prices_.assign(padded_, k_infinity);
   for (int i = 0; i < count; ++i) {
-    for (int j = 0; j < padded_; j += k_quad) {
-      store(&prices_[j], lesser(load(costs(i) + j), load(&prices_[j])));
+    for (int j = 0; j < padded_; j += nn::k_float4_size) {
+      nn::store(&prices_[j], nn::lesser(nn::load(costs(i) + j), nn::load(&prices_[j])));
     }
   }
   std::fill(prices_.begin() + count, prices_.end(), -k_infinity);
@@ -134,4 +137,4 @@ std::span<const int> Assignment::match(const float* from, const float* to, int c
   return column_of_;
 }
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace driftline {
+namespace driftline::transport {
 
 // Pairs two batches of equal size at the least total squared distance. Keeps its buffers, so
 // repeated calls allocate nothing.
@@ -34,4 +34,4 @@ class Assignment {
   std::vector<Visit> visits_;
 };
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -6,7 +6,7 @@
 
 #include "transport/simplex.hpp"
 
-namespace driftline {
+namespace driftline::transport {
 namespace {
 
 constexpr std::size_t k_energy_points = 5000;
@@ -128,4 +128,4 @@ std::vector<double> energy_scores(const Sample& forecast, const Sample& observed
   return scores;
 }
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -5,7 +5,7 @@
 
 #include "transport/sample.hpp"
 
-namespace driftline {
+namespace driftline::transport {
 
 // W1 is exact up to this many pairs of points, whose costs take 100 MB.
 constexpr std::size_t k_exact_pairs = 25'000'000;
@@ -30,4 +30,4 @@ struct Distance {
 // Any p below 2 makes the true law best; p = 1/4 sees differences of shape that p = 1 misses.
 [[nodiscard]] std::vector<double> energy_scores(const Sample& forecast, const Sample& observed);
 
-}  // namespace driftline
+}  // namespace driftline::transport

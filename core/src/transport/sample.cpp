@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "net/random.hpp"
+#include "base/random.hpp"
 
-namespace driftline {
+namespace driftline::transport {
 
 std::vector<double> Sample::coordinate(std::size_t index) const {
   std::vector<double> column(size());
@@ -29,7 +29,7 @@ double spread(const Sample& sample) {
 Sample subsample(const Sample& sample, std::size_t count, std::size_t seed) {
   std::vector<std::size_t> order(sample.size());
   std::iota(order.begin(), order.end(), 0);
-  Random random(seed);
+  base::Random random(seed);
   Sample chosen{sample.dimension, {}};
   for (std::size_t i = 0; i < std::min(count, order.size()); ++i) {
     std::swap(order[i], order[i + random.below(order.size() - i)]);
@@ -39,4 +39,4 @@ Sample subsample(const Sample& sample, std::size_t count, std::size_t seed) {
   return chosen;
 }
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace driftline {
+namespace driftline::transport {
 
 // Points of equal weight, one a row.
 struct Sample {
@@ -24,4 +24,4 @@ struct Sample {
 // The points in a random order that depends on `seed` alone, cut to at most `count`.
 [[nodiscard]] Sample subsample(const Sample& sample, std::size_t count, std::size_t seed);
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -8,7 +8,7 @@
 #include <limits>
 #include <numeric>
 
-namespace driftline {
+namespace driftline::transport {
 namespace {
 
 constexpr int k_arcs_per_row = 20;  // that one pass over the matrix adds to the shortlist
@@ -260,4 +260,4 @@ std::vector<Shipment> cheapest_plan(std::span<const float> costs, int rows, int 
   return simplex.plan();
 }
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-namespace driftline {
+namespace driftline::transport {
 
 struct Shipment {
   int from = 0;
@@ -16,4 +16,4 @@ struct Shipment {
 [[nodiscard]] std::vector<Shipment> cheapest_plan(std::span<const float> costs, int rows,
                                                   int columns);
 
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -124,7 +124,7 @@ TEST(Tracker, AgreesWithTheBatchForecastAfterEveryRow) {
 // A noisy wave. Its second coordinate goes unseen for longer than a piece's warm-up.
 Table long_series() {
   Table series{{{"time"}, {"wave"}, {"slow"}}};
-  Random random(1);
+  base::Random random(1);
   for (int row = 0; row < 10000; ++row) {
     const double slow = row < 3000 || row > 4500 ? std::sin(0.01 * row) : NAN;
     add_row(series, {1. * row, std::sin(0.3 * row) + 0.1 * random.normal(), slow});

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "base/random.hpp"
 #include "driftline/driftline.hpp"
-#include "net/random.hpp"
 
 namespace driftline {
 
@@ -38,7 +38,7 @@ Table rows_where(const Table& table, Keep keep) {
 // Patients with their own times: doses raise a level, which decays, and a marker follows it.
 inline Table dosing(int patients, std::uint64_t seed) {
   Table table{{{"id"}, {"time"}, {"level"}, {"marker"}, {"weight"}, {"dose"}}};
-  Random random(seed);
+  base::Random random(seed);
   for (int id = 0; id < patients; ++id) {
     const double weight = 1 + random.uniform();
     double level = random.uniform();

@@ -3,7 +3,7 @@
 
 #include "api/path_tables.hpp"
 #include "expect_error.hpp"
-#include "model/model_file.hpp"
+#include "storage/model_file.hpp"
 
 namespace driftline {
 namespace {
@@ -85,7 +85,7 @@ TEST(SnapshotFit, ReplicatesMomentsApartDoNotSetTheStep) {
 
 TEST(SnapshotFit, ManySmallSnapshotsGiveTheRateOfTheirSlowChange) {
   Table data{{{"time"}, {"x"}}};
-  Random random(1);
+  base::Random random(1);
   for (int snapshot = 0; snapshot < 300; ++snapshot) {
     const double left = std::exp(-0.01 * snapshot);  // dX = -X dt + dW, from N(4, 1)
     for (int i = 0; i < 10; ++i) {
@@ -112,7 +112,7 @@ TEST(SnapshotFit, BothWeakFormsLearnToMoveThePopulation) {
 
 TEST(SnapshotFit, ChoosesAFamilyThatCanSplitACloud) {
   Table data{{{"time"}, {"x"}}};
-  Random random(1);
+  base::Random random(1);
   for (int i = 0; i < 300; ++i) {
     add_row(data, {0, random.normal()});
     add_row(data, {1, (i % 2 == 0 ? 2 : -2) + 0.2 * random.normal()});
@@ -128,7 +128,7 @@ TEST(SnapshotFit, ChoosesAFamilyThatCanSplitACloud) {
 TEST(SnapshotFit, ASmoothRouteCarriesACloudWholeAcrossEmptySpace) {
   const auto circling = [](const std::vector<double>& times) {
     Table table{{{"time"}, {"x"}, {"y"}}};
-    Random random(times.size());
+    base::Random random(times.size());
     for (const double time : times) {
       for (int i = 0; i < 200; ++i) {
         add_row(table, {time, 30 * std::cos(time) + random.normal(),
@@ -297,7 +297,7 @@ TEST(SnapshotForecast, ASmoothRouteComesToRestPastTheLastSnapshot) {
 
 TEST(SnapshotForecast, NamesABlowUp) {
   Table data{{{"time"}, {"x"}}};
-  Random random(1);
+  base::Random random(1);
   for (int i = 0; i < 200; ++i) {
     add_row(data, {1. * (i % 2), (i % 2 == 0 ? 1 : 3) * random.normal()});
   }
@@ -399,10 +399,11 @@ TEST(SnapshotModel, SurvivesSavingAndRefusesDamagedFields) {
                                                         {"knot_means", "[0]"},
                                                         {"lowest", "[]"},
                                                         {"time_dependent", "[0]"}}) {
-    ModelFile file = read_model_file(bytes);
+    storage::ModelFile file = storage::read_model_file(bytes);
     ASSERT_TRUE(file.metadata.contains(key)) << key;
     file.metadata[key] = text;
-    expect_error(ErrorCode::bad_model, "", [&] { return Model::load(write_model_file(file)); });
+    expect_error(ErrorCode::bad_model, "",
+                 [&] { return Model::load(storage::write_model_file(file)); });
   }
 }
 

@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "paths/loss.hpp"
-#include "paths/script.hpp"
+#include "paths/jump_ode/rollout/schedule.hpp"
+#include "paths/jump_ode/training/loss.hpp"
 
-namespace driftline {
+namespace driftline::paths {
 namespace {
 
 using nlohmann::json;
@@ -31,7 +31,7 @@ std::vector<int> paper_order(const Shape& shape, const std::string& network, int
 
 template <class Visit>
 void each_weight(const JumpOde& model, const json& numbers, Visit visit) {
-  for (const Layer& layer : model.parameters.layers()) {
+  for (const nn::Layer& layer : model.parameters.layers()) {
     const std::string network = layer.name.substr(0, layer.name.size() - 2);
     const bool first = layer.name.back() == '0';
     const std::vector<int> order =
@@ -48,16 +48,17 @@ void each_weight(const JumpOde& model, const json& numbers, Visit visit) {
 }
 
 JumpOde model_of(const json& fixture) {
-  JumpOde model({.architecture = Architecture::published,
-                 .coordinates = fixture["dimension"],
-                 .latent = fixture["latent"],
-                 .width = fixture["width"],
-                 .depth = 1,
-                 .signature = fixture["signature_level"],
-                 .feedback = fixture["output_feedback"],
-                 .masked = fixture["mask_input"]},
-                {.step = fixture["step"], .span = 100, .reach = 100, .unit = fixture["step"]},
-                Scaling::identity(fixture["dimension"]), {});
+  JumpOde model(
+      {.architecture = Architecture::published,
+       .coordinates = fixture["dimension"],
+       .latent = fixture["latent"],
+       .width = fixture["width"],
+       .depth = 1,
+       .signature = fixture["signature_level"],
+       .feedback = fixture["output_feedback"],
+       .masked = fixture["mask_input"]},
+      {.step = fixture["step"], .span = 100, .horizon_steps = 100, .unit = fixture["step"]},
+      training::Scaling::identity(fixture["dimension"]), {});
   each_weight(model, fixture["weights"], [&](std::size_t at, double value) {
     model.parameters.values()[at] = static_cast<float>(value);
   });
@@ -85,55 +86,55 @@ class Published : public testing::TestWithParam<int> {
   bool inputs_used = fixture["inputs_used"];
   JumpOde model = model_of(fixture);
   ScaledRows rows = rows_of(model, fixture);
-  Script script{model, rows};
+  Schedule schedule{model, rows};
   Rollout rollout{model};
-  std::vector<Lane> lanes;
+  std::vector<PathState> paths;
 };
 
 TEST_P(Published, ForecastsMatchTheFixture) {
   std::size_t row = 0;
   const std::size_t times = fixture["forecast"][0].size();
   for (const json& path : fixture["paths"]) {
-    script.begin();
+    schedule.begin();
     std::size_t next = 0;
     for (std::size_t i = 0; i < times; ++i) {
       const double time = static_cast<double>(i) * model.timing.step;
       if (next < path.size() && path[next]["time"] == time) {
-        script.add_row(time, row + next, {.input = inputs_used || next == 0});
+        schedule.add_row(time, row + next, {.input = inputs_used || next == 0});
         ++next;
       }
-      script.request(time);
+      schedule.request(time);
     }
     row += path.size();
   }
-  rollout.forward(script.cast(lanes));
-  std::vector<std::size_t> seen(script.paths());
+  rollout.forward(schedule.assign(paths));
+  std::vector<std::size_t> seen(schedule.paths());
   for (int i = -1; const Visit& visit : rollout.visits()) {
     const float* forecast = rollout.before[++i];
-    if (!visit.stop->reported) continue;
-    const json& expected = fixture["forecast"][visit.lane][seen[visit.lane]++];
+    if (!visit.point->reported) continue;
+    const json& expected = fixture["forecast"][visit.path][seen[visit.path]++];
     for (int c = 0; c < model.shape.coordinates; ++c) EXPECT_NEAR(forecast[c], expected[c], 1e-4);
   }
-  EXPECT_EQ(seen, std::vector(script.paths(), times));
+  EXPECT_EQ(seen, std::vector(schedule.paths(), times));
 }
 
 TEST_P(Published, LossAndGradientMatchTheFixture) {
   std::size_t row = 0;
   for (const json& path : fixture["paths"]) {
-    script.begin();
+    schedule.begin();
     for (const json& observation : path) {
-      const bool later = script.started();
-      script.add_row(observation["time"], row++,
-                     {.input = inputs_used || !later, .reported = later});
+      const bool later = schedule.started();
+      schedule.add_row(observation["time"], row++,
+                       {.input = inputs_used || !later, .reported = later});
     }
   }
-  Floats gradient(model.parameters.values().size());
-  const std::span<Lane> cast = script.cast(lanes);
-  rollout.forward(cast, {.gradient = gradient.data(), .read_after = true});
-  const PerClass weights{1.F / static_cast<float>(script.paths())};
+  nn::Floats gradient(model.parameters.values().size());
+  const std::span<PathState> assign = schedule.assign(paths);
+  rollout.forward(assign, {.gradient = gradient.data(), .read_after = true});
+  const PerClass weights{1.F / static_cast<float>(schedule.paths())};
   const LossSums sums =
-      measure_loss(Loss::paper, rollout, script.paths(), model.shape.coordinates, &weights);
-  rollout.backward(cast);
+      measure_loss(Loss::paper, rollout, schedule.paths(), model.shape.coordinates, &weights);
+  rollout.backward(assign);
   EXPECT_NEAR(sums.loss / sums.count, fixture["loss"], 1e-4);
   each_weight(model, fixture["gradient"],
               [&](std::size_t at, double expected) { EXPECT_NEAR(gradient[at], expected, 1e-4); });
@@ -142,4 +143,4 @@ TEST_P(Published, LossAndGradientMatchTheFixture) {
 INSTANTIATE_TEST_SUITE_P(Cases, Published, testing::Values(0, 1, 2));
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::paths

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "gradient_check.hpp"
-#include "paths/loss.hpp"
-#include "paths/script.hpp"
+#include "paths/jump_ode/rollout/schedule.hpp"
+#include "paths/jump_ode/training/loss.hpp"
 
-namespace driftline {
+namespace driftline::paths {
 namespace {
 
 // Paths with everything at once: gaps, skipped inputs, covariates and events. One is on the grid.
@@ -13,11 +13,11 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
   SCOPED_TRACE(testing::Message() << "architecture " << int(architecture) << ", loss "
                                   << int(loss));
   JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true},
-                {.span = 12, .reach = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
-                Scaling::identity(4),
+                {.span = 12, .horizon_steps = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
+                training::Scaling::identity(4),
                 {.change = {0.5, 0.8}, .first_mean = {0, 1}, .first_spread = {1, 0.5}});
-  Random random(5);
-  for (const Network* network : {&model.field, &model.jump, &model.readout, &model.impulse}) {
+  base::Random random(5);
+  for (const nn::Network* network : {&model.field, &model.jump, &model.readout, &model.impulse}) {
     model.parameters.initialise(*network, random, 0.7F);
   }
   constexpr int k_paths = 3;
@@ -30,25 +30,25 @@ void expect_rollout_gradient(Architecture architecture, Loss loss) {
     rows.append(std::vector{sometimes(0.7), sometimes(0.7), sometimes(0.3), sometimes(0.3)},
                 row % k_rows > 0);
   }
-  Script script(model, rows);
+  Schedule schedule(model, rows);
   for (int row = 0; row < k_paths * k_rows; ++row) {
-    if (row % k_rows == 0) script.begin();
+    if (row % k_rows == 0) schedule.begin();
     const double time = row < k_rows ? 2 * row : 1.3 * (row % k_rows) + random.uniform();
-    script.add_row(time, row, {.input = random.uniform() < 0.6, .reported = script.started()});
+    schedule.add_row(time, row, {.input = random.uniform() < 0.6, .reported = schedule.started()});
   }
 
   Rollout rollout(model);
-  std::vector<Lane> lanes;
+  std::vector<PathState> paths;
   PerClass weights;
   weights.fill(0.1F);
   const auto run = [&](float* gradient) {
-    rollout.forward(script.cast(lanes),
+    rollout.forward(schedule.assign(paths),
                     {.gradient = gradient, .dropout = 0.1F, .read_after = loss == Loss::paper});
     return 0.1 * measure_loss(loss, rollout, k_paths, 2, &weights).loss;
   };
-  Floats gradient(model.parameters.values().size());
+  nn::Floats gradient(model.parameters.values().size());
   run(gradient.data());
-  rollout.backward(lanes);
+  rollout.backward(paths);
   // A small nudge, since the paper's loss bends sharply where a forecast meets its value.
   expect_gradient(model.parameters, gradient, [&] { return run(nullptr); }, 1e-3F);
 }
@@ -79,4 +79,4 @@ TEST(Signature, OfALoopHoldsItsArea) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::paths

@@ -1,67 +1,68 @@
-#include "snapshots/solver.hpp"
+#include "sde/solver.hpp"
 
 #include <gtest/gtest.h>
 
 #include "gradient_check.hpp"
-#include "snapshots/matching.hpp"
+#include "snapshots/matching/matching.hpp"
 #include "snapshots/sdes.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
-Matrix simulated(const Sde& sde, Matrix points, int count, double duration) {
-  Random noise(7);
-  Solver(sde).advance(points.from(0), count, 0, duration, noise);
+nn::Matrix simulated(const sde::Sde& sde, nn::Matrix points, int count, double duration) {
+  base::Random noise(7);
+  sde::Solver(sde).advance(points.from(0), count, 0, duration, noise);
   return points;
 }
 
 TEST(Solver, GradientsMatchFiniteDifferencesInEveryFamily) {
   constexpr int k_count = 5;
   constexpr double k_duration = 0.35;  // three steps and a half
-  for (const DriftShape& shape : {DriftShape{.dimension = 5},
-                                  {.dimension = 2, .degree = 3},
-                                  {.dimension = 3, .degree = 2, .timed = true},
-                                  {.dimension = 4, .timed = true, .hidden = {6, 6}}}) {
-    Random random(1);
-    Sde sde(shape, 0.1);
+  for (const sde::DriftShape& shape : {sde::DriftShape{.dimension = 5},
+                                       {.dimension = 2, .degree = 3},
+                                       {.dimension = 3, .degree = 2, .timed = true},
+                                       {.dimension = 4, .timed = true, .hidden = {6, 6}}}) {
+    base::Random random(1);
+    sde::Sde sde(shape, 0.1);
     randomise(sde.parameters, random, 0.3);
-    const Matrix start = random_points(shape.dimension, k_count, random);
-    Matrix slopes = random_points(shape.dimension, k_count, random);
-    const Matrix weights = slopes;
+    const nn::Matrix start = random_points(shape.dimension, k_count, random);
+    nn::Matrix grads = random_points(shape.dimension, k_count, random);
+    const nn::Matrix weights = grads;
 
-    Floats gradient(sde.parameters.values().size());
-    Solver solver(sde);
+    nn::Floats gradient(sde.parameters.values().size());
+    sde::Solver solver(sde);
     solver.reset(gradient.data());
-    Matrix points = start;
-    Random noise(7);
+    nn::Matrix points = start;
+    base::Random noise(7);
     solver.advance(points.from(0), k_count, 0, k_duration, noise);
-    solver.retreat(slopes.from(0), k_count, 4);
+    solver.backward(grads.from(0), k_count, 4);
     solver.flush();
 
     expect_gradient(sde.parameters, gradient, [&] {
-      const Matrix end = simulated(sde, start, k_count, k_duration);
+      const nn::Matrix end = simulated(sde, start, k_count, k_duration);
       return std::inner_product(end[0], end[k_count], weights[0], 0.0);
     });
   }
 }
 
 TEST(Solver, TheKineticEnergyHasItsClosedFormGradient) {
-  // With a constant drift b, half the integral of its square has the slope b T in b.
-  const Sde sde = linear_sde(1, 0, 3, 0, 0.1);
-  Floats gradient(sde.parameters.values().size());
-  Solver solver(sde);
+  // With a constant drift b, half the integral of its square has the gradient b T in b.
+  const sde::Sde sde = linear_sde(1, 0, 3, 0, 0.1);
+  nn::Floats gradient(sde.parameters.values().size());
+  sde::Solver solver(sde);
   solver.reset(gradient.data());
-  Matrix point(1, 1), slope(1, 1);
-  Random noise(0);
+  nn::Matrix point(1, 1), grad(1, 1);
+  base::Random noise(0);
   solver.advance(point.from(0), 1, 0, 0.5, noise);
-  solver.retreat(slope.from(0), 1, 5, 1);
+  solver.backward(grad.from(0), 1, 5, 1);
   solver.flush();
   EXPECT_NEAR(gradient[sde.polynomial.layers[0].bias_offset()], 1.5, 1e-6);
 }
 
 TEST(Solver, GivesTheMomentsOfAnOrnsteinUhlenbeckProcess) {
   constexpr int k_count = 8000;
-  const Matrix end = simulated(linear_sde(2, -2, 4, 0.5, 0.01), Matrix(2, k_count), k_count, 0.505);
+  const nn::Matrix end =
+      simulated(linear_sde(2, -2, 4, 0.5, 0.01), nn::Matrix(2, k_count), k_count, 0.505);
   const double mean = 2 * (1 - std::pow(0.98, 50.5));
   double sum = 0, squares = 0, products = 0;
   for (int i = 0; i < k_count; ++i) {
@@ -79,12 +80,13 @@ TEST(Solver, ADriftErrorGrowsAsTheBoundSaysWhereItIsTight) {
   constexpr int k_count = 20;
   constexpr float k_lipschitz = 1.5, k_error = 0.25;
   const double bound = k_error / k_lipschitz * (std::exp(k_lipschitz) - 1);
-  Random random(2);
-  const Matrix start = random_points(1, k_count, random);
+  base::Random random(2);
+  const nn::Matrix start = random_points(1, k_count, random);
   std::vector<double> slack;
   for (const double step : {0.04, 0.02, 0.01}) {
-    const Matrix exact = simulated(linear_sde(1, k_lipschitz, 0, 1, step), start, k_count, 1);
-    const Matrix wrong = simulated(linear_sde(1, k_lipschitz, k_error, 1, step), start, k_count, 1);
+    const nn::Matrix exact = simulated(linear_sde(1, k_lipschitz, 0, 1, step), start, k_count, 1);
+    const nn::Matrix wrong =
+        simulated(linear_sde(1, k_lipschitz, k_error, 1, step), start, k_count, 1);
     double error = 0;
     for (int i = 0; i < k_count; ++i) error += std::abs(wrong[i][0] - exact[i][0]) / k_count;
     EXPECT_LT(error, bound);
@@ -96,36 +98,37 @@ TEST(Solver, ADriftErrorGrowsAsTheBoundSaysWhereItIsTight) {
 }
 
 TEST(Solver, APolynomialStopsGrowingOutsideItsBounds) {
-  Sde sde({.dimension = 1, .degree = 2}, 0.01);
+  sde::Sde sde({.dimension = 1, .degree = 2}, 0.01);
   sde.set_sigma({0});
   sde.parameters.values()[sde.polynomial.layers[0].stride()] = 4;  // x^2, infinite at time 1
   sde.highest = {2};
-  Matrix start(1, 1);
+  nn::Matrix start(1, 1);
   start[0][0] = 1;
   EXPECT_NEAR(simulated(sde, start, 1, 3)[0][0], 2 + 4 * 2.5, 0.1);
 }
 
 TEST(Matcher, DoesNotShrinkTheTrueLawInManyDimensions) {
   constexpr int k_dimension = 30;
-  Random random(3);
+  base::Random random(3);
   const TrainingPoints population = population_of(k_dimension, {0, 1}, 2000, [&](double time) {
     return std::sqrt(1 + time) * random.normal();
   });
-  const auto mean_slope_in_noise = [&](double sigma) {
-    const Sde sde = linear_sde(k_dimension, 0, 0, sigma, 1);
-    Floats gradient(sde.parameters.values().size());
+  const auto mean_grad_in_noise = [&](double sigma) {
+    const sde::Sde sde = linear_sde(k_dimension, 0, 0, sigma, 1);
+    nn::Floats gradient(sde.parameters.values().size());
     Matcher matcher(sde, population);
     for (int run = 0; run < 20; ++run) matcher.run({.share = 0.05F}, random, gradient.data());
-    const float* slopes = &gradient[sde.log_sigma.offset];
-    return std::accumulate(slopes, slopes + k_dimension, 0.0) / k_dimension;
+    const float* grads = &gradient[sde.log_sigma.offset];
+    return std::accumulate(grads, grads + k_dimension, 0.0) / k_dimension;
   };
-  EXPECT_NEAR(mean_slope_in_noise(1), 0, 0.008);
-  EXPECT_LT(mean_slope_in_noise(0.7), -0.015);
-  EXPECT_GT(mean_slope_in_noise(1.3), 0.015);
+  EXPECT_NEAR(mean_grad_in_noise(1), 0, 0.008);
+  EXPECT_LT(mean_grad_in_noise(0.7), -0.015);
+  EXPECT_GT(mean_grad_in_noise(1.3), 0.015);
 }
 
 TEST(MeanPath, IsTheNaturalSplineAndGoesOnStraight) {
-  const MeanPath path({0, 1, 2}, {0, 5, 1, 5, 0, 5});  // 1.5 t - t^3 / 2 on the first gap, and 5
+  const sde::MeanPath path({0, 1, 2},
+                           {0, 5, 1, 5, 0, 5});  // 1.5 t - t^3 / 2 on the first gap, and 5
   EXPECT_NEAR(path.at(0.5, 0).position, 0.6875, 1e-12);
   EXPECT_NEAR(path.at(0.5, 0).velocity, 1.125, 1e-12);
   EXPECT_NEAR(path.at(4, 0).position, -3, 1e-12);
@@ -134,9 +137,9 @@ TEST(MeanPath, IsTheNaturalSplineAndGoesOnStraight) {
 }
 
 TEST(MeanPath, DoesNotSwingAfterNearlyEqualTimes) {
-  const MeanPath path({0, 1, 1.000001, 2}, {0, 0, 0.1, 0.1});
+  const sde::MeanPath path({0, 1, 1.000001, 2}, {0, 0, 0.1, 0.1});
   for (const double time : {0.5, 1.5}) EXPECT_LT(std::abs(path.at(time, 0).position), 0.5);
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -1,4 +1,4 @@
-#include "snapshots/weak_form.hpp"
+#include "snapshots/weak_form/weak_form.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,11 +7,11 @@
 #include "gradient_check.hpp"
 #include "snapshots/sdes.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
 // Far from linear, unlike a new one.
-Critic curved_critic(int dimension, Random& random) {
+Critic curved_critic(int dimension, base::Random& random) {
   Critic critic(dimension, random);
   randomise(critic.raw, random, 0.4);
   critic.normalise(200);
@@ -25,8 +25,8 @@ Critic curved_critic(int dimension, Random& random) {
 // In double precision, and by none of the product's code.
 double value(const Critic& critic, std::vector<double> x) {
   for (std::size_t k = 0; k < x.size(); ++k) x[k] = (x[k] - critic.centre[k]) * critic.gain[k];
-  const Floats& weights = critic.weights.values();
-  for (const Layer& layer : critic.network.layers) {
+  const nn::Floats& weights = critic.weights.values();
+  for (const nn::Layer& layer : critic.network.layers) {
     std::vector<double> next(layer.outputs);
     for (int o = 0; o < layer.outputs; ++o) {
       double sum = weights[layer.bias_offset() + o];
@@ -43,13 +43,13 @@ double value(const Critic& critic, std::vector<double> x) {
 TEST(Generator, GivesTheGradientAndTheLaplacian) {
   constexpr int k_count = 4, k_dimension = 3;
   constexpr double k_nudge = 1e-4;
-  Random random(1);
+  base::Random random(1);
   const Critic critic = curved_critic(k_dimension, random);
-  Matrix points = random_points(k_dimension, k_count, random);
+  nn::Matrix points = random_points(k_dimension, k_count, random);
   Generator generator(k_dimension);
   for (int k = 0; k < k_dimension; ++k) {
-    Matrix along(k_dimension, k_count), still(k_dimension, k_count);
-    Floats sigma(k_dimension), silence(k_dimension);
+    nn::Matrix along(k_dimension, k_count), still(k_dimension, k_count);
+    nn::Floats sigma(k_dimension), silence(k_dimension);
     sigma[k] = 2;
     for (int i = 0; i < k_count; ++i) along[i][k] = 1;
     for (int i = 0; i < k_count; ++i) {
@@ -70,10 +70,10 @@ TEST(Generator, GivesTheGradientAndTheLaplacian) {
 }
 
 TEST(Critic, HasALipschitzConstantOfOneOrLess) {
-  Random random(2);
+  base::Random random(2);
   Critic critic(2, random);
   randomise(critic.raw, random, 50);
-  for (const Layer& layer : critic.network.layers) {
+  for (const nn::Layer& layer : critic.network.layers) {
     std::fill_n(&critic.raw.values()[layer.bias_offset()], layer.outputs, 0.F);
   }
   critic.normalise(200);
@@ -94,21 +94,21 @@ class ObjectiveGradient : public testing::Test {
     randomise(sde.parameters, random, 0.5);
     objective.simulate(0, 2, 3, random);
   }
-  double evaluate(const WeakObjective::Slopes& slopes = {}) {
-    Random same(4);
-    return 10 * objective.evaluate(critic, 2, 0, same, slopes);
+  double evaluate(const WeakObjective::Grads& grads = {}) {
+    base::Random same(4);
+    return 10 * objective.evaluate(critic, 2, 0, same, grads);
   }
 
-  Random random{3};
+  base::Random random{3};
   TrainingPoints population =
       population_of(2, {0, 0.2, 0.35}, 3, [&](double) { return 0.3 * random.normal(); });
-  Sde sde{{.dimension = 2, .hidden = {5}}, 0.1};
+  sde::Sde sde{{.dimension = 2, .hidden = {5}}, 0.1};
   Critic critic = curved_critic(2, random);
   WeakObjective objective{sde, population};
 };
 
 TEST_F(ObjectiveGradient, InTheCriticPassesThroughTheNormalisation) {
-  Floats gradient(critic.raw.values().size());
+  nn::Floats gradient(critic.raw.values().size());
   evaluate({.critic = gradient.data(), .factor = 10});
   critic.pull_back(gradient);
   ASSERT_GT(*std::ranges::max_element(gradient), 0.05);
@@ -120,27 +120,27 @@ TEST_F(ObjectiveGradient, InTheCriticPassesThroughTheNormalisation) {
 }
 
 TEST_F(ObjectiveGradient, InTheDriftAndSigmaHoldsThePathsConstant) {
-  Floats gradient(sde.parameters.values().size());
+  nn::Floats gradient(sde.parameters.values().size());
   evaluate({.sde = gradient.data(), .factor = 10});
   ASSERT_GT(std::abs(gradient[sde.log_sigma.offset]), 0.01);
   expect_gradient(sde.parameters, gradient, [&] { return evaluate(); });
 }
 
-double objective_of(const Sde& sde, const TrainingPoints& population, const Critic& critic,
-                    int from, int count, int samples, Random& random) {
+double objective_of(const sde::Sde& sde, const TrainingPoints& population, const Critic& critic,
+                    int from, int count, int samples, base::Random& random) {
   WeakObjective objective(sde, population);
   objective.simulate(from, 2, count, random);
   return objective.evaluate(critic, 2, samples, random, {});
 }
 
 TEST(WeakObjective, VanishesWithTheStepForTheTrueDrift) {
-  Random random(5);
+  base::Random random(5);
   const Critic critic = curved_critic(1, random);
   const TrainingPoints population =
       population_of(1, {0, 0.4, 1}, 1, [](double time) { return std::exp(-time); });
   for (const int from : {0, 1}) {  // the many-step form, then the one-step form
-    const auto at = [&](float slope, double step) {
-      return objective_of(linear_sde(1, slope, 0, 0, step), population, critic, from, 1, 0, random);
+    const auto at = [&](float grad, double step) {
+      return objective_of(linear_sde(1, grad, 0, 0, step), population, critic, from, 1, 0, random);
     };
     EXPECT_NEAR(at(-1, 0.02) / at(-1, 0.01), 2, 0.15);
     EXPECT_NEAR(at(-1, 0.01) / at(-1, 0.005), 2, 0.15);
@@ -149,7 +149,7 @@ TEST(WeakObjective, VanishesWithTheStepForTheTrueDrift) {
 }
 
 TEST(WeakObjective, VanishesWithTheRootOfTheSampleSizeForTheTrueLaw) {
-  Random random(6);
+  base::Random random(6);
   Critic critic = curved_critic(1, random);
   critic.centre[0] = 0.5;
   // dX = -X dt + 0.5 dW, from zero.
@@ -157,7 +157,7 @@ TEST(WeakObjective, VanishesWithTheRootOfTheSampleSizeForTheTrueLaw) {
     return std::sqrt((1 - std::exp(-2 * time)) / 8) * random.normal();
   });
   const auto root_mean_square = [&](double sigma, int count, int trials) {
-    const Sde sde = linear_sde(1, -1, 0, sigma, 0.02);
+    const sde::Sde sde = linear_sde(1, -1, 0, sigma, 0.02);
     double squares = 0;
     for (int trial = 0; trial < trials; ++trial) {
       squares += std::pow(objective_of(sde, population, critic, 0, count, 1, random), 2);
@@ -169,14 +169,14 @@ TEST(WeakObjective, VanishesWithTheRootOfTheSampleSizeForTheTrueLaw) {
 }
 
 TEST(WeakObjective, RandomStepsStandForTheWholeSum) {
-  Random random(7);
+  base::Random random(7);
   const Critic critic = curved_critic(1, random);
   const TrainingPoints population = population_of(1, {0, 0.25, 1}, 1, [](double) { return 1; });
-  const Sde sde = linear_sde(1, -3, 0, 0, 0.2);
+  const sde::Sde sde = linear_sde(1, -3, 0, 0, 0.2);
   const double whole = objective_of(sde, population, critic, 0, 1, 0, random);
   EXPECT_NEAR(objective_of(sde, population, critic, 0, 1000, 2, random), whole,
               0.005 * std::abs(whole));
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -5,7 +5,7 @@
 #include "driftline/driftline.hpp"
 #include "systems/dynamics.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 // From the bobs' velocities, and not from the Hamiltonian that the field comes from.
@@ -85,4 +85,4 @@ TEST(Simulate, NamesWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::simulation

@@ -8,7 +8,7 @@
 #include "expect_error.hpp"
 #include "scoring/snapshot_scores.hpp"
 
-namespace driftline {
+namespace driftline::simulation {
 namespace {
 
 double mean(const std::vector<double>& values) {
@@ -20,7 +20,7 @@ TEST(PopulationSystems, LinearHasTheMomentsOfItsScheme) {
   const double left = std::pow(0.96, 20);
   EXPECT_NEAR(mean(table.columns[1].cells), 3 * (1 - left), 0.03);
   EXPECT_NEAR(mean(table.columns[2].cells), 12 * (1 - std::pow(0.99, 20)), 0.04);
-  EXPECT_NEAR(spread({1, table.columns[1].cells}),
+  EXPECT_NEAR(transport::spread({1, table.columns[1].cells}),
               std::sqrt(left * left + 0.01 * (1 - left * left) / (1 - 0.96 * 0.96)), 0.02);
 }
 
@@ -63,18 +63,18 @@ TEST(PopulationSystems, RefuseWhatTheyCannotDo) {
 }
 
 TEST(SnapshotScores, AreTheDistancesOfAWorkedCase) {
-  const Sample observed{2, {0, 0, 2, 0}};
-  const Sample forecast{2, {-3, 3, 5, 3}};
-  const SnapshotScore score = score_snapshot(1, forecast, observed, {2, {1, 0}});
+  const transport::Sample observed{2, {0, 0, 2, 0}};
+  const transport::Sample forecast{2, {-3, 3, 5, 3}};
+  const SnapshotScore score = scoring::score_snapshot(1, forecast, observed, {2, {1, 0}});
   EXPECT_NEAR(score.w1, std::sqrt(18), 1e-12);
   EXPECT_EQ(score.w1_by_coordinate, std::vector<double>({3, 3}));
   EXPECT_EQ(score.unmoved, 1);
   EXPECT_EQ(score.spread, 4);
   EXPECT_EQ(score.floor, 2);
   EXPECT_TRUE(score.floor_from_halves);
-  const std::vector<Sample> perfect{{2, {0, 1, 2, 1}}, observed};
-  EXPECT_EQ(score_snapshot(1, forecast, observed, forecast, perfect).floor, 0.5);
+  const std::vector<transport::Sample> perfect{{2, {0, 1, 2, 1}}, observed};
+  EXPECT_EQ(scoring::score_snapshot(1, forecast, observed, forecast, perfect).floor, 0.5);
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::simulation

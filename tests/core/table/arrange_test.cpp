@@ -3,7 +3,7 @@
 
 #include "table/helpers.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 // Ten points at each of four times, with `label(row)` in a column of this name.
@@ -269,4 +269,4 @@ TEST(Schema, DamageIsRefused) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::table

@@ -4,7 +4,7 @@
 
 #include "table/helpers.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 TEST(Csv, EveryWayOfSavingGivesTheCleanRows) {
@@ -174,4 +174,4 @@ TEST(Csv, WhatIsWrittenIsReadBack) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::table

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "driftline/error.hpp"
-#include "table/dataset.hpp"
+#include "table/dataset/dataset.hpp"
 
-namespace driftline {
+namespace driftline::table {
 
 using testing::AllOf;
 using testing::Contains;
@@ -61,4 +61,4 @@ std::string cells(const Cells&... values) {
 // Repeatable noise between 0 and 1.
 inline double noise(int i) { return std::fmod(std::abs(std::sin(i + 1.0)) * 43758.5453, 1.0); }
 
-}  // namespace driftline
+}  // namespace driftline::table

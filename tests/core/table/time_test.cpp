@@ -1,6 +1,6 @@
 #include "table/helpers.hpp"
 
-namespace driftline {
+namespace driftline::table {
 namespace {
 
 constexpr double k_day = 86400;
@@ -227,4 +227,4 @@ TEST(Times, ALeadOfMonthsFollowsTheCalendar) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::table

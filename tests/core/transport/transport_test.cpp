@@ -6,15 +6,15 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "net/random.hpp"
+#include "base/random.hpp"
 #include "transport/assignment.hpp"
 #include "transport/distances.hpp"
 #include "transport/simplex.hpp"
 
-namespace driftline {
+namespace driftline::transport {
 namespace {
 
-Sample gaussian(std::size_t count, std::size_t dimension, Random& random, double mean = 0) {
+Sample gaussian(std::size_t count, std::size_t dimension, base::Random& random, double mean = 0) {
   Sample sample{dimension, std::vector<double>(count * dimension)};
   for (double& value : sample.values) value = mean + random.normal();
   return sample;
@@ -34,7 +34,7 @@ TEST(Distances, AgreeWithPot) {
 }
 
 TEST(Distances, OnASlantedLineEqualTheSortedAnswer) {
-  Random random(1);
+  base::Random random(1);
   for (int trial = 0; trial < 30; ++trial) {
     const std::size_t fewest = trial < 28 ? 1 : 600;  // enough to start from a smaller problem
     Sample lines[2] = {gaussian(fewest + random.below(90), 1, random),
@@ -52,7 +52,7 @@ TEST(Distances, OnASlantedLineEqualTheSortedAnswer) {
 }
 
 TEST(Distances, OfAShiftAreItsLengthInAnyUnit) {
-  Random random(2);
+  base::Random random(2);
   for (const double unit : {1e-60, 1.0, 1e60}) {
     Sample a = gaussian(unit == 1 ? 600 : 60, 2, random);
     for (double& value : a.values) value *= unit;
@@ -65,7 +65,7 @@ TEST(Distances, OfAShiftAreItsLengthInAnyUnit) {
 }
 
 TEST(Distances, PastTheLimitAreLabelledEstimates) {
-  Random random(3);
+  base::Random random(3);
   const Sample a = gaussian(400, 2, random);
   const Sample b = gaussian(300, 2, random, 2);
   const Distance estimate = wasserstein(a, b, 200 * 200);
@@ -74,7 +74,7 @@ TEST(Distances, PastTheLimitAreLabelledEstimates) {
 }
 
 TEST(Assignment, CostsWhatTheSimplexFinds) {
-  Random random(4);
+  base::Random random(4);
   Assignment assignment;
   for (int trial = 0; trial < 30; ++trial) {
     const int count = 1 + static_cast<int>(random.below(70));
@@ -105,4 +105,4 @@ TEST(Assignment, CostsWhatTheSimplexFinds) {
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::transport

@@ -1,6 +1,6 @@
 // What the three views of simulated systems share.
 import type { Playhead } from "../ui/playhead";
-import { Transport, type Course } from "../ui/transport";
+import { TrainingControls, type TrainingTask } from "../ui/training-controls";
 import type { View } from "../ui/view";
 
 export interface Picture {
@@ -10,12 +10,12 @@ export interface Picture {
   redraw(): void;
 }
 
-export function runDemo(view: View, course: Course, picture: Picture): void {
-  const transport = new Transport(view, course);
-  view.onLeave = () => void transport.pause();
+export function runDemo(view: View, task: TrainingTask, picture: Picture): void {
+  const controls = new TrainingControls(view, task);
+  view.onLeave = () => void controls.pause();
   view.onSettings = (changed) => {
     if (changed.every((name) => name === "at" || picture.settings.includes(name))) picture.redraw();
-    else transport.reset();
+    else controls.reset();
     if (changed.includes("at")) picture.playhead.restore();
   };
 }

@@ -5,7 +5,7 @@ import { coalesced } from "../basics/pacing";
 import type { Key } from "../charts/legend";
 import type { ScoreCard } from "../charts/scores";
 import { openLab } from "../lab";
-import type { Course } from "../ui/transport";
+import type { TrainingTask } from "../ui/training-controls";
 import type { View } from "../ui/view";
 import { runDemo, type Picture } from "./demo";
 import { FORECAST } from "./forecast-traces";
@@ -79,7 +79,7 @@ export function runPathDemo(view: View, demo: PathDemo): () => void {
     const history = until > 0 ? `From what is seen by ${until}` : "From the start alone";
     demo.scores.describe(count > 1 ? `${history}, on ${whole(count)} new paths` : history);
   };
-  const course: Course = {
+  const task: TrainingTask = {
     async prepare() {
       const { system, observe } = demo.problem();
       const simulation = { count: TRAINING_PATHS, observe, seed: seeds(view).training };
@@ -111,6 +111,6 @@ export function runPathDemo(view: View, demo: PathDemo): () => void {
       redraw();
     },
   };
-  runDemo(view, course, { ...demo, redraw });
+  runDemo(view, task, { ...demo, redraw });
   return redraw;
 }

@@ -1,7 +1,7 @@
 import { load, type Evaluation, type Options, type Reading } from "driftline";
 import { coalesced } from "../../basics/pacing";
 import { openLab } from "../../lab";
-import { Transport } from "../../ui/transport";
+import { TrainingControls } from "../../ui/training-controls";
 import { View } from "../../ui/view";
 import { commonOptions } from "../settings";
 import { ColumnsCard } from "./columns-card";
@@ -56,7 +56,7 @@ export function dataView(): View {
   /** Shows whatever depends on the model. A running training has only its chart. */
   const showModel = coalesced(async () => {
     const model = shownModel();
-    const settled = transport.running ? undefined : model;
+    const settled = controls.running ? undefined : model;
     const training = trainingOptions();
     const caveat = settled && work.caveat(settled, training);
     view.part("forget").hidden = !asked && !work.model;
@@ -95,7 +95,7 @@ export function dataView(): View {
     showTable();
     showModel().catch(view.report);
     // The training waits, with its model kept, until the new table has proved readable.
-    await transport.pause();
+    await controls.pause();
     const found =
       source && (await lab.open(source.table.contents, source.options, work.model?.bytes));
     if (source !== asked) return;
@@ -104,7 +104,7 @@ export function dataView(): View {
       return open(work.source);
     }
     if (source && found?.reading && source !== work.source) {
-      transport.reset();
+      controls.reset();
       if (isNewTable) exports.clearTimes();
       work.keepSource(source).catch(view.report);
     }
@@ -125,7 +125,7 @@ export function dataView(): View {
     readAsked().catch(view.report);
   }
 
-  const transport: Transport = new Transport(view, {
+  const controls: TrainingControls = new TrainingControls(view, {
     prepare() {
       const { contents, ...table } = work.source!.table;
       origin = { table, options: trainingOptions() };
@@ -154,7 +154,7 @@ export function dataView(): View {
     async model(file) {
       const bytes = await (await load(file)).save();
       if (!mayDropDraft()) return;
-      transport.reset();
+      controls.reset();
       const kept = work.keepModel({ bytes });
       open(asked);
       await kept;
@@ -167,12 +167,12 @@ export function dataView(): View {
     await showModel();
   });
   view.onClick("forget", async () => {
-    transport.reset();
+    controls.reset();
     const forgotten = work.forget();
     open();
     await forgotten;
   });
-  view.onSettings = () => transport.reset();
+  view.onSettings = () => controls.reset();
   addEventListener("beforeunload", (event) => work.draft && event.preventDefault());
   void work.recall().then(() => open(asked ?? work.source));
   return view;

@@ -8,7 +8,7 @@ import { ScoreCard } from "../../charts/scores";
 import { openLab } from "../../lab";
 import { fillTable, make } from "../../ui/dom";
 import { Playhead } from "../../ui/playhead";
-import type { Course } from "../../ui/transport";
+import type { TrainingTask } from "../../ui/training-controls";
 import { View } from "../../ui/view";
 import { runDemo } from "../demo";
 import { FORECAST, FORECAST_POINTS, OBSERVED_POINTS } from "../forecast-traces";
@@ -83,7 +83,7 @@ export function populationsView(): View {
       ]),
     );
 
-  const course: Course = {
+  const task: TrainingTask = {
     async prepare() {
       const system = view.text("system");
       const { sigma } = (await systems()).find(({ name }) => name === system)!;
@@ -135,7 +135,7 @@ export function populationsView(): View {
 
   fillLegend(view.part("legend"), [{ ...OBSERVED_POINTS, label: "True" }, FORECAST_POINTS, DRIFT]);
   scores.describe(`Mean W1 at the unseen times, on ${TEST_POINTS} points`);
-  runDemo(view, course, { playhead, settings: [], redraw });
+  runDemo(view, task, { playhead, settings: [], redraw });
   return view;
 }
 

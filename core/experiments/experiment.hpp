@@ -1,0 +1,62 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "driftline/driftline.hpp"
+
+namespace driftline::experiments {
+
+inline constexpr double k_no_figure = std::numeric_limits<double>::quiet_NaN();
+
+struct ResultRow {
+  std::string label;
+  std::vector<double> figures;  // one for each column, or `k_no_figure`
+};
+
+struct ResultTable {
+  std::string title;
+  std::vector<std::string> columns;
+  std::vector<ResultRow> rows;
+  std::vector<std::string> notes;  // among them, why a figure cannot be compared with the paper's
+};
+
+// What an experiment needs from the program that runs it.
+class Run {
+ public:
+  virtual ~Run() = default;
+
+  // Whether to use the paper's own size, not the reduced one.
+  [[nodiscard]] virtual bool full() const = 0;
+
+  // The seed, threads and steps that were asked for. Each fit's options start from these.
+  [[nodiscard]] virtual Options options() const = 0;
+
+  // Reads the experiment's file of real data.
+  [[nodiscard]] virtual Table data(const TableOptions& options) const = 0;
+
+  // Fits must come in the same order in every run. The label is for the progress messages.
+  [[nodiscard]] virtual Model fit(const std::string& label, const Table& data,
+                                  const Options& options) = 0;
+
+  // Shows lines of progress to the user.
+  virtual void tell(const std::string& lines) const = 0;
+};
+
+struct Experiment {
+  std::string name;
+  std::string summary;
+  std::vector<ResultTable> (*run)(Run&);
+  std::string file;    // of real data, in the folder that --data names; empty if none is needed
+  std::string layout;  // of that file
+};
+
+// Each has a file of its own, and a place in the list in cli/reproduce.cpp.
+[[nodiscard]] Experiment table1_experiment();
+[[nodiscard]] Experiment table2_experiment();
+[[nodiscard]] Experiment synthetic_experiment();
+[[nodiscard]] Experiment genes_experiment();
+[[nodiscard]] Experiment volume_experiment();
+
+}  // namespace driftline::experiments

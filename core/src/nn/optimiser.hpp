@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/executor.hpp"
+#include "nn/eigenbases.hpp"
+#include "nn/network.hpp"
+
+namespace driftline::nn {
+
+struct OptimiserSettings {
+  bool soap = true;  // Adam in each layer's eigenbases, or else plain Adam
+  float beta1 = 0.95F;
+  float beta2 = 0.99F;
+  float weight_decay = 0;  // this times the weights is added to the gradient
+  float clip = 0;          // caps the gradient's norm at this times its usual one; 0 for no cap
+};
+
+class Optimiser {
+ public:
+  // The parameters must have all their layers by now, and outlive this.
+  Optimiser(Parameters& parameters, const OptimiserSettings& settings);
+
+  // Descends along the sum of the shards' gradients, added in order, and zeroes them for the next
+  // step. Returns false, with nothing else changed, if the sum is not finite.
+  bool step(std::span<Floats> gradients, double rate, base::Executor& threads);
+
+  // Lists all that the optimiser remembers, to be saved and restored.
+  void expose(std::vector<std::span<float>>& state);
+
+ private:
+  [[nodiscard]] double gather(std::span<Floats> gradients, const Layer& layer);
+  void update(std::size_t index, float scale, double rate);
+
+  Parameters& parameters_;
+  OptimiserSettings settings_;
+  Floats gradient_;
+  Floats mean_;
+  Floats square_;
+  std::vector<std::optional<Eigenbases>> bases_;
+  std::vector<double> squared_norms_;
+  float steps_ = 0;
+  float usual_norm_ = 0;
+};
+
+}  // namespace driftline::nn

@@ -1,0 +1,205 @@
+#include "options/options.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+
+#include "base/messages.hpp"
+#include "options/fields.hpp"
+#include "table/dataset/dataset.hpp"
+
+namespace driftline::options {
+namespace {
+
+using nlohmann::json;
+
+template <class T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+// Thrown with what a value must be, where the field's name is not at hand.
+struct Broken {
+  std::string rule;
+};
+
+std::string show(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+// So that learning_rate, learning-rate and learningRate are one name.
+std::string folded(std::string_view name) {
+  std::string letters;
+  for (const unsigned char c : name) {
+    if (c != '_' && c != '-') letters += static_cast<char>(std::tolower(c));
+  }
+  return letters;
+}
+
+std::string number_rule(const Rule& rule, bool whole) {
+  if (rule.least == -rule.most) return "a number";
+  const auto brief = [](double x) { return x == static_cast<int>(x) ? show(int(x)) : show(x); };
+  std::string text = whole ? "a whole number" : "a number";
+  text += (rule.above_least ? " above " : " from ") + brief(rule.least);
+  return text + (rule.most < Rule{}.most ? " up to " + brief(rule.most) : "");
+}
+
+std::string names_rule(const Rule& rule) {
+  std::string text;
+  for (const std::string_view name : rule.names) (text += text.empty() ? "one of " : ", ") += name;
+  return text;
+}
+
+json split_at_commas(const std::string& text) {
+  json items = json::array();
+  for (std::size_t from = 0; from < text.size();) {
+    const std::size_t comma = std::min(text.find(',', from), text.size());
+    items.push_back(text.substr(from, comma - from));
+    from = comma + 1;
+  }
+  return items;
+}
+
+// Text and JSON's own types are both accepted, so the command line and JavaScript share this.
+template <class T>
+T parse(const json& value, const Rule& rule) {
+  if constexpr (Optional<T>) {
+    return parse<typename T::value_type>(value, rule);
+  } else if constexpr (List<T>) {
+    T items;
+    for (const json& item : value.is_string() ? split_at_commas(value) : value) {
+      items.push_back(parse<typename T::value_type>(item, rule));
+    }
+    return items;
+  } else {
+    if (value.is_structured()) throw Broken{"a single value"};
+    std::string text = value.is_string() ? value.get<std::string>() : show(value);
+    if constexpr (std::is_same_v<T, std::string>) {
+      return text;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      if (text != "true" && text != "false") throw Broken{"true or false"};
+      return text == "true";
+    } else if constexpr (std::is_enum_v<T>) {
+      for (std::size_t i = 0; i < rule.names.size(); ++i) {
+        if (folded(rule.names[i]) == folded(text)) return static_cast<T>(i);
+      }
+      throw Broken{names_rule(rule)};
+    } else {
+      T number{};
+      const char* end = text.data() + text.size();
+      const auto [stop, failure] = fast_float::from_chars(text.data(), end, number);
+      const auto x = static_cast<double>(number);
+      const bool allowed = (rule.above_least ? x > rule.least : x >= rule.least) && x <= rule.most;
+      if (failure != std::errc{} || stop != end || !allowed) {
+        throw Broken{number_rule(rule, std::is_integral_v<T>)};
+      }
+      return number;
+    }
+  }
+}
+
+template <class T>
+json to_value(const T& field, const Rule& rule) {
+  if constexpr (Optional<T>) {
+    return field ? to_value(*field, rule) : json();
+  } else if constexpr (std::is_enum_v<T>) {
+    return rule.names.at(static_cast<std::size_t>(field));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return std::isfinite(field) ? json(field) : json(std::to_string(field));
+  } else {
+    return field;
+  }
+}
+
+template <class T>
+T parse_field(std::string_view name, const json& value, const Rule& rule) {
+  try {
+    return parse<T>(value, rule);
+  } catch (const Broken& broken) {
+    base::refuse_option("option " + std::string(name) + " is " + show(value) + ", but must be " +
+                        broken.rule);
+  }
+}
+
+void set_field(Options& options, std::string_view wanted, const json& value) {
+  bool found = false;
+  std::string known;
+  each_field(options, [&]<class T>(std::string_view name, T& field, const Rule& rule) {
+    (known += known.empty() ? "" : ", ") += name;
+    if (folded(name) != folded(wanted)) return;
+    found = true;
+    const auto seconds = rule.is_duration && value.is_string()
+                             ? table::parse_duration(value.get<std::string>())
+                             : std::nullopt;
+    options.durations_have_units |= seconds.has_value();
+    if (!value.is_null()) field = parse_field<T>(name, seconds ? json(*seconds) : value, rule);
+  });
+  if (!found) {
+    base::refuse_option("there is no option " + show(wanted) + "; the options are " + known);
+  }
+}
+
+json model_fields(const Options& options) {
+  json object = json::object();
+  each_model_field(options, [&](const char* name, const auto& field, const Rule& rule) {
+    if (json value = to_value(field, rule); !value.is_null()) object[name] = std::move(value);
+  });
+  return object;
+}
+
+}  // namespace
+
+void validate(const Options& options) {
+  each_field(options, []<class T>(const char* name, const T& field, const Rule& rule) {
+    if (const json value = to_value(field, rule); !value.is_null()) {
+      parse_field<T>(name, value, rule);
+    }
+  });
+}
+
+void refuse_foreign_options(const Options& options, Kind kind) {
+  const json defaults = model_fields({});
+  const auto refuse = [&](const char* name, const auto& field, const Rule& rule) {
+    if (to_value(field, rule) == defaults.value(name, json())) return;
+    base::refuse_option(std::string("option ") + name +
+                        (kind == Kind::paths
+                             ? " is for snapshots, but the table was read as paths"
+                             : " is for paths, but the table was read as snapshots"));
+  };
+  if (kind == Kind::paths) {
+    each_snapshot_field(options, refuse);
+  } else {
+    each_path_field(options, refuse);
+  }
+}
+
+std::string options_to_json(const Options& options) { return model_fields(options).dump(); }
+
+}  // namespace driftline::options
+
+namespace driftline {
+
+void Options::set(std::string_view name, std::string_view value) {
+  options::set_field(*this, name, value);
+}
+
+void Options::set_json(std::string_view object) {
+  using nlohmann::json;
+  // Options nest no deeper than a list, and copying deep JSON would overflow the stack.
+  const auto shallow = [](int depth, json::parse_event_t, json&) {
+    if (depth > 3) base::refuse_option("the options are nested too deeply");
+    return true;
+  };
+  json fields;
+  try {
+    fields = json::parse(object, shallow);
+  } catch (const json::exception& failure) {
+    base::refuse_option(std::string("the options are not JSON: ") + failure.what());
+  }
+  if (!fields.is_object()) base::refuse_option("the options must be a JSON object");
+  for (const auto& [name, value] : fields.items()) options::set_field(*this, name, value);
+}
+
+}  // namespace driftline

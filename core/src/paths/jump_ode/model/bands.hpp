@@ -1,0 +1,41 @@
+#pragma once
+
+#include "nn/tape.hpp"
+#include "paths/jump_ode/model/path_state.hpp"
+
+namespace driftline::paths {
+
+// The 5% and 95% quantiles of a future measurement, as distances below and above the forecast. A
+// network gives their logarithms from the forecast, the memory, the lead time and the covariates.
+class Bands {
+ public:
+  explicit Bands(const JumpOde& model);
+
+  [[nodiscard]] static std::vector<int> sizes(const Shape& shape);
+
+  // With a gradient, every band whose time point has values also adds its quantile loss's gradient
+  // to it.
+  void reset(float* gradient);
+
+  // Asks for one more band. They are computed many at a time, the last of them by `finish`.
+  void add(const PathState& path, const TimePoint& point, const float* state,
+           const float* forecast);
+  void finish();
+
+  // Lower then upper, for each coordinate, before calibration. Not kept when training.
+  [[nodiscard]] const float* distances(int band) const { return distances_[band]; }
+
+ private:
+  void learn(nn::Rows outputs);
+
+  const JumpOde& model_;
+  nn::Tape tape_;
+  bool training_ = false;
+  nn::Matrix inputs_;
+  std::vector<const TimePoint*> waiting_;
+  std::vector<float> widenings_;
+  nn::Matrix distances_;
+  int done_ = 0;
+};
+
+}  // namespace driftline::paths

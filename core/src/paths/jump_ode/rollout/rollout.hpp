@@ -1,0 +1,98 @@
+#pragma once
+
+#include "paths/jump_ode/model/bands.hpp"
+#include "paths/jump_ode/model/flow.hpp"
+#include "paths/jump_ode/model/impulse.hpp"
+
+namespace driftline::paths {
+
+// A forecast at a reported time point or an input, made before the input.
+struct Visit {
+  int path;
+  const TimePoint* point;
+  float lead;
+  int inputs;      // measured ones, so far
+  int band;        // -1 if it is not reported
+  int field_row;   // in its tick
+  float fraction;  // of a step, from the path's state
+  int state_row;   // in its tick; -1 if the field's feedback is this very forecast
+};
+
+// One thread's workspace for taking paths through their time points, and for differentiating that.
+//
+// Paths do not share a grid. In each tick every path takes one Euler step from its own time, cut
+// short by the first time point that interrupts. So no other path and no reported time point
+// affects a path.
+class Rollout {
+ public:
+  struct Learning {
+    float* gradient = nullptr;
+    float* band_gradient = nullptr;
+    float dropout = 0;
+    // Going back, gradients lose this share each step. Through chaos they would grow into noise,
+    // and the true conditional mean is still where the faded gradient vanishes.
+    float adjoint_decay = 0;
+    std::uint64_t seed = 0;
+    bool read_after = false;  // also keep the forecasts just after each input
+  };
+
+  explicit Rollout(const JumpOde& model);
+  Rollout(const Rollout&) = delete;
+  Rollout& operator=(const Rollout&) = delete;
+
+  void forward(std::span<PathState> paths) { forward(paths, Learning()); }
+  void forward(std::span<PathState> paths, const Learning& learning);
+
+  // Once the loss has filled the gradients of `before` and `after`.
+  void backward(std::span<PathState> paths);
+
+  // Each path's in the order of its time points. Every matrix below has a row for each.
+  [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+  [[nodiscard]] const float* band(const Visit& visit) const { return bands_.distances(visit.band); }
+
+  nn::Matrix before;
+  nn::Matrix after;
+  nn::Matrix before_grads;
+  nn::Matrix after_grads;
+
+ private:
+  // Where each list stood when a tick began.
+  struct Tick {
+    int moves, visits, inputs, events;
+    bool flows = true;  // false if every path only takes its first input
+  };
+
+  [[nodiscard]] Tick mark() const;
+  [[nodiscard]] std::array<nn::Tape*, 4> tapes();
+  void tick(PathState* first_path);
+  void contain(const PathState& path, float* field) const;
+  void move(PathState& path, int index, int row, const float* field, bool fed_back);
+  void read_before(PathState* first_path, int first_visit);
+  void read_before_backward(const Tick& from, const Tick& to, PathList paths, nn::Rows field_grads);
+  void read_after(Arrivals arrivals);
+  void read_after_backward(Arrivals arrivals);
+  void tick_backward(const Tick& from, const Tick& to);
+
+  const JumpOde& model_;
+  Readout readout_;
+  Flow flow_;
+  std::unique_ptr<Jump> jump_;
+  Impulse impulse_;
+  Bands bands_;
+  Learning learning_;
+  int reported_ = 0;
+
+  std::vector<PathState*> active_;
+  nn::Matrix states_;
+  int unread_ = 0;  // of those
+  nn::Matrix forecasts_;
+  nn::Matrix no_field_;
+  std::vector<Tick> ticks_;
+  std::vector<PathState*> moved_;
+  std::vector<float> moved_by_;
+  std::vector<Visit> visits_;
+  std::vector<Arrival> inputs_;
+  std::vector<Arrival> events_;
+};
+
+}  // namespace driftline::paths

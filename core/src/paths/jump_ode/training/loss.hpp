@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "paths/jump_ode/rollout/rollout.hpp"
+
+namespace driftline::paths {
+
+// Forecasts fall into classes by lead time and by how many inputs came before them.
+inline constexpr int k_lead_classes = 10;
+inline constexpr int k_history_classes = 5;
+inline constexpr int k_classes = k_lead_classes * k_history_classes;
+using PerClass = std::array<float, k_classes>;
+
+struct LossSums {
+  double loss = 0;
+  double count = 0;  // what to divide it by: values, or paths for the paper's loss
+  PerClass class_loss{};
+  PerClass class_count{};
+
+  void add(const LossSums& other);
+};
+
+// The loss of a rollout's reported visits. With `weights`, it also fills the rollout's gradients:
+// of the weighted sum for squared errors, and of the sum times the first weight for the paper's
+// loss.
+LossSums measure_loss(Loss loss, Rollout& rollout, int paths, int coordinates,
+                      const PerClass* weights = nullptr);
+
+// Errors differ by orders of magnitude between classes, and unweighted the hardest class's noise
+// would drown the rest. A class depends only on the past, so weighting by it biases no forecast.
+class ClassWeights {
+ public:
+  ClassWeights() { errors_.fill(1); }
+
+  void observe(const LossSums& sums);
+  [[nodiscard]] PerClass weights(float factor) const;
+  [[nodiscard]] std::span<float> state() { return errors_; }
+
+ private:
+  PerClass errors_{};
+};
+
+}  // namespace driftline::paths

@@ -1,0 +1,146 @@
+#include "snapshots/snapshot_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/messages.hpp"
+#include "snapshots/normalisation.hpp"
+#include "table/dataset/results.hpp"
+
+namespace driftline::snapshots {
+namespace {
+
+void check_size(double rows, const table::Schema& schema) {
+  table::check_result_size(rows * static_cast<double>(schema.coordinates.size() + 2));
+}
+
+// Gathers rows, and lays them out as `time,<coordinates...>`.
+class PointTable {
+ public:
+  explicit PointTable(const table::Schema& schema) : schema_(schema) {
+    for (const std::string& name : schema.coordinates) coordinates_.push_back({name});
+  }
+
+  void add(double time, std::span<const double> point) {
+    times_.push_back(time);
+    for (std::size_t c = 0; c < point.size(); ++c) coordinates_[c].cells.push_back(point[c]);
+  }
+
+  Table finish() {
+    Table table{table::time_columns(std::move(times_), schema_)};
+    std::ranges::move(coordinates_, std::back_inserter(table.columns));
+    return table;
+  }
+
+ private:
+  const table::Schema& schema_;
+  std::vector<double> times_;
+  std::vector<Column> coordinates_;
+};
+
+const Column& find_column(const Table& table, const std::string& name, const char* role) {
+  const auto column = std::ranges::find(table.columns, name, &Column::name);
+  if (column == table.columns.end()) {
+    base::refuse_table("the points have no column \"" + name + "\", which is " + role);
+  }
+  if (column->cells.size() != table.columns.front().cells.size() ||
+      !std::ranges::all_of(column->cells, [](double cell) { return std::isfinite(cell); })) {
+    base::refuse_table("column \"" + name + "\" lacks a finite value in some row");
+  }
+  return *column;
+}
+
+}  // namespace
+
+std::size_t latest_snapshot(const table::Dataset& data, double time, std::optional<double> until) {
+  const auto later = std::ranges::upper_bound(data.times, std::min(time, until.value_or(time)));
+  const auto row = static_cast<std::size_t>(later - data.times.begin());
+  if (row == 0) {
+    base::refuse_option(
+        "a time, or `until`, comes before the first snapshot; a population can only be moved "
+        "forward");
+  }
+  return std::ranges::lower_bound(data.starts, row) - data.starts.begin() - 1;
+}
+
+Table moved_snapshots(const table::Dataset& data, const std::vector<double>& times,
+                      std::optional<double> until, const Mover& mover) {
+  const auto source = [&](double time) { return latest_snapshot(data, time, until); };
+  double rows = 0;
+  for (const double time : times) {
+    rows += static_cast<double>(data.starts[source(time) + 1] - data.starts[source(time)]);
+  }
+  check_size(rows, data.schema);
+
+  const std::vector<double> sorted = table::increasing(times);
+  std::vector<transport::Sample> moved;
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    const std::size_t group = source(*first);
+    const auto end =
+        std::find_if(first, sorted.end(), [&](double time) { return source(time) != group; });
+    std::ranges::move(mover(snapshot(data, group), data.times[data.starts[group]], {first, end}),
+                      std::back_inserter(moved));
+    first = end;
+  }
+  PointTable table(data.schema);
+  for (const double time : times) {
+    const transport::Sample& points =
+        moved[std::ranges::lower_bound(sorted, time) - sorted.begin()];
+    for (std::size_t i = 0; i < points.size(); ++i) table.add(time, points.point(i));
+  }
+  return table.finish();
+}
+
+Table moved_points(const table::Dataset& data, const std::vector<double>& times,
+                   std::optional<double> until, const Mover& mover) {
+  const std::vector<double> sorted = table::increasing(times);
+  if (sorted.empty()) base::refuse_option("sample paths need at least one time");
+  const std::size_t group = latest_snapshot(data, sorted.front(), until);
+  const transport::Sample start = snapshot(data, group);
+  check_size(static_cast<double>(start.size()) * static_cast<double>(sorted.size()), data.schema);
+  const std::vector<transport::Sample> moved = mover(start, data.times[data.starts[group]], sorted);
+  Column ids{"id"};
+  PointTable rows(data.schema);
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    ids.cells.insert(ids.cells.end(), sorted.size(), static_cast<double>(i));
+    for (std::size_t t = 0; t < sorted.size(); ++t) rows.add(sorted[t], moved[t].point(i));
+  }
+  Table table = rows.finish();
+  table.columns.insert(table.columns.begin(), std::move(ids));
+  return table;
+}
+
+transport::Sample read_points(const Table& points, const table::Schema& schema) {
+  transport::Sample sample{schema.coordinates.size(), {}};
+  for (std::size_t c = 0; c < sample.dimension; ++c) {
+    const Column& column = find_column(points, schema.coordinates[c], "a coordinate of the model");
+    if (!column.labels.empty()) {
+      base::refuse_table("column \"" + column.name + "\" is text, not numbers");
+    }
+    sample.values.resize(column.cells.size() * sample.dimension);
+    for (std::size_t i = 0; i < column.cells.size(); ++i) {
+      sample.values[i * sample.dimension + c] = column.cells[i];
+    }
+  }
+  return sample;
+}
+
+std::vector<double> read_point_times(const Table& points, const table::Schema& schema) {
+  const bool named = std::ranges::count(points.columns, schema.time, &Column::name) > 0;
+  const Column& column =
+      find_column(points, named ? schema.time : "time", "needed because the drift depends on time");
+  std::vector<double> times = column.cells;
+  for (double& time : times) {
+    if (column.labels.empty()) {
+      time = table::parse_time(time, schema);
+      continue;
+    }
+    if (time < 0 || time >= static_cast<double>(column.labels.size())) {
+      base::refuse_table("column \"" + column.name + "\" has a cell with no label");
+    }
+    time = table::parse_time(column.labels[static_cast<std::size_t>(time)], schema);
+  }
+  return times;
+}
+
+}  // namespace driftline::snapshots

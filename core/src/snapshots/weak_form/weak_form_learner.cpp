@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <limits>
+#include <numeric>
+#include <optional>
+
+#include "driftline/error.hpp"
+#include "snapshots/methods.hpp"
+#include "snapshots/weak_form/weak_form.hpp"
+#include "training/schedule.hpp"
+
+namespace driftline::snapshots {
+namespace {
+
+// Every step trains a critic for every snapshot.
+constexpr int k_most_snapshots = 100;
+constexpr int k_most_shards = 16;
+
+struct TrainedCritic {
+  TrainedCritic(int dimension, base::Random random, int shards, bool soap)
+      : critic(dimension, random),
+        optimiser(critic.raw, {.soap = soap, .beta1 = 0.5F, .beta2 = 0.9F}),
+        gradients(shards, nn::Floats(critic.raw.values().size())) {}
+
+  Critic critic;
+  nn::Optimiser optimiser;
+  std::vector<nn::Floats> gradients;
+};
+
+class WeakFormLearner final : public SdeLearner {
+ public:
+  WeakFormLearner(const table::Dataset& data, const Normalisation& normalisation,
+                  const Options& options)
+      : SdeLearner(data, normalisation, options),
+        batch_(options.batch.value_or(128)),
+        shards_(std::clamp(batch_ / (batch_ < 256 ? 64 : 32), 1, k_most_shards)),
+        objectives_(threads_.size() * sdes_.size()) {
+    set_steps(2000);
+    const bool soap = options.optimiser != OptimiserKind::adam;
+    add_optimisers({.soap = soap,
+                    .beta1 = 0.5F,
+                    .beta2 = 0.9F,
+                    .weight_decay = static_cast<float>(options.weight_decay.value_or(0))});
+    for (const sde::Sde& sde : sdes_) {
+      gradients_.emplace_back(shards_, nn::Floats(sde.parameters.values().size()));
+    }
+    const sde::MeanPath means = population_.mean_path();
+    for (int s = 1; s < population_.snapshots(); ++s) {
+      Critic& critic = critics_
+                           .emplace_back(population_.dimension(),
+                                         base::Random(options.seed, s, 0, 0, 0), shards_, soap)
+                           .critic;
+      for (int k = 0; k < population_.dimension(); ++k) {
+        critic.centre[k] = static_cast<float>(means.at(population_.time(s), k).position);
+        critic.gain[k] = static_cast<float>(1.5 / std::max(population_.deviation[k], 0.05));
+      }
+    }
+  }
+
+  double learn(int step, double lr_scale) override {
+    // Of two families, the simpler has the first quarter of the steps. The critics serve both.
+    const int handover = sdes_.size() > 1 ? steps_ / 4 : 0;
+    const std::size_t family = step < handover ? 0 : sdes_.size() - 1;
+    leader_ = static_cast<float>(family);
+    const double share =
+        lr_scale * (step < handover ? training::rate_share(step, handover)
+                                    : training::rate_share(step - handover, steps_ - handover));
+    const double rate =
+        share * options_.learning_rate.value_or(sdes_[family].network.empty() ? 0.1 : 0.002);
+    const double critic_rate = share * options_.learning_rate.value_or(0.006);
+    const int ascents = options_.critic_steps.value_or(5);
+    for (int ascent = 1; ascent <= ascents; ++ascent) {
+      pass(step, ascent);
+      threads_.run(static_cast<int>(critics_.size()), [&](int i, int) {
+        auto& [critic, optimiser, gradients] = critics_[i];
+        base::Executor alone(1);
+        for (nn::Floats& gradient : gradients) critic.pull_back(gradient);
+        optimiser.step(gradients, critic_rate, alone);
+        critic.normalise();
+      });
+    }
+    const double objective = pass(step, 0);
+    if (!descend(family, gradients_[family], rate, threads_)) {
+      return std::numeric_limits<double>::quiet_NaN();
+    }
+    if (step + 1 == steps_ && handover > 0) choose();
+    return objective;
+  }
+
+  [[nodiscard]] training::StateViews state() override {
+    training::StateViews views = SdeLearner::state();
+    for (TrainedCritic& trained : critics_) {
+      trained.critic.expose(views);
+      trained.optimiser.expose(views);
+    }
+    return views;
+  }
+
+  void restored() override {
+    SdeLearner::restored();
+    for (TrainedCritic& trained : critics_) {
+      trained.critic.raw.refresh();
+      trained.critic.weights.refresh();
+    }
+  }
+
+ private:
+  // The mean objective of the critics on fresh paths. Ascent 0 is the drift's descent.
+  double pass(int step, int ascent) {
+    const auto last = static_cast<int>(critics_.size());
+    const auto family = static_cast<std::size_t>(leader_);
+    std::vector<double> sums(shards_);
+    threads_.run(shards_, [&](int shard, int worker) {
+      std::optional<WeakObjective>& objective = objectives_[worker * sdes_.size() + family];
+      if (!objective) objective.emplace(sdes_[family], population_);
+      base::Random random(options_.seed, step, ascent, shard);
+      const int count = (batch_ + shard) / shards_;
+      const float share = static_cast<float>(count) / static_cast<float>(batch_ * last);
+      const bool one_step = options_.form == WeakForm::one_step;
+      if (!one_step) objective->simulate(0, last, count, random);
+      for (int to = 1; to <= last; ++to) {
+        if (one_step) objective->simulate(to - 1, to, count, random);
+        TrainedCritic& trained = critics_[to - 1];
+        using Grads = WeakObjective::Grads;
+        const Grads grads = ascent > 0
+                                ? Grads{.critic = trained.gradients[shard].data(), .factor = -share}
+                                : Grads{.sde = gradients_[family][shard].data(), .factor = share};
+        sums[shard] += share * objective->evaluate(trained.critic, to,
+                                                   options_.quadrature.value_or(2), random, grads);
+      }
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+  }
+
+  int batch_;
+  int shards_;
+  std::vector<std::vector<nn::Floats>> gradients_;  // for each family and shard
+  std::deque<TrainedCritic> critics_;
+  std::vector<std::optional<WeakObjective>> objectives_;  // for each worker and family
+};
+
+}  // namespace
+
+std::unique_ptr<SdeLearner> weak_form_learner(const table::Dataset& data,
+                                              const Normalisation& normalisation,
+                                              const Options& options) {
+  if (data.groups() > k_most_snapshots) {
+    throw Error(ErrorCode::limit,
+                "method=weak-form trains a critic for each snapshot, and takes at most 100 of "
+                "them; the default method has no such limit");
+  }
+  return std::make_unique<WeakFormLearner>(data, normalisation, options);
+}
+
+}  // namespace driftline::snapshots

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driftline/table.hpp"
+
+namespace driftline::table {
+
+// How a file spells its table, as far as its first lines tell.
+struct Dialect {
+  char separator = ',';
+  std::optional<Decimal> decimal;
+  std::vector<std::string> names;  // empty where the header names no column
+  std::size_t body = 0;            // where the rows start
+  std::vector<std::string> notes;
+};
+
+[[nodiscard]] Dialect find_dialect(std::string_view text, const TableOptions& options);
+
+}  // namespace driftline::table

@@ -1,0 +1,122 @@
+// From a table to a dataset: the time, the layout, the subjects, each field's role, the values.
+
+#include <cmath>
+
+#include "base/messages.hpp"
+#include "base/text.hpp"
+#include "table/dataset/dataset.hpp"
+#include "table/dataset/values.hpp"
+#include "table/roles/codes.hpp"
+#include "table/roles/long_layout.hpp"
+#include "table/roles/roles.hpp"
+#include "table/roles/subjects.hpp"
+#include "table/time/time_axis.hpp"
+
+namespace driftline::table {
+namespace {
+
+// Averaging would mix what a column such as "sensor" or "eye" tells apart.
+void require_true_repeats(const FreeColumns& columns, const Placement& placement) {
+  const std::size_t repeats = placement.rows.size() - placement.group_of.size();
+  if (4 * repeats < placement.rows.size()) return;
+  std::vector<double> points(placement.point_of.size(), std::nan(""));
+  for (const Index row : placement.rows) points[row] = placement.point_of[row];
+  for (const Column* column : columns.all()) {
+    if (column->labels.empty() || 2 * column->labels.size() > placement.rows.size()) continue;
+    if (2 * crossed(levels_of(points), levels_of(column->cells)).size() >
+        2 * placement.group_of.size() + repeats) {
+      base::refuse_table(
+          "Rows that share a subject and a time differ in " + base::in_quotes(column->name) +
+          ". If it names what was measured, give it as --variable and the measurements as "
+          "--value. To average such rows, name the measurements with --columns.");
+    }
+  }
+}
+
+std::vector<Field> read_fields(const FreeColumns& columns, const std::optional<LongLayout>& layout,
+                               const Placement& placement, const Schema& schema) {
+  std::vector<Field> fields;
+  if (layout) {
+    Buckets rows = bucket(placement.rows, layout->variables.of_row, layout->names.size());
+    const FieldReader reader(*layout->values, schema.missing);
+    for (std::size_t v = 0; v < rows.size(); ++v) {
+      fields.push_back(reader.read(layout->names[v], rows[v], placement));
+    }
+  }
+  for (const Column* column : columns.all()) {
+    fields.push_back(
+        FieldReader(*column, schema.missing).read(column->name, placement.rows, placement));
+    fields.back().beside_long = layout.has_value();
+    if (layout && base::has(layout->names, column->name)) {
+      base::refuse_table(base::in_quotes(column->name) +
+                         " is both a column and a variable. Rename one of them.");
+    }
+  }
+  return fields;
+}
+
+template <class T>
+void add_new(std::vector<T>& list, const std::vector<T>& more) {
+  for (const T& item : more) {
+    if (!base::has(list, item)) list.push_back(item);
+  }
+}
+
+Dataset arrange_for(const Table& table, const Schema* trained, const TableOptions& options) {
+  const std::size_t rows = checked_rows(table);
+  if (rows == 0) base::refuse_table("The table has no rows of data.");
+  base::require_table_size(rows, table.columns.size());
+  for (const Column& column : table.columns) base::require_utf8(column.name);
+  for (const auto& code : options.missing) base::require_utf8(code);
+
+  Dataset data{.schema = trained != nullptr ? *trained : Schema{}, .notes = table.notes};
+  Schema& schema = data.schema;
+  add_new(schema.missing, options.missing);
+  add_new(schema.real, options.real);
+  schema.variable = schema.value = "";
+
+  FreeColumns columns(table);
+  const TimeAxis axis = take_time_axis(columns, options, trained, data.notes);
+  schema.time = axis.name;
+  schema.time_form = axis.form;
+  const auto layout = take_long_layout(columns, options, trained, schema);
+  const Subjects subjects = take_subjects(
+      columns, axis.times, layout ? &layout->variables : nullptr, options, trained, data.notes);
+  schema.kind = subjects.kind;
+  schema.id = subjects.id != nullptr ? subjects.id->name : "";
+
+  if (schema.kind == Kind::snapshots && layout && layout->names.size() > 1 &&
+      subjects.label == nullptr) {
+    base::refuse_table(
+        "In the long layout, snapshots need a column that says which rows are one point. Name it "
+        "with --id.");
+  }
+  const Placement placement =
+      schema.kind == Kind::paths
+          ? place_paths(axis.times, subjects.id, data)
+          : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
+  if (trained == nullptr && !layout && options.columns.empty()) {
+    require_true_repeats(columns, placement);
+  }
+
+  auto fields = read_fields(columns, layout, placement, schema);
+  fields = trained != nullptr ? match_roles(std::move(fields), data)
+                              : choose_roles(std::move(fields), placement, options, data);
+  refuse_missing_codes(fields, placement, data, trained != nullptr);
+  fill_values(std::move(fields), data);
+  if (trained == nullptr && schema.kind == Kind::snapshots) shuffle_snapshots(data);
+  return data;
+}
+
+}  // namespace
+
+Dataset arrange(const Table& table, const TableOptions& options) {
+  return arrange_for(table, nullptr, options);
+}
+
+Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options) {
+  require_same_roles(options, trained);
+  return arrange_for(table, &trained, options);
+}
+
+}  // namespace driftline::table

@@ -1,0 +1,71 @@
+#include <nlohmann/json.hpp>
+
+#include "base/messages.hpp"
+#include "driftline/error.hpp"
+#include "table/dataset/dataset.hpp"
+
+namespace driftline::table {
+namespace {
+
+// Calls `visit` with the name and the value of each field that a model file keeps as it is.
+template <class AnySchema, class Visit>
+void for_each_field(AnySchema& schema, Visit visit) {
+  visit("id", schema.id);
+  visit("time", schema.time);
+  visit("coordinates", schema.coordinates);
+  visit("covariates", schema.covariates);
+  visit("events", schema.events);
+  visit("missing", schema.missing);
+  visit("categories", schema.categories);
+  visit("variable", schema.variable);
+  visit("value", schema.value);
+  visit("real", schema.real);
+  visit("time_pattern", schema.time_form.pattern);
+  visit("time_offset", schema.time_form.offset);
+}
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw Error(ErrorCode::bad_model, "The model's description of its table is damaged: " + reason);
+}
+
+}  // namespace
+
+TableOptions table_options(const Schema& schema) {
+  return {.id = schema.id,
+          .time = schema.time,
+          .missing = schema.missing,
+          .variable = schema.variable,
+          .value = schema.value,
+          .real = schema.real};
+}
+
+std::string schema_to_json(const Schema& schema) {
+  nlohmann::json json = {{"kind", schema.kind == Kind::paths ? "paths" : "snapshots"}};
+  for_each_field(schema, [&](const char* name, const auto& value) { json[name] = value; });
+  return json.dump();
+}
+
+Schema schema_from_json(const std::string& json) {
+  Schema schema;
+  try {
+    const auto object = nlohmann::json::parse(json);
+    const auto kind = object.at("kind").get<std::string>();
+    if (kind != "paths" && kind != "snapshots")
+      refuse("the kind is " + base::in_quotes(kind) + ".");
+    schema.kind = kind == "paths" ? Kind::paths : Kind::snapshots;
+    const auto offset = object.at("time_offset").get<double>();
+    if (offset < -86400 || offset > 86400) refuse("the time zone is more than a day from UTC.");
+    for_each_field(schema, [&](const char* name, auto& value) { object.at(name).get_to(value); });
+  } catch (const nlohmann::json::exception& error) {
+    refuse(base::in_quotes(error.what()));
+  }
+  if (schema.coordinates.empty() || schema.width() > k_max_columns) {
+    refuse("it has no coordinates, or too many.");
+  }
+  if (schema.kind == Kind::snapshots && schema.width() != schema.coordinates.size()) {
+    refuse("snapshots have no covariates or events.");
+  }
+  return schema;
+}
+
+}  // namespace driftline::table

@@ -1,0 +1,213 @@
+// Which fields are coordinates, covariates and events, before any model has said.
+
+#include <cmath>
+#include <map>
+
+#include "base/messages.hpp"
+#include "base/text.hpp"
+#include "table/names.hpp"
+#include "table/numbers.hpp"
+#include "table/roles/categories.hpp"
+#include "table/roles/roles.hpp"
+
+namespace driftline::table {
+namespace {
+
+constexpr std::size_t k_most_levels = 32;    // of a text that becomes a covariate unasked
+constexpr std::size_t k_shortest_count = 8;  // fewer rows may rise one by one by chance
+
+enum class Role { open, coordinate, covariate, event, none };
+
+bool varies(const Field& field) {
+  return std::ranges::adjacent_find(field.values, std::not_equal_to{}) != field.values.end();
+}
+
+// Numbers the rows of the table, in whatever order they now are, or those of each path.
+bool is_counter(const Field& field, const Placement& placement) {
+  const auto& values = field.values;
+  const bool named = base::is_one_of(field.name, {"index", "idx", "obs", "no", "no.", "nr", "#"});
+  if (values.size() < placement.rows.size() || (values.size() < k_shortest_count && !named) ||
+      !all_whole(values)) {
+    return false;
+  }
+  const auto [low, high] = std::ranges::minmax(values);
+  const bool gapless = low >= 0 && high - low + 1 == static_cast<double>(values.size());
+  // R names a saved counter X, and it has gaps once rows are filtered out.
+  const bool saved = named || (field.name == "X" && high < 3 * static_cast<double>(values.size()));
+  if ((gapless || saved) && levels_of(values).size() == values.size()) return true;
+
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool first =
+        i == 0 || placement.group_of[field.points[i]] != placement.group_of[field.points[i - 1]];
+    if (first ? values[i] != 0 && values[i] != 1 : values[i] != values[i - 1] + 1) return false;
+    steps += first ? 0 : 1;
+  }
+  return steps >= k_shortest_count;
+}
+
+// Constant within each path. A value that comes once and late is an outcome, not a property.
+bool is_property(const Field& field, const Placement& placement, const Dataset& data) {
+  std::size_t paths = 0;
+  std::size_t late = 0;
+  for (std::size_t i = 0; i < field.values.size(); ++i) {
+    const Index group = placement.group_of[field.points[i]];
+    if (i > 0 && placement.group_of[field.points[i - 1]] == group) {
+      if (field.values[i] != field.values[i - 1]) return false;
+    } else {
+      ++paths;
+      late += field.points[i] != data.starts[group];
+    }
+  }
+  return varies(field) && (2 * late < paths || field.values.size() >= 2 * paths);
+}
+
+class RoleChooser {
+ public:
+  RoleChooser(std::vector<Field> fields, const Placement& placement, const TableOptions& options,
+              Dataset& data)
+      : fields_(std::move(fields)),
+        names_(names_of(fields_)),
+        roles_(fields_.size()),
+        placement_(placement),
+        options_(options),
+        data_(data) {}
+
+  std::vector<Field> choose() {
+    const std::vector<std::string> covariates =
+        options_.covariates.value_or(std::vector<std::string>{});
+    if (data_.schema.kind == Kind::snapshots && !(covariates.empty() && options_.events.empty())) {
+      base::refuse_table(
+          "Covariates and events need paths, but the table was read as snapshots. Give --id if a "
+          "column tracks subjects.");
+    }
+    assign(options_.columns, Role::coordinate, "--columns");
+    assign(covariates, Role::covariate, "--covariates");
+    assign(options_.events, Role::event, "--events");
+    for (Index f = 0; f < fields_.size(); ++f) {
+      if (roles_[f] != Role::open) continue;
+      roles_[f] = usual_role(fields_[f]);
+      order_.push_back(f);
+    }
+    for (const auto& [reason, names] : left_out_) {
+      data_.notes.push_back("Left out " + base::in_quotes(names) + ": " + reason + ".");
+    }
+
+    std::vector<Field> chosen;
+    Schema& schema = data_.schema;
+    collect(Role::coordinate, schema.coordinates, chosen);
+    collect(Role::covariate, schema.covariates, chosen);
+    collect(Role::event, schema.events, chosen);
+    if (schema.coordinates.empty()) {
+      std::string message = "No column is left to forecast.";
+      for (const auto& note : data_.notes) message += " " + note;
+      if (!schema.covariates.empty()) {
+        message += " These never change within a path: " + base::in_quotes(schema.covariates) + ".";
+      }
+      base::refuse_table(message + " Name the measurements with --columns.");
+    }
+    return chosen;
+  }
+
+ private:
+  void assign(const std::vector<std::string>& names, Role role, const std::string& option) {
+    for (const auto& name : names) {
+      const Index f = find_name(names_, name);
+      if (f == k_no_index) {
+        base::refuse_table(option + " names " + base::in_quotes(name) + ", but the choices are " +
+                           base::in_quotes(names_) + ".");
+      }
+      if (roles_[f] != Role::open) {
+        base::refuse_table(base::in_quotes(name) +
+                           " is named twice among --columns, --covariates and --events.");
+      }
+      if (fields_[f].values.empty()) {
+        base::refuse_table(option + " names " + base::in_quotes(name) +
+                           ", which is never observed.");
+      }
+      roles_[f] = role;
+      order_.push_back(f);
+    }
+  }
+
+  Role leave_out(const Field& field, const std::string& reason) {
+    left_out_[reason].push_back(field.name);
+    return Role::none;
+  }
+
+  Role usual_role(const Field& field) {
+    const Hint hint =
+        data_.schema.variable.empty() || field.beside_long ? hint_of(field.name) : Hint::none;
+    if (field.values.empty()) return leave_out(field, "never observed");
+    if (hint == Hint::row_name || (field.levels.empty() && is_counter(field, placement_))) {
+      return leave_out(field, "row names or a counter");
+    }
+    if (hint == Hint::id ||
+        (hint == Hint::label && field.levels.empty() && all_whole(field.values))) {
+      return leave_out(field, "an id");
+    }
+    const bool paths = data_.schema.kind == Kind::paths;
+    if (paths && !options_.covariates && field.levels.size() <= k_most_levels) {
+      refuse_look_alikes(field.levels);
+    }
+    if (paths && is_property(field, placement_, data_)) return role_of_property(field);
+    if (!options_.columns.empty()) return leave_out(field, "not among --columns");
+    if (field.beside_long) return leave_out(field, "not a variable of the long layout");
+    if (hint == Hint::time || hint == Hint::calendar) {
+      return leave_out(field, "another measure of time");
+    }
+    if (field.levels.empty() || field.some_numbers || field.quantities) return Role::coordinate;
+    return leave_out(field,
+                     paths && varies(field) ? "text that is not a property of each path" : "text");
+  }
+
+  Role role_of_property(const Field& field) {
+    if (options_.covariates) {
+      return leave_out(field, "constant within each path, and not among --covariates");
+    }
+    if (field.levels.empty()) return Role::covariate;
+    if (field.some_numbers) require_numbers(field);
+    const bool shared =
+        field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();
+    return shared ? Role::covariate : leave_out(field, "text with too many levels for a covariate");
+  }
+
+  void collect(Role role, std::vector<std::string>& names, std::vector<Field>& chosen) {
+    for (const Index f : order_) {
+      if (roles_[f] != role) continue;
+      std::vector<Field> parts;
+      if (role == Role::covariate && !fields_[f].levels.empty()) {
+        base::require_within(fields_[f].levels.size(), k_max_columns,
+                             "levels of " + base::in_quotes(names_[f]));
+        data_.schema.categories.push_back(names_[f]);
+        parts = indicators(fields_[f], fields_[f].levels);
+      } else {
+        require_numbers(fields_[f]);
+        parts.push_back(std::move(fields_[f]));
+      }
+      for (Field& part : parts) {
+        base::require_utf8(part.name);
+        names.push_back(part.name);
+        chosen.push_back(std::move(part));
+      }
+    }
+  }
+
+  std::vector<Field> fields_;
+  std::vector<std::string> names_;
+  std::vector<Role> roles_;
+  std::vector<Index> order_;  // as the options name them, then as the table has them
+  std::map<std::string, std::vector<std::string>> left_out_;
+  const Placement& placement_;
+  const TableOptions& options_;
+  Dataset& data_;
+};
+
+}  // namespace
+
+std::vector<Field> choose_roles(std::vector<Field> fields, const Placement& placement,
+                                const TableOptions& options, Dataset& data) {
+  return RoleChooser(std::move(fields), placement, options, data).choose();
+}
+
+}  // namespace driftline::table

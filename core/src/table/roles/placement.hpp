@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "table/columns.hpp"
+#include "table/dataset/dataset.hpp"
+
+namespace driftline::table {
+
+// Where the rows of a table go in a dataset. A point is a row of the dataset: a subject at a time.
+struct Placement {
+  std::vector<Index> rows;      // of the table, in the order of their points
+  std::vector<Index> point_of;  // for each row of the table
+  std::vector<Index> group_of;  // for each point
+};
+
+// Both place the rows that have a time, and fill in the dataset's ids, starts and times.
+
+// `id` is null for one path.
+[[nodiscard]] Placement place_paths(const std::vector<double>& times, const Column* id,
+                                    Dataset& data);
+
+// Rows that share a time and a `label` are one point. If it is null, each row is a point.
+[[nodiscard]] Placement place_snapshots(const std::vector<double>& times, const Column* label,
+                                        Dataset& data);
+
+}  // namespace driftline::table

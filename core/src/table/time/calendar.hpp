@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driftline/table.hpp"
+
+namespace driftline::table {
+
+// The order of day and month in a form such as "%d/%m/%Y".
+[[nodiscard]] std::optional<DateOrder> order_of(const TimeForm& form);
+
+// Adds detail to the pattern where it is too coarse for these times.
+[[nodiscard]] std::vector<std::string> format_stamps(std::span<const double> times,
+                                                     const TimeForm& form);
+
+// Calendar months later. The 31st becomes the last day of a shorter month.
+[[nodiscard]] double add_months(double time, int months, int offset);
+
+}  // namespace driftline::table

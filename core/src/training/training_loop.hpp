@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driftline/reports.hpp"
+#include "storage/model_file.hpp"
+
+namespace driftline::training {
+
+// Arrays that stay in place for a learner's whole life.
+using StateViews = std::vector<std::span<float>>;
+
+struct TrainingPlan {
+  int steps = 0;
+  int validate_every = 1;
+  int patience = 0;  // stop after this many steps with no weights worth keeping; 0 never does
+  // Later weights are kept unless they validate worse than the best by this share. Otherwise the
+  // held-out sample's own noise would pick early, less settled weights.
+  double tolerance = 0;
+};
+
+// What one kind of model gives the training loop. All that a step depends on must be in `state`,
+// or follow from the seed and the step's number: then going back and resuming are exact.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  [[nodiscard]] virtual TrainingPlan plan() const = 0;
+
+  // One update, at `lr_scale` times the usual rate. Returns the batch's loss, or NaN if it failed.
+  virtual double learn(int step, double lr_scale) = 0;
+
+  // The held-out loss of `weights`, never negative.
+  virtual double validate() = 0;
+
+  // What a model is made from.
+  [[nodiscard]] virtual StateViews weights() = 0;
+
+  // Everything that learning changes: the weights too, and the optimiser's memory.
+  [[nodiscard]] virtual StateViews state() = 0;
+
+  // Called after the loop has overwritten `state`.
+  virtual void restored() = 0;
+};
+
+// The arrays, one after the other.
+[[nodiscard]] std::vector<float> flatten(const StateViews& views);
+void unflatten(std::span<const float> values, const StateViews& views);
+
+// Steps a learner, keeps its best weights, and goes back when it diverges.
+class TrainingLoop {
+ public:
+  explicit TrainingLoop(Learner& learner);
+
+  // False once training has ended. Throws `diverged` if it never got anywhere.
+  bool step();
+
+  [[nodiscard]] Progress progress() const;
+
+  // As `flatten(learner.weights())` was at the best step.
+  [[nodiscard]] const std::vector<float>& best_weights() const { return best_weights_; }
+
+  // All but the reading and the held-out scores.
+  [[nodiscard]] Summary summary() const;
+
+  void save(storage::ModelFile& checkpoint) const;
+  void load(const storage::ModelFile& checkpoint);
+
+ private:
+  void validate();
+  void go_back();
+  [[nodiscard]] bool stalled() const;
+  [[nodiscard]] bool ended() const;
+
+  Learner& learner_;
+  TrainingPlan plan_;
+  int step_ = 0;
+  int recoveries_ = 0;
+  double loss_ = 0;
+
+  bool validated_ = false;
+  double untrained_loss_ = 0;
+  double latest_loss_ = 0;
+  double lowest_loss_ = 0;
+
+  int best_step_ = 0;
+  std::vector<float> best_weights_;
+  int good_step_ = 0;
+  std::vector<float> good_state_;
+};
+
+}  // namespace driftline::training

@@ -1,0 +1,44 @@
+#include "options/options.hpp"
+
+#include "expect_error.hpp"
+
+namespace driftline::options {
+namespace {
+
+TEST(Options, TextAndJsonSetTheSameFields) {
+  Options from_text;
+  from_text.set("learning-rate", "2e-3");
+  from_text.set("variant", "n-of-iis");
+  from_text.set("sigma", "1,0.5");
+  from_text.set("seed", "18446744073709551615");
+  Options from_json;
+  from_json.set_json(
+      R"({"learningRate": 0.002, "variant": "N-OF-IIS", "sigma": [1, 0.5], "steps": null,
+          "seed": 18446744073709551615})");
+  EXPECT_EQ(from_text.learning_rate, 0.002);
+  EXPECT_EQ(from_text.variant, Variant::n_of_iis);
+  EXPECT_EQ(from_text.sigma, (std::vector{1.0, 0.5}));
+  EXPECT_EQ(options_to_json(from_text), options_to_json(from_json));
+
+  Options again;
+  again.set_json(options_to_json(from_text));
+  EXPECT_EQ(options_to_json(again), options_to_json(from_text));
+}
+
+TEST(Options, ErrorsNameTheFieldTheValueAndTheRule) {
+  const auto refused = [](const char* name, const char* value, const char* words) {
+    expect_error(ErrorCode::bad_option, words, [&] { Options().set(name, value); });
+  };
+  refused("steps", "1.5", R"(steps is "1.5", but must be a whole number from 1)");
+  refused("horizon", "0", "must be a number above 0");
+  refused("horizon", "nan", "horizon");
+  refused("effort", "hard", "one of quick, standard, thorough");
+  refused("stpes", "1", R"(no option "stpes")");
+  expect_error(ErrorCode::bad_option, "not JSON", [] { Options().set_json("{"); });
+  expect_error(ErrorCode::bad_option, "width is -1", [] { validate({.width = -1}); });
+  expect_error(ErrorCode::bad_option, "sigma is for snapshots",
+               [] { refuse_foreign_options({.sigma = {1}}, Kind::paths); });
+}
+
+}  // namespace
+}  // namespace driftline::options

@@ -1,0 +1,63 @@
+#include "training/training_loop.hpp"
+
+#include <cmath>
+
+#include "expect_error.hpp"
+
+namespace driftline::training {
+namespace {
+
+// Gradient descent on x^2, from x = 1, whose held-out loss is least at `target`.
+struct Descent final : Learner {
+  Descent(double rate, float target, TrainingPlan given)
+      : rate(rate), target(target), given(given) {}
+  [[nodiscard]] TrainingPlan plan() const override { return given; }
+  double learn(int /*step*/, double lr_scale) override {
+    x -= static_cast<float>(2 * rate * lr_scale) * x;
+    return x * x;
+  }
+  double validate() override { return (x - target) * (x - target); }
+  StateViews weights() override { return {{&x, 1}}; }
+  StateViews state() override { return weights(); }
+  void restored() override {}
+
+  double rate;
+  float target;
+  TrainingPlan given;
+  float x = 1;
+};
+
+void finish(TrainingLoop& loop) {
+  while (loop.step()) {
+  }
+}
+
+TEST(TrainingLoop, KeepsTheBestWeightsAndStopsWhenTheyStopComing) {
+  Descent descent(0.25, 0.25F, {.steps = 100, .patience = 3});
+  TrainingLoop loop(descent);
+  finish(loop);
+  EXPECT_EQ(loop.best_weights(), std::vector{0.25F});
+  EXPECT_EQ(loop.summary().best_step, 2);
+  EXPECT_EQ(loop.summary().steps, 5);
+  EXPECT_EQ(loop.summary().stopped, "the held-out loss stopped improving");
+}
+
+TEST(TrainingLoop, GoesBackAndSlowsDownWhenItDiverges) {
+  for (const double rate : {2.0, 500.0}) {  // a finite blow-up, and an overflow
+    Descent descent(rate, 0, {.steps = 100, .validate_every = 10});
+    TrainingLoop loop(descent);
+    finish(loop);
+    EXPECT_GT(loop.summary().recoveries, 0);
+    EXPECT_EQ(loop.summary().steps, 100);
+    EXPECT_NEAR(loop.best_weights()[0], 0, 1e-6);
+  }
+}
+
+TEST(TrainingLoop, GivesNoModelIfNoRateWorks) {
+  Descent descent(NAN, 0, {.steps = 10});
+  TrainingLoop loop(descent);
+  expect_error(ErrorCode::diverged, "learning_rate", [&] { finish(loop); });
+}
+
+}  // namespace
+}  // namespace driftline::training
