@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(driftline VERSION 0.1.0 LANGUAGES CXX)
+project(driftline VERSION 0.2.0 LANGUAGES CXX)
 
 option(DRIFTLINE_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(DRIFTLINE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -31,6 +31,7 @@ table::Dataset random_paths(int dimension) {
 
 int main(int count, char** words) try {
   if (count < 4) return 2;
+  base::Executor executor(0);
   paths::PathLearner learner(random_paths(std::stoi(words[1])),
                              {.holdout = 0,
                               .step = 0.025,
@@ -39,7 +40,8 @@ int main(int count, char** words) try {
                               .variant = count > 4 ? Variant::n_of : Variant::n_of_is,
                               .latent = std::stoi(words[2]),
                               .dropout = 0,
-                              .epochs = 100000});
+                              .epochs = 100000},
+                             executor);
   int step = 0;
   std::printf("%.2f\n", 1e3 * median_seconds([&] { learner.learn(step++, 1); }, 1.0));
 } catch (const std::exception& error) {

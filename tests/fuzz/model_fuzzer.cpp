@@ -7,7 +7,7 @@
 #include <random>
 
 #include "driftline/driftline.hpp"
-#include "storage/model_file.hpp"
+#include "storage/safetensors.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
 

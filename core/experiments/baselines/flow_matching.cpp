@@ -112,8 +112,9 @@ Table flow_match(const Table& train, const Table& start, double to, std::uint64_
 
 SnapshotScore score_cloud(const Table& forecast, const Table& observed) {
   const transport::Sample points = points_of(forecast);
+  base::Executor executor(0);
   return scoring::score_snapshot(observed.columns.front().cells.front(), points,
-                                 points_of(observed), points);
+                                 points_of(observed), points, {}, executor);
 }
 
 }  // namespace driftline::experiments

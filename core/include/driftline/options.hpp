@@ -10,6 +10,7 @@
 
 namespace driftline {
 
+enum class Domain { real, positive, count, share, binary };
 enum class Effort { quick, standard, thorough };
 enum class OptimiserKind { soap, adam };
 enum class Preset { none, paper_pendulum, paper_gbm };
@@ -37,6 +38,7 @@ struct Options {
   std::optional<double> step;              // the solver's step, in the data's time units
   std::optional<int> width;                // units in a hidden layer
   std::optional<int> depth;                // hidden layers of the field or the drift
+  std::vector<Domain> domain;  // the values that each coordinate can take, or one for all
 
   // Paths
   Preset preset = Preset::none;              // the settings of the jump ODE paper

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "training/forecaster.hpp"
+#include "training/trainer.hpp"
 
 namespace driftline {
 
-// Checks that the options suit the table, and picks its kind. A trainer copies what it needs of it.
-[[nodiscard]] std::unique_ptr<training::Trainer> make_trainer(const table::Dataset& data,
+// Checks that the options suit the table, and picks the trainer for its kind. The executor must
+// outlive the trainer.
+[[nodiscard]] std::unique_ptr<training::Trainer> make_trainer(table::Dataset data,
                                                               const Options& options,
-                                                              const Reading& reading);
+                                                              base::Executor& executor);
+
+// The exact answers of the system of this name. Throws if it does not fit the model's columns.
+[[nodiscard]] scoring::Truth find_truth(std::string_view system, const table::Schema& schema);
 
 [[nodiscard]] std::unique_ptr<training::Trainer> train_paths(const table::Dataset& data,
-                                                             const training::Origin& origin);
+                                                             const training::Origin& origin,
+                                                             base::Executor& executor);
 [[nodiscard]] std::shared_ptr<const training::Forecaster> load_paths(const storage::ModelFile& file,
                                                                      training::Origin origin);
-
-[[nodiscard]] std::unique_ptr<training::Trainer> train_snapshots(const table::Dataset& data,
-                                                                 const training::Origin& origin);
-[[nodiscard]] std::shared_ptr<const training::Forecaster> load_snapshots(
-    const storage::ModelFile& file, training::Origin origin);
 
 }  // namespace driftline

@@ -31,19 +31,17 @@ Evaluation leave_one_time_out(const Table& data, const Options& options) {
     base::refuse_table("leaving one time out takes snapshots at three times or more");
   }
   Evaluation evaluation{.coordinates = whole.schema.coordinates, .notes = whole.notes};
+  base::Executor executor(options.threads);
   for (std::size_t out = 1; out + 1 < whole.groups(); ++out) {
     const table::Dataset rest =
         select_groups(whole, [&](std::size_t group) { return group != out; });
-    const auto trainer = make_trainer(rest, options, table::describe(rest));
-    training::TrainingLoop loop(trainer->learner());
-    while (loop.step()) {
+    const auto trainer = make_trainer(rest, options, executor);
+    while (trainer->step()) {
     }
     const table::Dataset pair =
         select_groups(whole, [&](std::size_t group) { return group == out || group + 1 == out; });
     evaluation.snapshots.push_back(
-        trainer->forecaster(loop.best_weights(), false)
-            ->evaluate(pair, {}, {.seed = options.seed, .threads = options.threads})
-            .snapshots.front());
+        trainer->model()->evaluate({pair, {}, options.seed, executor}, nullptr).snapshots.front());
   }
   return evaluation;
 }

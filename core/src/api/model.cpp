@@ -2,6 +2,8 @@
 #include "base/messages.hpp"
 #include "driftline/error.hpp"
 #include "options/options.hpp"
+#include "snapshots/snapshot_forecaster.hpp"
+#include "storage/safetensors.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline {
@@ -22,22 +24,25 @@ training::Origin load_origin(const storage::ModelFile& file) {
   return origin;
 }
 
+// A user's table, arranged for a trained model, and the threads that will work on it.
+struct Request {
+  template <class RequestOptions>
+  Request(const Table& table, const table::Schema& trained, const RequestOptions& options)
+      : data(table::arrange(table, trained, options.table)),
+        executor(options.threads),
+        query{data, table::parse_until(options.until, data.schema), options.seed, executor} {}
+
+  // Puts what the reader noted before the model's own notes.
+  void prepend_notes(std::vector<std::string>& notes) const {
+    notes.insert(notes.begin(), data.notes.begin(), data.notes.end());
+  }
+
+  table::Dataset data;
+  base::Executor executor;
+  training::Query query;
+};
+
 }  // namespace
-
-std::unique_ptr<Tracker> training::Forecaster::track() const {
-  base::refuse_option("only a model of paths can track; this one is of snapshots");
-}
-
-Table training::Forecaster::drift(const Table& /*points*/) const {
-  base::refuse_option("only a model of snapshots has a drift; this one is of paths");
-}
-
-Table training::Forecaster::sample_paths(const table::Dataset& /*data*/,
-                                         const std::vector<double>& /*times*/,
-                                         std::optional<double> /*until*/,
-                                         const ForecastOptions& /*options*/) const {
-  base::refuse_option("only a model of snapshots draws sample paths; this one is of paths");
-}
 
 Model::Model(std::shared_ptr<const training::Forecaster> forecaster)
     : forecaster_(std::move(forecaster)) {}
@@ -45,7 +50,11 @@ Model::Model(std::shared_ptr<const training::Forecaster> forecaster)
 Model Model::load(std::string_view bytes) {
   const storage::ModelFile file = storage::read_model_file(bytes);
   training::Origin origin = load_origin(file);
-  const auto load = origin.schema.kind == Kind::paths ? load_paths : load_snapshots;
+  const bool of_snapshots = file.text("model_type") == snapshots::SnapshotModel::k_type;
+  if (of_snapshots != (origin.schema.kind == Kind::snapshots)) {
+    storage::refuse_model("its type does not fit its table");
+  }
+  const auto load = of_snapshots ? snapshots::load_snapshots : load_paths;
   return Model(load(file, std::move(origin)));
 }
 
@@ -78,20 +87,20 @@ Table Model::tidy(const Table& data, const TableOptions& options) const {
 }
 
 Forecast Model::forecast(const Table& data, const ForecastOptions& options) const {
-  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
+  const Request request(data, forecaster_->origin().schema, options);
   Forecast forecast =
-      forecaster_->forecast(arranged, table::parse_times(options.times, arranged.schema),
-                            table::parse_until(options.until, arranged.schema), options);
-  forecast.notes.insert(forecast.notes.begin(), arranged.notes.begin(), arranged.notes.end());
+      forecaster_->forecast(request.query, table::parse_times(options.times, request.data.schema));
+  request.prepend_notes(forecast.notes);
   return forecast;
 }
 
 Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) const {
-  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
-  Evaluation evaluation =
-      forecaster_->evaluate(arranged, table::parse_until(options.until, arranged.schema), options);
-  evaluation.coordinates = arranged.schema.coordinates;
-  evaluation.notes.insert(evaluation.notes.begin(), arranged.notes.begin(), arranged.notes.end());
+  const Request request(data, forecaster_->origin().schema, options);
+  std::optional<scoring::Truth> truth;
+  if (!options.truth.empty()) truth = find_truth(options.truth, request.data.schema);
+  Evaluation evaluation = forecaster_->evaluate(request.query, truth ? &*truth : nullptr);
+  evaluation.coordinates = request.data.schema.coordinates;
+  request.prepend_notes(evaluation.notes);
   return evaluation;
 }
 
@@ -100,11 +109,10 @@ std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
 Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
-  const table::Dataset arranged = table::arrange(data, forecaster_->origin().schema, options.table);
-  Table paths =
-      forecaster_->sample_paths(arranged, table::parse_times(options.times, arranged.schema),
-                                table::parse_until(options.until, arranged.schema), options);
-  paths.notes = arranged.notes;
+  const Request request(data, forecaster_->origin().schema, options);
+  Table paths = forecaster_->sample_paths(request.query,
+                                          table::parse_times(options.times, request.data.schema));
+  request.prepend_notes(paths.notes);
   return paths;
 }
 

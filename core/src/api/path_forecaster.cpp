@@ -3,31 +3,23 @@
 #include "api/kinds.hpp"
 #include "base/messages.hpp"
 #include "paths/jump_ode/path_job.hpp"
-#include "systems/path_system.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline {
 namespace {
 
-scoring::PathScorer score_against_truth(paths::PathJob& job, const simulation::PathSystem& system,
+scoring::PathScorer score_against_truth(paths::PathJob& job, const scoring::Truth& truth,
                                         const table::Dataset& data, std::optional<double> until) {
-  const std::size_t d = system.dimension();
-  if (system.info().coordinates != data.schema.coordinates || data.schema.width() != d) {
-    base::refuse_option("the model's columns are not those of the system " + system.info().name);
-  }
-  std::vector<double> grid(simulation::PathSystem::k_steps + 1);
-  for (std::size_t i = 0; i < grid.size(); ++i) {
-    grid[i] = static_cast<double>(i) * system.info().step;
-  }
+  const std::size_t d = data.schema.coordinates.size();
   struct Exact {
     std::optional<std::size_t> path;
     std::vector<double> values;
   };
   std::vector<Exact> exacts(paths::PathJob::k_most_tasks);
   std::vector<scoring::PathScorer> scorers(paths::PathJob::k_most_tasks, scoring::PathScorer(d));
-  job.forecast(grid, [&](const paths::PathJob::Answer& answer) {
+  job.forecast(truth.grid, [&](const paths::PathJob::Answer& answer) {
     auto& [path, values] = exacts[answer.task];
-    if (path != answer.path) values = system.expect_path(data, answer.path, grid, until);
+    if (path != answer.path) values = truth.expect(data, answer.path, until);
     path = answer.path;
     const double* exact = &values[answer.request * d];
     for (std::size_t c = 0; c < d && !std::isnan(exact[0]); ++c) {
@@ -54,13 +46,14 @@ ModelInfo PathForecaster::info() const {
           .horizon = model_.timing.horizon_steps * model_.timing.step};
 }
 
-Forecast PathForecaster::forecast(const table::Dataset& data, const std::vector<double>& times,
-                                  std::optional<double> until,
-                                  const ForecastOptions& options) const {
+Forecast PathForecaster::forecast(const training::Query& query,
+                                  const std::vector<double>& times) const {
+  const table::Dataset& data = query.data;
+
   Forecast forecast{
       table::path_table(data.schema, data.ids, times, table::band_names(data.schema))};
   const table::SortedTimes sorted(times);
-  paths::PathJob job(model_, data, until, options.threads);
+  paths::PathJob job(model_, data, query.until, query.executor);
   job.forecast(sorted.times, [&](const paths::PathJob::Answer& answer) {
     write_estimates(answer.estimates, forecast.table,
                     answer.path * times.size() + sorted.places[answer.request]);
@@ -69,19 +62,19 @@ Forecast PathForecaster::forecast(const table::Dataset& data, const std::vector<
   return forecast;
 }
 
-Evaluation PathForecaster::evaluate(const table::Dataset& data, std::optional<double> until,
-                                    const EvaluateOptions& options) const {
-  paths::PathJob job(model_, data, until, options.threads);
+Evaluation PathForecaster::evaluate(const training::Query& query,
+                                    const scoring::Truth* truth) const {
+  const table::Dataset& data = query.data;
+
+  paths::PathJob job(model_, data, query.until, query.executor);
   const scoring::PathScorer scorer =
-      options.truth.empty()
-          ? job.score()
-          : score_against_truth(job, simulation::path_system(options.truth), data, until);
+      truth == nullptr ? job.score() : score_against_truth(job, *truth, data, query.until);
   Evaluation evaluation{.paths = scorer.scores(data.schema.coordinates, model_.timing.step)};
   if (evaluation.paths->overall.count == 0) {
-    base::refuse_table(until ? "there is no measurement after `until` to score"
-                             : "no path has a second measurement to score");
+    base::refuse_table(query.until ? "there is no measurement after `until` to score"
+                                   : "no path has a second measurement to score");
   }
-  if (options.truth.empty()) {
+  if (truth == nullptr) {
     job.tell_caveats(evaluation.notes);
   } else {
     evaluation.notes.emplace_back(

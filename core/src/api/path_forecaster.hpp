@@ -14,11 +14,10 @@ class PathForecaster final : public training::Forecaster,
 
   void save(storage::ModelFile& file) const override { model_.save(file); }
   [[nodiscard]] ModelInfo info() const override;
-  [[nodiscard]] Forecast forecast(const table::Dataset& data, const std::vector<double>& times,
-                                  std::optional<double> until,
-                                  const ForecastOptions& options) const override;
-  [[nodiscard]] Evaluation evaluate(const table::Dataset& data, std::optional<double> until,
-                                    const EvaluateOptions& options) const override;
+  [[nodiscard]] Forecast forecast(const training::Query& query,
+                                  const std::vector<double>& times) const override;
+  [[nodiscard]] Evaluation evaluate(const training::Query& query,
+                                    const scoring::Truth* truth) const override;
   [[nodiscard]] std::unique_ptr<Tracker> track() const override;
 
   [[nodiscard]] const paths::JumpOde& model() const { return model_; }

@@ -8,21 +8,35 @@ namespace {
 
 class PathTrainer final : public training::Trainer {
  public:
-  PathTrainer(const table::Dataset& data, const training::Origin& origin)
-      : origin_(origin), learner_(data, origin.options) {}
+  PathTrainer(const table::Dataset& data, const training::Origin& origin, base::Executor& executor)
+      : origin_(origin),
+        executor_(executor),
+        learner_(data, origin.options, executor),
+        loop_(learner_) {}
 
-  training::Learner& learner() override { return learner_; }
+  bool step() override { return loop_.step(); }
+  [[nodiscard]] Progress progress() const override { return loop_.progress(); }
+  void save(storage::ModelFile& checkpoint) override { loop_.save(checkpoint); }
+  void load(const storage::ModelFile& checkpoint) override { loop_.load(checkpoint); }
 
-  std::shared_ptr<const training::Forecaster> forecaster(std::span<const float> weights,
-                                                         bool draft) override {
-    return std::make_shared<PathForecaster>(origin_,
-                                            draft ? learner_.model(weights) : calibrated(weights));
+  [[nodiscard]] std::shared_ptr<const training::Forecaster> model() override {
+    return std::make_shared<PathForecaster>(origin_, calibrated(loop_.best_weights()));
   }
 
-  Evaluation score_held_out(std::span<const float> weights) override {
+  [[nodiscard]] std::shared_ptr<const training::Forecaster> preview() override {
+    return std::make_shared<PathForecaster>(origin_, learner_.model(learner_.weights().copy()));
+  }
+
+  [[nodiscard]] Summary summary() override {
+    Summary summary = loop_.summary();
+    summary.held_out = score_held_out(loop_.best_weights());
+    return summary;
+  }
+
+ private:
+  [[nodiscard]] Evaluation score_held_out(const base::State& weights) {
     Evaluation evaluation{.paths = paths::score_held_out(calibrated(weights), learner_.windows(),
-                                                         origin_.schema.coordinates,
-                                                         learner_.threads())};
+                                                         origin_.schema.coordinates, executor_)};
     if (!learner_.windows().holds_out()) {
       evaluation.notes.emplace_back(
           "nothing was held out, so these scores are of the training data");
@@ -34,29 +48,31 @@ class PathTrainer final : public training::Trainer {
     return evaluation;
   }
 
- private:
   // A fit's model and its summary ask for the same weights, one after the other.
-  const paths::JumpOde& calibrated(std::span<const float> weights) {
-    if (!calibrated_ || !std::ranges::equal(weights, calibrated_weights_)) {
+  const paths::JumpOde& calibrated(const base::State& weights) {
+    if (!calibrated_ || weights != calibrated_weights_) {
       paths::JumpOde model = learner_.model(weights);
-      paths::calibrate_bands(model, learner_.windows(), learner_.threads());
+      paths::calibrate_bands(model, learner_.windows(), executor_);
       calibrated_ = std::move(model);
-      calibrated_weights_.assign(weights.begin(), weights.end());
+      calibrated_weights_ = weights;
     }
     return *calibrated_;
   }
 
   training::Origin origin_;
+  base::Executor& executor_;
   paths::PathLearner learner_;
+  training::TrainingLoop loop_;
   std::optional<paths::JumpOde> calibrated_;
-  std::vector<float> calibrated_weights_;
+  base::State calibrated_weights_;
 };
 
 }  // namespace
 
 std::unique_ptr<training::Trainer> train_paths(const table::Dataset& data,
-                                               const training::Origin& origin) {
-  return std::make_unique<PathTrainer>(data, origin);
+                                               const training::Origin& origin,
+                                               base::Executor& executor) {
+  return std::make_unique<PathTrainer>(data, origin, executor);
 }
 
 }  // namespace driftline

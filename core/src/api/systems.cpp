@@ -1,3 +1,4 @@
+#include "api/kinds.hpp"
 #include "base/messages.hpp"
 #include "snapshots/snapshot_table.hpp"
 #include "systems/path_system.hpp"
@@ -44,6 +45,30 @@ Table population_truth(const simulation::PopulationSystem& system, const Table& 
 }
 
 }  // namespace
+
+scoring::Truth find_truth(std::string_view system, const table::Schema& schema) {
+  if (schema.kind == Kind::snapshots) {
+    const simulation::PopulationSystem* population = simulation::find_population_system(system);
+    if (population == nullptr) {
+      base::refuse_option(base::in_quotes(system) + " is not a simulated system of snapshots");
+    }
+    return {.move = [population](const transport::Sample& points, double duration,
+                                 base::Random random) {
+      return population->move(points, duration, random);
+    }};
+  }
+  const simulation::PathSystem& paths = simulation::path_system(system);
+  if (paths.info().coordinates != schema.coordinates || schema.width() != paths.dimension()) {
+    base::refuse_option("the model's columns are not those of the system " + paths.info().name);
+  }
+  std::vector<double> grid(simulation::PathSystem::k_steps + 1);
+  for (std::size_t i = 0; i < grid.size(); ++i)
+    grid[i] = static_cast<double>(i) * paths.info().step;
+  return {grid, [&paths, grid](const table::Dataset& data, std::size_t path,
+                               std::optional<double> until) {
+            return paths.expect_path(data, path, grid, until);
+          }};
+}
 
 std::vector<SystemInfo> systems() {
   std::vector<SystemInfo> all;

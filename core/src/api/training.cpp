@@ -1,8 +1,10 @@
 #include "api/kinds.hpp"
 #include "base/messages.hpp"
-#include "driftline/error.hpp"
+#include "driftline/driftline.hpp"
 #include "options/options.hpp"
+#include "snapshots/snapshot_trainer.hpp"
 #include "storage/checksum.hpp"
+#include "storage/safetensors.hpp"
 
 namespace driftline {
 namespace {
@@ -20,29 +22,31 @@ std::string fingerprint(const table::Dataset& data, const Options& options) {
 
 }  // namespace
 
-std::unique_ptr<training::Trainer> make_trainer(const table::Dataset& data, const Options& options,
-                                                const Reading& reading) {
+std::unique_ptr<training::Trainer> make_trainer(table::Dataset data, const Options& options,
+                                                base::Executor& executor) {
   options::refuse_foreign_options(options, data.schema.kind);
   if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
     base::refuse_option(
         "the table's times are plain numbers, so horizon, step and skip_time take no unit");
   }
+  const Reading reading = table::describe(data);
   const training::Origin origin{data.schema, options, reading.groups, reading.values};
-  return data.schema.kind == Kind::paths ? train_paths(data, origin)
-                                         : train_snapshots(data, origin);
+  if (data.schema.kind == Kind::snapshots)
+    return snapshots::train_snapshots(data, origin, executor);
+  return train_paths(data, origin, executor);
 }
 
 struct Training::State {
-  State(const table::Dataset& data, const Options& options)
+  State(table::Dataset data, const Options& options)
       : reading(table::describe(data)),
         source(fingerprint(data, options)),
-        trainer(make_trainer(data, options, reading)),
-        loop(trainer->learner()) {}
+        executor(options.threads),
+        trainer(make_trainer(std::move(data), options, executor)) {}
 
   Reading reading;
   std::string source;
+  base::Executor executor;
   std::unique_ptr<training::Trainer> trainer;
-  training::TrainingLoop loop;
 };
 
 Training::Training(const Table& data, const Options& options) {
@@ -54,25 +58,19 @@ Training::Training(Training&&) noexcept = default;
 Training& Training::operator=(Training&&) noexcept = default;
 Training::~Training() = default;
 
-bool Training::step() { return state_->loop.step(); }
+bool Training::step() { return state_->trainer->step(); }
 
 const Reading& Training::reading() const { return state_->reading; }
 
-Progress Training::progress() const { return state_->loop.progress(); }
+Progress Training::progress() const { return state_->trainer->progress(); }
 
-Model Training::model() {
-  return Model(state_->trainer->forecaster(state_->loop.best_weights(), false));
-}
+Model Training::model() { return Model(state_->trainer->model()); }
 
-Model Training::preview() {
-  return Model(
-      state_->trainer->forecaster(training::flatten(state_->trainer->learner().weights()), true));
-}
+Model Training::preview() { return Model(state_->trainer->preview()); }
 
 Summary Training::summary() {
-  Summary summary = state_->loop.summary();
+  Summary summary = state_->trainer->summary();
   summary.reading = state_->reading;
-  summary.held_out = state_->trainer->score_held_out(state_->loop.best_weights());
   summary.held_out.coordinates = state_->reading.coordinates;
   return summary;
 }
@@ -80,7 +78,8 @@ Summary Training::summary() {
 std::string Training::checkpoint() {
   storage::ModelFile file;
   file.metadata["checkpoint"] = state_->source;
-  state_->loop.save(file);
+  file.metadata["release"] = version();
+  state_->trainer->save(file);
   return storage::write_model_file(file);
 }
 
@@ -88,11 +87,14 @@ void Training::resume(std::string_view checkpoint) {
   const storage::ModelFile file = storage::read_model_file(checkpoint);
   if (!file.metadata.contains("checkpoint"))
     storage::refuse_model("it is a model, not a checkpoint");
+  if (!file.metadata.contains("release") || file.text("release") != version()) {
+    throw Error(ErrorCode::bad_model, "cannot resume: the checkpoint comes from another release");
+  }
   if (file.text("checkpoint") != state_->source) {
     throw Error(ErrorCode::bad_model,
                 "cannot resume: the checkpoint comes from other data or other options");
   }
-  state_->loop.load(file);
+  state_->trainer->load(file);
 }
 
 Model fit(const Table& data, const Options& options,

@@ -61,6 +61,11 @@ Executor::~Executor() {
 }
 
 void Executor::run(int tasks, const Work& work) {
+  if (tasks <= 1 || size_ == 1 || busy_.exchange(true)) {
+    [[maybe_unused]] const DenormalsAsZero flush;
+    for (int task = 0; task < tasks; ++task) work(task, 0);
+    return;
+  }
   for (int next = static_cast<int>(workers_.size()) + 1; next < std::min(size_, tasks); ++next) {
     workers_.emplace_back([this, next] { serve(next); });
   }
@@ -71,10 +76,12 @@ void Executor::run(int tasks, const Work& work) {
     const std::lock_guard lock(mutex_);
     unclaimed_ = tasks;
   }
-  if (tasks > 1) posted_.notify_all();
+  posted_.notify_all();
   drain(0);
   await(mutex_, finished_, [this] { return unfinished_ == 0; });
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  const std::exception_ptr failure = std::exchange(failure_, nullptr);
+  busy_ = false;
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Executor::serve(int worker) {

@@ -10,8 +10,9 @@
 
 namespace driftline::base {
 
-// Runs numbered tasks on the calling thread and on workers, which start at first need. Any worker
-// may get any task, so a result must depend on the task alone; `worker` only picks scratch memory.
+// Runs numbered tasks on the calling thread and on workers, which start at first need. Each call of
+// the public API makes one executor and passes it down. Any worker may get any task, so a result
+// must depend on the task alone; `worker` only picks scratch memory.
 class Executor {
  public:
   using Work = std::function<void(int task, int worker)>;
@@ -24,7 +25,8 @@ class Executor {
 
   [[nodiscard]] int size() const { return size_; }
 
-  // Returns when all tasks have, and rethrows what one threw. Tasks must not call it.
+  // Returns when all tasks have, and rethrows what one threw. A task may call it too: while the
+  // workers are busy with the outer tasks, the inner ones run in turn on that thread, as worker 0.
   void run(int tasks, const Work& work);
 
  private:
@@ -40,6 +42,7 @@ class Executor {
   int tasks_ = 0;
   std::atomic<int> unclaimed_ = 0;
   std::atomic<int> unfinished_ = 0;
+  std::atomic<bool> busy_ = false;
   std::atomic<bool> closing_ = false;
   std::exception_ptr failure_;
 };

@@ -105,12 +105,16 @@ void Eigenbases::transform(const Matrix& left, float* matrix, const Matrix& righ
                       .depth = right_.size});
 }
 
-void Eigenbases::expose(std::vector<std::span<float>>& state) {
-  for (Side* side : {&left_, &right_}) {
-    for (Matrix* matrix : {&side->covariance, &side->basis, &side->transposed}) {
-      state.emplace_back(matrix->values());
-    }
-  }
+base::StateViews Eigenbases::state() {
+  base::StateViews views;
+  const auto add = [&](const std::string& name, Side& side) {
+    views.add(name + ".covariance", side.covariance.values());
+    views.add(name + ".basis", side.basis.values());
+    views.add(name + ".transposed", side.transposed.values());
+  };
+  add("left", left_);
+  add("right", right_);
+  return views;
 }
 
 }  // namespace driftline::nn

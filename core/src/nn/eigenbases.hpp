@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/state.hpp"
 #include "nn/network.hpp"
 
 namespace driftline::nn {
@@ -21,7 +22,7 @@ class Eigenbases {
   void rotate(float* matrix);
   void rotate_back(float* matrix);
 
-  void expose(std::vector<std::span<float>>& state);
+  [[nodiscard]] base::StateViews state();
 
  private:
   struct Side {

@@ -38,10 +38,10 @@ Optimiser::Optimiser(Parameters& parameters, const OptimiserSettings& settings)
   }
 }
 
-bool Optimiser::step(std::span<Floats> gradients, double rate, base::Executor& threads) {
+bool Optimiser::step(std::span<Floats> gradients, double rate, base::Executor& executor) {
   const std::vector<Layer>& layers = parameters_.layers();
   const int count = static_cast<int>(layers.size());
-  threads.run(count, [&](int i, int) { squared_norms_[i] = gather(gradients, layers[i]); });
+  executor.run(count, [&](int i, int) { squared_norms_[i] = gather(gradients, layers[i]); });
   const auto norm = static_cast<float>(
       std::sqrt(std::accumulate(squared_norms_.begin(), squared_norms_.end(), 0.0)));
   if (!std::isfinite(norm)) return false;
@@ -51,7 +51,7 @@ bool Optimiser::step(std::span<Floats> gradients, double rate, base::Executor& t
   usual_norm_ += 0.05F * (allowed - usual_norm_);
   const float scale = allowed < norm ? allowed / norm : 1;
   ++steps_;
-  threads.run(count, [&](int i, int) { update(i, scale, rate); });
+  executor.run(count, [&](int i, int) { update(i, scale, rate); });
   return true;
 }
 
@@ -85,13 +85,14 @@ void Optimiser::update(std::size_t index, float scale, double rate) {
   std::optional<Eigenbases>& bases = bases_[index];
   if (bases) {
     bases->observe(gradient, beta2);
-    if (refreshes_bases(static_cast<int>(steps_))) bases->refresh(mean, square);
+    if (refreshes_bases(steps_)) bases->refresh(mean, square);
     bases->rotate(gradient);
     // Rotation leaves rounding errors where there is no gradient, which must not become steps.
     epsilon = 1e-12F + 1e-5F * scale * static_cast<float>(std::sqrt(squared_norms_[index]));
   }
-  const auto stride = static_cast<float>(rate / (1 - std::pow(beta1, steps_)));
-  const float unbias = 1 / (1 - std::pow(beta2, steps_));
+  const auto steps = static_cast<float>(steps_);
+  const auto stride = static_cast<float>(rate / (1 - std::pow(beta1, steps)));
+  const float unbias = 1 / (1 - std::pow(beta2, steps));
   for (std::size_t i = 0; i < size; ++i) {
     mean[i] += (1 - beta1) * (gradient[i] - mean[i]);
     square[i] += (1 - beta2) * (gradient[i] * gradient[i] - square[i]);
@@ -104,11 +105,16 @@ void Optimiser::update(std::size_t index, float scale, double rate) {
   parameters_.refresh(layer);
 }
 
-void Optimiser::expose(std::vector<std::span<float>>& state) {
-  state.insert(state.end(), {mean_, square_, {&steps_, 1}, {&usual_norm_, 1}});
-  for (auto& bases : bases_) {
-    if (bases) bases->expose(state);
+base::StateViews Optimiser::state() {
+  base::StateViews views;
+  views.add("mean", mean_);
+  views.add("square", square_);
+  views.add("steps", steps_);
+  views.add("usual_norm", usual_norm_);
+  for (std::size_t i = 0; i < bases_.size(); ++i) {
+    if (bases_[i]) views.add(parameters_.layers()[i].name, bases_[i]->state());
   }
+  return views;
 }
 
 }  // namespace driftline::nn

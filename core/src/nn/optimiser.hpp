@@ -25,10 +25,10 @@ class Optimiser {
 
   // Descends along the sum of the shards' gradients, added in order, and zeroes them for the next
   // step. Returns false, with nothing else changed, if the sum is not finite.
-  bool step(std::span<Floats> gradients, double rate, base::Executor& threads);
+  bool step(std::span<Floats> gradients, double rate, base::Executor& executor);
 
   // Lists all that the optimiser remembers, to be saved and restored.
-  void expose(std::vector<std::span<float>>& state);
+  [[nodiscard]] base::StateViews state();
 
  private:
   [[nodiscard]] double gather(std::span<Floats> gradients, const Layer& layer);
@@ -41,7 +41,7 @@ class Optimiser {
   Floats square_;
   std::vector<std::optional<Eigenbases>> bases_;
   std::vector<double> squared_norms_;
-  float steps_ = 0;
+  int steps_ = 0;
   float usual_norm_ = 0;
 };
 

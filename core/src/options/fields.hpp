@@ -55,6 +55,7 @@ void each_shared_field(O& o, Visit visit) {
   visit("step", o.step, duration());
   visit("width", o.width, Rule{1, 2048});
   visit("depth", o.depth, Rule{1, 8});
+  visit("domain", o.domain, one_of({"real", "positive", "count", "share", "binary"}));
 }
 
 template <class O, class Visit>

@@ -104,6 +104,10 @@ template <class T>
 json to_value(const T& field, const Rule& rule) {
   if constexpr (Optional<T>) {
     return field ? to_value(*field, rule) : json();
+  } else if constexpr (List<T>) {
+    json items = json::array();
+    for (const auto& item : field) items.push_back(to_value(item, rule));
+    return items;
   } else if constexpr (std::is_enum_v<T>) {
     return rule.names.at(static_cast<std::size_t>(field));
   } else if constexpr (std::is_floating_point_v<T>) {

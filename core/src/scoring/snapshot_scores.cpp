@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "base/executor.hpp"
 #include "base/messages.hpp"
 #include "transport/distances.hpp"
 
@@ -23,7 +22,7 @@ std::pair<transport::Sample, transport::Sample> random_halves(const transport::S
 
 SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
                              const transport::Sample& observed, const transport::Sample& start,
-                             std::span<const transport::Sample> perfect, int threads) {
+                             std::span<const transport::Sample> perfect, base::Executor& executor) {
   std::vector<std::pair<const transport::Sample*, const transport::Sample*>> pairs{
       {&forecast, &observed}, {&start, &observed}};
   const std::size_t first_floor = pairs.size();
@@ -36,7 +35,7 @@ SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
 
   SnapshotScore score{.time = time, .count = observed.size(), .floor_from_halves = perfect.empty()};
   std::vector<transport::Distance> w1(pairs.size());
-  base::Executor(threads).run(static_cast<int>(pairs.size()) + 1, [&](std::size_t task, int) {
+  executor.run(static_cast<int>(pairs.size()) + 1, [&](std::size_t task, int) {
     if (task < pairs.size()) {
       w1[task] = transport::wasserstein(*pairs[task].first, *pairs[task].second);
       return;

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "base/executor.hpp"
 #include "driftline/reports.hpp"
 #include "transport/sample.hpp"
 
@@ -13,7 +14,7 @@ namespace driftline::scoring {
 [[nodiscard]] SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
                                            const transport::Sample& observed,
                                            const transport::Sample& start,
-                                           std::span<const transport::Sample> perfect = {},
-                                           int threads = 1);
+                                           std::span<const transport::Sample> perfect,
+                                           base::Executor& executor);
 
 }  // namespace driftline::scoring

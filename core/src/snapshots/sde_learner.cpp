@@ -39,11 +39,11 @@ double benefit_of_doubt(const sde::Sde& sde) {
 }  // namespace
 
 SdeLearner::SdeLearner(const table::Dataset& data, const Normalisation& normalisation,
-                       const Options& options)
+                       const Options& options, base::Executor& executor)
     : options_(options),
       population_(data, normalisation, options.holdout.value_or(0.3), options.seed),
       sdes_(starting_sdes(options, population_, normalisation)),
-      threads_(options.threads),
+      executor_(executor),
       judged_path_(population_.mean_path()) {
   std::vector<int> held;
   for (int s = 1; s < population_.snapshots(); ++s) {
@@ -85,8 +85,7 @@ void SdeLearner::add_optimisers(const nn::OptimiserSettings& settings) {
   }
 }
 
-bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, double rate,
-                         base::Executor& threads) {
+bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, double rate) {
   sde::Sde& sde = sdes_[index];
   for (nn::Floats& gradient : gradients) sde.uncouple(gradient);
   float* log_sigma = &sde.parameters.values()[sde.log_sigma.offset];
@@ -97,7 +96,7 @@ bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, dou
       std::fill_n(&gradient[sde.log_sigma.offset], given.size(), 0.F);
     }
   }
-  const bool finite = optimisers_[index]->step(gradients, rate, threads);
+  const bool finite = optimisers_[index]->step(gradients, rate, executor_);
   // Weight decay moves even weights that have no gradient.
   std::ranges::copy(given, log_sigma);
   return finite;
@@ -143,72 +142,76 @@ SdeLearner::Judgement SdeLearner::judge(const sde::Sde& sde, int simulated) cons
 }
 
 double SdeLearner::validate() {
-  const double loss = judge(sdes_[static_cast<std::size_t>(leader_)], k_points_to_watch).loss;
-  if (refitting_ == 0) return loss;
+  const double loss = judge(sdes_[leader_], k_points_to_watch).loss;
+  if (!refitting_) return loss;
   // The points are no longer held out. They still show divergence, but give no honest new figure.
   return loss <= 1.5 * judged_loss_ + 0.1 ? judged_loss_ : k_infinity;
 }
 
 void SdeLearner::choose() {
   std::vector<Judgement> judgements(sdes_.size());
-  threads_.run(static_cast<int>(sdes_.size()),
-               [&](int i, int) { judgements[i] = judge(sdes_[i], k_points_to_choose); });
+  executor_.run(static_cast<int>(sdes_.size()),
+                [&](int i, int) { judgements[i] = judge(sdes_[i], k_points_to_choose); });
   const auto best = std::ranges::min_element(judgements, {}, &Judgement::loss);
   std::size_t simplest = 0;
   while (&judgements[simplest] != &*best && !(deficit(judgements[simplest].scores, best->scores) <=
                                               benefit_of_doubt(sdes_[simplest]))) {
     ++simplest;
   }
-  leader_ = static_cast<float>(simplest);
+  leader_ = static_cast<int>(simplest);
 }
 
 void SdeLearner::start_refit() {
-  judged_loss_ = static_cast<float>(validate());
-  std::ranges::copy(sdes_[static_cast<std::size_t>(leader_)].parameters.values(),
-                    judged_weights_.begin());
-  refitting_ = 1;
+  judged_loss_ = validate();
+  std::ranges::copy(sdes_[leader_].parameters.values(), judged_weights_.begin());
+  refitting_ = true;
   SdeLearner::restored();
 }
 
-training::StateViews SdeLearner::weights() {
-  training::StateViews views{{&leader_, 1}, {&refitting_, 1}};
-  for (sde::Sde& sde : sdes_) views.emplace_back(sde.parameters.values());
-  views.emplace_back(judged_weights_);
+base::StateViews SdeLearner::weights() {
+  base::StateViews views;
+  views.add("leader", leader_);
+  views.add("refitting", refitting_);
+  for (std::size_t i = 0; i < sdes_.size(); ++i) {
+    views.add("sde" + std::to_string(i), sdes_[i].parameters.values());
+  }
+  views.add("judged", judged_weights_);
   return views;
 }
 
-training::StateViews SdeLearner::state() {
-  training::StateViews views = weights();
-  views.emplace_back(&judged_loss_, 1);
-  for (const auto& optimiser : optimisers_) optimiser->expose(views);
+base::StateViews SdeLearner::state() {
+  base::StateViews views = weights();
+  views.add("judged_loss", judged_loss_);
+  for (std::size_t i = 0; i < optimisers_.size(); ++i) {
+    views.add("optimiser" + std::to_string(i), optimisers_[i]->state());
+  }
   return views;
 }
 
 void SdeLearner::restored() {
-  leader_ = std::clamp(leader_, 0.F, static_cast<float>(sdes_.size() - 1));
-  population_.release_held_out(refitting_ != 0);
+  leader_ = std::clamp(leader_, 0, static_cast<int>(sdes_.size()) - 1);
+  population_.release_held_out(refitting_);
   for (sde::Sde& sde : sdes_) {
     sde.parameters.refresh();
-    if (!sde.mean_path.empty()) sde.mean_path = refitting_ != 0 ? whole_path_ : judged_path_;
+    if (!sde.mean_path.empty()) sde.mean_path = refitting_ ? whole_path_ : judged_path_;
   }
 }
 
-sde::Sde SdeLearner::model(std::span<const float> weights) const {
-  const auto leader =
-      static_cast<std::size_t>(std::clamp(weights[0], 0.F, static_cast<float>(sdes_.size() - 1)));
-  std::size_t first = 2;
-  for (std::size_t i = 0; i < leader; ++i) first += sdes_[i].parameters.values().size();
-  sde::Sde sde = sdes_[leader];
-  training::unflatten(weights.subspan(first), {sde.parameters.values()});
+sde::Sde SdeLearner::model(const base::State& weights) const {
+  const auto leader = static_cast<std::size_t>(weights.numbers.at("leader"));
+  sde::Sde sde = sdes_.at(leader);
+  std::ranges::copy(weights.arrays.at("sde" + std::to_string(leader)),
+                    sde.parameters.values().begin());
   sde.parameters.refresh();
   if (!sde.mean_path.empty()) sde.mean_path = refitted(weights) ? whole_path_ : judged_path_;
   return sde;
 }
 
-sde::Sde SdeLearner::judged_model(std::span<const float> weights) const {
+sde::Sde SdeLearner::judged_model(const base::State& weights) const {
   sde::Sde sde = model(weights);
   if (!refitted(weights)) return sde;
-  training::unflatten(weights.last(judged_weights_.size()), {sde.parameters.values()});
+  nn::Floats& values = sde.parameters.values();
+  std::copy_n(weights.arrays.at("judged").begin(), values.size(), values.begin());
   sde.parameters.refresh();
   if (!sde.mean_path.empty()) sde.mean_path = judged_path_;
   return sde;

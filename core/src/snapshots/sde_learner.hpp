@@ -14,21 +14,23 @@ namespace driftline::snapshots {
 // What both methods share: the SDEs in training, and how held-out points judge them.
 class SdeLearner : public training::Learner {
  public:
-  SdeLearner(const table::Dataset& data, const Normalisation& normalisation,
-             const Options& options);
+  SdeLearner(const table::Dataset& data, const Normalisation& normalisation, const Options& options,
+             base::Executor& executor);
 
   [[nodiscard]] training::TrainingPlan plan() const override;
   double validate() override;
-  [[nodiscard]] training::StateViews weights() override;
-  [[nodiscard]] training::StateViews state() override;
+  [[nodiscard]] base::StateViews weights() override;
+  [[nodiscard]] base::StateViews state() override;
   void restored() override;
 
-  // The leading SDE among `weights`, which are `flatten(weights())` of some step.
-  [[nodiscard]] sde::Sde model(std::span<const float> weights) const;
+  // The leading SDE among `weights`, which are a copy of `weights()` at some step.
+  [[nodiscard]] sde::Sde model(const base::State& weights) const;
 
   // The same, but as it was before it trained on the held-out points, if it has.
-  [[nodiscard]] sde::Sde judged_model(std::span<const float> weights) const;
-  [[nodiscard]] static bool refitted(std::span<const float> weights) { return weights[1] != 0; }
+  [[nodiscard]] sde::Sde judged_model(const base::State& weights) const;
+  [[nodiscard]] static bool refitted(const base::State& weights) {
+    return weights.numbers.at("refitting") != 0;
+  }
 
   // The snapshots that validation scores: all that have held-out points, up to a number.
   [[nodiscard]] const std::vector<int>& judged() const { return judged_; }
@@ -45,16 +47,15 @@ class SdeLearner : public training::Learner {
   void start_refit();
 
   // One optimiser step along the shards' gradients. False if they are not finite.
-  bool descend(std::size_t index, std::span<nn::Floats> gradients, double rate,
-               base::Executor& threads);
+  bool descend(std::size_t index, std::span<nn::Floats> gradients, double rate);
   void add_optimisers(const nn::OptimiserSettings& settings);
 
   Options options_;
   TrainingPoints population_;
   std::vector<sde::Sde> sdes_;
-  base::Executor threads_;
+  base::Executor& executor_;
   int steps_ = 0;
-  float leader_ = 0;  // an index, held as the state is
+  int leader_ = 0;  // an index into `sdes_`
 
  private:
   struct Judgement {
@@ -66,8 +67,8 @@ class SdeLearner : public training::Learner {
   std::vector<std::unique_ptr<nn::Optimiser>> optimisers_;
   std::vector<int> judged_;
   sde::MeanPath judged_path_, whole_path_;
-  float refitting_ = 0;
-  float judged_loss_ = 0;
+  bool refitting_ = false;
+  double judged_loss_ = 0;
   nn::Floats judged_weights_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 Normalisation load_normalisation(const storage::ModelFile& file, std::size_t coordinates) {
   const std::vector<double> span = file.numbers("time_span", 2);
-  const double last_time = file.version > 1 ? file.number("last_time", span[1], 1e308) : span[1];
+  const double last_time = file.number("last_time", span[1], 1e308);
   Normalisation normalisation{
       training::Scaling::load(file, coordinates), {}, span[0], last_time, span[1]};
   const std::vector<double> moves = file.numbers("moves", coordinates);
@@ -53,15 +53,13 @@ sde::MeanPath load_mean_path(const storage::ModelFile& file, std::size_t dimensi
 }  // namespace
 
 void SnapshotModel::save(storage::ModelFile& file) const {
+  file.metadata["model_type"] = k_type;
   normalisation.scaling.save(file);
   std::vector<double> moves(normalisation.scaling.scale.size());
   for (const std::size_t c : normalisation.moving) moves[c] = 1;
   file.set_numbers("moves", moves);
   file.set_numbers("time_span", std::vector{normalisation.first_time, normalisation.span_end});
-  if (normalisation.last_time != normalisation.span_end) {
-    file.version = 2;
-    file.set_number("last_time", normalisation.last_time);
-  }
+  file.set_number("last_time", normalisation.last_time);
 
   const sde::DriftShape& shape = sde.shape;
   file.set_number("degree", shape.degree);

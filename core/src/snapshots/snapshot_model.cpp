@@ -77,7 +77,7 @@ struct Block {
 std::vector<transport::Sample> SnapshotModel::move(const transport::Sample& points, double from,
                                                    std::span<const double> times, Route route,
                                                    std::uint64_t seed,
-                                                   base::Executor& threads) const {
+                                                   base::Executor& executor) const {
   const double start = Clock(*this, from).time;
   if (!times.empty() && !((Clock(*this, times.back()).time - start) / sde.step <= k_most_steps)) {
     throw Error(ErrorCode::limit,
@@ -85,7 +85,7 @@ std::vector<transport::Sample> SnapshotModel::move(const transport::Sample& poin
   }
   std::vector<transport::Sample> moved(times.size(), points);
   const training::Rounding rounded(normalisation.scaling);
-  threads.run(block_count(points), [&](int index, int) {
+  executor.run(block_count(points), [&](int index, int) {
     Block block(*this, points, index);
     for (int row = 0; row < block.count; ++row) block.read(points, row, start);
     const nn::Rows state = block.rows.from(0);

@@ -13,6 +13,8 @@ namespace driftline::snapshots {
 
 // A trained SDE, used in the data's units.
 struct SnapshotModel {
+  static constexpr const char* k_type = "snapshot-sde";  // its name in model files
+
   [[nodiscard]] static SnapshotModel load(const storage::ModelFile& file, std::size_t coordinates);
   void save(storage::ModelFile& file) const;
 
@@ -26,7 +28,7 @@ struct SnapshotModel {
   [[nodiscard]] std::vector<transport::Sample> move(const transport::Sample& points, double from,
                                                     std::span<const double> times, Route route,
                                                     std::uint64_t seed,
-                                                    base::Executor& threads) const;
+                                                    base::Executor& executor) const;
 
   // At each point, at the time of its row.
   [[nodiscard]] transport::Sample drift(const transport::Sample& points,

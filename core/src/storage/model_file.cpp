@@ -1,85 +1,16 @@
 #include "storage/model_file.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstring>
-#include <nlohmann/json.hpp>
 
+#include "base/json.hpp"
 #include "driftline/error.hpp"
 #include "nn/kernels.hpp"
-#include "storage/checksum.hpp"
 
 namespace driftline::storage {
 namespace {
 
 using nlohmann::json;
-
-static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
-
-constexpr int k_latest_version = 2;
-constexpr std::size_t k_length_bytes = sizeof(std::uint64_t);
-
-std::string checksum(const ModelFile& file) {
-  Checksum sum;
-  if (file.version > 1) sum.add(std::to_string(file.version));
-  for (const auto& [key, value] : file.metadata) {
-    sum.add(key);
-    sum.add(value);
-  }
-  for (const auto& [name, tensor] : file.tensors) {
-    sum.add(name);
-    sum.add(tensor.values);
-  }
-  return sum.text();
-}
-
-// Nothing in a model file nests deeper, and copying deep JSON would overflow the stack.
-json parse_shallow(std::string_view text) {
-  return json::parse(text, [](int depth, json::parse_event_t, json&) {
-    if (depth > 4) refuse_model("its header is nested too deeply");
-    return true;
-  });
-}
-
-int read_version(const ModelFile& file) {
-  if (!file.metadata.contains("format") || file.text("format") != "driftline") {
-    refuse_model("it is a safetensors file, but not one of Driftline's");
-  }
-  const std::string& version = file.text("format_version");
-  for (int known = 1; known <= k_latest_version; ++known) {
-    if (version == std::to_string(known)) return known;
-  }
-  refuse_model("it has format version " + version +
-               ", from a newer release; this one reads up to " + std::to_string(k_latest_version));
-}
-
-// The JSON library would cast any number, however large or negative.
-std::vector<std::size_t> read_sizes(const std::string& name, const json& list) {
-  for (const json& size : list) {
-    if (!size.is_number_unsigned() || size > SIZE_MAX) {
-      refuse_model("tensor " + name + " is corrupted");
-    }
-  }
-  return list.get<std::vector<std::size_t>>();
-}
-
-Tensor read_tensor(const std::string& name, const json& entry, std::string_view data) {
-  const auto offsets = read_sizes(name, entry.at("data_offsets"));
-  if (offsets.size() != 2) refuse_model("tensor " + name + " is corrupted");
-  const std::size_t begin = offsets[0];
-  const std::size_t end = offsets[1];
-  if (end > data.size()) refuse_model("it is truncated within tensor " + name);
-  Tensor tensor{.shape = read_sizes(name, entry.at("shape"))};
-  double bytes = sizeof(float);
-  for (const std::size_t side : tensor.shape) bytes *= static_cast<double>(side);
-  if (entry.at("dtype") != "F32" || begin > end || bytes != static_cast<double>(end - begin)) {
-    refuse_model("tensor " + name + " is corrupted");
-  }
-  tensor.values.resize((end - begin) / sizeof(float));
-  std::copy_n(data.data() + begin, end - begin, reinterpret_cast<char*>(tensor.values.data()));
-  return tensor;
-}
 
 const std::vector<float>& values_of(const ModelFile& file, const std::string& name,
                                     const std::vector<std::size_t>& shape) {
@@ -87,7 +18,12 @@ const std::vector<float>& values_of(const ModelFile& file, const std::string& na
   if (found == file.tensors.end() || found->second.shape != shape) {
     refuse_model("tensor " + name + " is absent or has the wrong shape");
   }
-  const std::vector<float>& values = found->second.values;
+  return found->second.values;
+}
+
+const std::vector<float>& weights_of(const ModelFile& file, const std::string& name,
+                                     const std::vector<std::size_t>& shape) {
+  const std::vector<float>& values = values_of(file, name, shape);
   if (!std::all_of(values.begin(), values.end(), [](float x) { return std::isfinite(x); })) {
     refuse_model("tensor " + name + " is not finite");
   }
@@ -110,14 +46,20 @@ void ModelFile::set_numbers(const std::string& key, std::span<const double> numb
   metadata[key] = json(std::vector(numbers.begin(), numbers.end())).dump();
 }
 
-std::vector<double> ModelFile::numbers(const std::string& key, std::size_t count) const {
+std::vector<double> ModelFile::numbers(const std::string& key) const {
   try {
-    auto list = parse_shallow(text(key)).get<std::vector<double>>();
-    if (list.size() == count) return list;
+    return base::parse_shallow(text(key)).get<std::vector<double>>();
   } catch (const json::exception&) {
     refuse_model(key + " is not a list of numbers");
   }
-  refuse_model(key + " does not have " + std::to_string(count) + " numbers");
+}
+
+std::vector<double> ModelFile::numbers(const std::string& key, std::size_t count) const {
+  std::vector<double> list = numbers(key);
+  if (list.size() != count) {
+    refuse_model(key + " does not have " + std::to_string(count) + " numbers");
+  }
+  return list;
 }
 
 double ModelFile::number(const std::string& key, double least, double most) const {
@@ -143,64 +85,46 @@ void ModelFile::restore(nn::Parameters& parameters) const {
   for (const nn::Layer& layer : parameters.layers()) {
     const std::size_t inputs = layer.inputs;
     const std::size_t outputs = layer.outputs;
-    nn::transpose(values_of(*this, layer.name + ".weight", {outputs, inputs}).data(), layer.inputs,
+    nn::transpose(weights_of(*this, layer.name + ".weight", {outputs, inputs}).data(), layer.inputs,
                   layer.outputs, layer.inputs, parameters.values().data() + layer.offset,
                   layer.stride());
-    std::copy_n(values_of(*this, layer.name + ".bias", {outputs}).data(), outputs,
+    std::copy_n(weights_of(*this, layer.name + ".bias", {outputs}).data(), outputs,
                 parameters.values().data() + layer.bias_offset());
   }
   parameters.refresh();
 }
 
-std::string write_model_file(const ModelFile& file) {
-  json header;
-  json& metadata = header["__metadata__"] = file.metadata;
-  metadata["format"] = "driftline";
-  metadata["format_version"] = std::to_string(file.version);
-  metadata["checksum"] = checksum(file);
-  std::string data;
-  for (const auto& [name, tensor] : file.tensors) {
-    const std::size_t begin = data.size();
-    const auto* values = reinterpret_cast<const char*>(tensor.values.data());
-    data.append(values, values + tensor.values.size() * sizeof(float));
-    header[name] = {
-        {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
-  }
-  std::string text = header.dump();
-  text.resize((text.size() + 7) / 8 * 8, ' ');  // so that a reader can map the floats in place
-  const std::uint64_t length = text.size();
-  return std::string(reinterpret_cast<const char*>(&length), k_length_bytes) + text + data;
+void ModelFile::store(const std::string& prefix, const base::State& state) {
+  const std::string dotted = prefix + ".";
+  for (const auto& [name, array] : state.arrays) tensors[dotted + name] = {{array.size()}, array};
+  for (const auto& [name, value] : state.numbers) set_number(dotted + name, value);
 }
 
-ModelFile read_model_file(std::string_view bytes) {
-  if (bytes.size() <= k_length_bytes) refuse_model("it is empty or truncated");
-  if (bytes[k_length_bytes] != '{') refuse_model("it is not a safetensors file");
-  std::uint64_t length = 0;
-  std::memcpy(&length, bytes.data(), k_length_bytes);
-  bytes.remove_prefix(k_length_bytes);
-  if (length > bytes.size()) refuse_model("it is truncated within its header");
-  const std::string_view data = bytes.substr(length);
+base::State ModelFile::state_like(const std::string& prefix, base::State like) const {
+  const std::string dotted = prefix + ".";
+  for (auto& [name, array] : like.arrays) array = values_of(*this, dotted + name, {array.size()});
+  for (auto& [name, value] : like.numbers) value = numbers(dotted + name, 1).front();
+  return like;
+}
 
-  ModelFile file;
-  try {
-    json header = parse_shallow(bytes.substr(0, length));
-    file.metadata = header.value("__metadata__", file.metadata);
-    file.version = read_version(file);
-    header.erase("__metadata__");
-    std::size_t claimed = 0;
-    for (const auto& [name, entry] : header.items()) {
-      file.tensors[name] = read_tensor(name, entry, data);
-      claimed += file.tensors[name].values.size() * sizeof(float);
-      if (claimed > data.size()) refuse_model("it is corrupted: its tensors overlap");
+void ModelFile::store(const std::string& prefix, const ModelFile& part) {
+  const std::string dotted = prefix + ".";
+  for (const auto& [key, value] : part.metadata) metadata[dotted + key] = value;
+  for (const auto& [name, tensor] : part.tensors) tensors[dotted + name] = tensor;
+}
+
+ModelFile ModelFile::part(const std::string& prefix) const {
+  const std::string dotted = prefix + ".";
+  const auto select = [&](const auto& from, auto& to) {
+    for (auto at = from.lower_bound(dotted); at != from.end() && at->first.starts_with(dotted);
+         ++at) {
+      to[at->first.substr(dotted.size())] = at->second;
     }
-    if (claimed < data.size()) refuse_model("it is corrupted: it has bytes that no tensor owns");
-  } catch (const json::exception&) {
-    refuse_model("its header is corrupted");
-  }
-  const std::string expected = file.text("checksum");
-  for (const char* key : {"format", "format_version", "checksum"}) file.metadata.erase(key);
-  if (checksum(file) != expected) refuse_model("it is corrupted: its checksum does not match");
-  return file;
+  };
+  ModelFile part;
+  select(metadata, part.metadata);
+  select(tensors, part.tensors);
+  return part;
 }
 
 }  // namespace driftline::storage

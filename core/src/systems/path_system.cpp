@@ -64,11 +64,11 @@ Table PathSystem::simulate(const SimulateOptions& options) const {
 
   Table table{{{"id"}, {"time"}}};
   for (const std::string& name : info_.coordinates) table.columns.push_back({name});
-  base::Executor threads(options.threads);
+  base::Executor executor(options.threads);
   for (int first = 0; first < count; first += k_tasks_a_wave * k_paths_a_task) {
     const int tasks = std::min(k_tasks_a_wave, (count - first - 1) / k_paths_a_task + 1);
     std::vector parts(tasks, std::vector<Column>(table.columns.size()));
-    threads.run(tasks, [&](int task, int) {
+    executor.run(tasks, [&](int task, int) {
       const int from = first + task * k_paths_a_task;
       for (int path = from; path < std::min(count, from + k_paths_a_task); ++path) {
         simulate_path(path, steps, observe, options, parts[task]);

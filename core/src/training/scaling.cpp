@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "training/fences.hpp"
 
 namespace driftline::training {
 
@@ -14,10 +15,14 @@ Scaling Scaling::standardising(const table::Dataset& data) {
     double first = 0, count = 0, sum = 0, squares = 0;
   };
   std::vector<Sums> columns(width);
+  const std::vector<Fences> fences = find_fences(data);
   for (std::size_t row = 0; row < data.times.size(); ++row) {
     for (std::size_t c = 0; c < width; ++c) {
       const double value = data.values[row * width + c];
-      if (std::isnan(value)) continue;
+      if (std::abs(value) > 1e150) {
+        base::refuse_table("the table has values too large to square, past 1e150");
+      }
+      if (std::isnan(value) || fences[c].excludes(value)) continue;
       Sums& sums = columns[c];
       if (sums.count++ == 0) sums.first = value;
       sums.sum += value - sums.first;
@@ -30,9 +35,6 @@ Scaling Scaling::standardising(const table::Dataset& data) {
     if (sums.count == 0) continue;
     const double mean = sums.sum / sums.count;
     const double variance = sums.squares / sums.count - mean * mean;
-    if (!std::isfinite(variance)) {
-      base::refuse_table("the table has values too large to square, past 1e150");
-    }
     scaling.centre[c] = sums.first + mean;
     if (variance > 0) {
       scaling.scale[c] = std::sqrt(variance);

@@ -14,8 +14,8 @@ struct Scaling {
   std::vector<double> centre;
   std::vector<double> scale;
 
-  // Mean and standard deviation of each column's observed values. A constant column gets its
-  // magnitude as the scale.
+  // Uses the mean and standard deviation of each column's values within its fences. A constant
+  // column gets its magnitude as the scale.
   [[nodiscard]] static Scaling standardising(const table::Dataset& data);
   [[nodiscard]] static Scaling identity(std::size_t columns);
 

@@ -17,24 +17,11 @@ constexpr double k_diverged = 30;
 
 }  // namespace
 
-std::vector<float> flatten(const StateViews& views) {
-  std::vector<float> values;
-  for (const std::span<float> view : views) values.insert(values.end(), view.begin(), view.end());
-  return values;
-}
-
-void unflatten(std::span<const float> values, const StateViews& views) {
-  for (const std::span<float> view : views) {
-    std::copy_n(values.begin(), view.size(), view.begin());
-    values = values.subspan(view.size());
-  }
-}
-
 TrainingLoop::TrainingLoop(Learner& learner)
     : learner_(learner),
       plan_(learner.plan()),
-      best_weights_(flatten(learner.weights())),
-      good_state_(flatten(learner.state())) {}
+      best_weights_(learner.weights().copy()),
+      good_state_(learner.state().copy()) {}
 
 bool TrainingLoop::step() {
   if (ended()) return false;
@@ -62,15 +49,15 @@ void TrainingLoop::validate() {
   latest_loss_ = loss;
   lowest_loss_ = std::min(lowest_loss_, loss);
   good_step_ = step_;
-  good_state_ = flatten(learner_.state());
+  good_state_ = learner_.state().copy();
   if (loss <= lowest_loss_ * (1 + plan_.tolerance)) {
     best_step_ = step_;
-    best_weights_ = flatten(learner_.weights());
+    best_weights_ = learner_.weights().copy();
   }
 }
 
 void TrainingLoop::go_back() {
-  unflatten(good_state_, learner_.state());
+  learner_.state().assign(good_state_);
   learner_.restored();
   step_ = good_step_;
   loss_ = latest_loss_;
@@ -100,47 +87,35 @@ Summary TrainingLoop::summary() const {
   return {.steps = step_, .best_step = best_step_, .recoveries = recoveries_, .stopped = stopped};
 }
 
-void TrainingLoop::save(storage::ModelFile& checkpoint) const {
-  checkpoint.set_numbers("counts", std::vector<double>{1. * step_, 1. * recoveries_,
-                                                       1. * best_step_, 1. * good_step_});
-  checkpoint.set_numbers("losses", std::vector{loss_, untrained_loss_, latest_loss_, lowest_loss_});
-  const auto keep = [&](const char* name, const std::vector<float>& values) {
-    checkpoint.tensors[name] = {{values.size()}, values};
-  };
-  keep("state", flatten(learner_.state()));
-  keep("good_state", good_state_);
-  keep("best_weights", best_weights_);
+base::StateViews TrainingLoop::counters() {
+  base::StateViews views;
+  views.add("step", step_);
+  views.add("recoveries", recoveries_);
+  views.add("best_step", best_step_);
+  views.add("good_step", good_step_);
+  views.add("validated", validated_);
+  views.add("loss", loss_);
+  views.add("untrained_loss", untrained_loss_);
+  views.add("latest_loss", latest_loss_);
+  views.add("lowest_loss", lowest_loss_);
+  return views;
+}
+
+void TrainingLoop::save(storage::ModelFile& checkpoint) {
+  checkpoint.store("loop", counters().copy());
+  checkpoint.store("state", learner_.state().copy());
+  checkpoint.store("good", good_state_);
+  checkpoint.store("best", best_weights_);
 }
 
 void TrainingLoop::load(const storage::ModelFile& checkpoint) {
-  const auto kept = [&](const char* name, std::size_t size) {
-    const auto found = checkpoint.tensors.find(name);
-    if (found == checkpoint.tensors.end() || found->second.values.size() != size) {
-      storage::refuse_model("the checkpoint does not fit this training");
-    }
-    return found->second.values;
-  };
-  const std::vector<double> counts = checkpoint.numbers("counts", 4);
-  const std::vector<double> losses = checkpoint.numbers("losses", 4);
-  for (const double count : counts) {
-    if (count < 0 || count > std::max(plan_.steps, k_most_recoveries)) {
-      storage::refuse_model("the checkpoint is corrupted");
-    }
-  }
-  const std::vector<float> state = kept("state", good_state_.size());
-  good_state_ = kept("good_state", good_state_.size());
-  best_weights_ = kept("best_weights", best_weights_.size());
-  unflatten(state, learner_.state());
+  const base::State counts = checkpoint.state_like("loop", counters().copy());
+  const base::State state = checkpoint.state_like("state", good_state_);
+  good_state_ = checkpoint.state_like("good", good_state_);
+  best_weights_ = checkpoint.state_like("best", best_weights_);
+  counters().assign(counts);
+  learner_.state().assign(state);
   learner_.restored();
-  step_ = static_cast<int>(counts[0]);
-  recoveries_ = static_cast<int>(counts[1]);
-  best_step_ = static_cast<int>(counts[2]);
-  good_step_ = static_cast<int>(counts[3]);
-  loss_ = losses[0];
-  untrained_loss_ = losses[1];
-  latest_loss_ = losses[2];
-  lowest_loss_ = losses[3];
-  validated_ = step_ > 0;
 }
 
 }  // namespace driftline::training

@@ -1,17 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
+#include "base/state.hpp"
 #include "driftline/reports.hpp"
 #include "storage/model_file.hpp"
 
 namespace driftline::training {
-
-// Arrays that stay in place for a learner's whole life.
-using StateViews = std::vector<std::span<float>>;
 
 struct TrainingPlan {
   int steps = 0;
@@ -37,18 +30,14 @@ class Learner {
   virtual double validate() = 0;
 
   // What a model is made from.
-  [[nodiscard]] virtual StateViews weights() = 0;
+  [[nodiscard]] virtual base::StateViews weights() = 0;
 
   // Everything that learning changes: the weights too, and the optimiser's memory.
-  [[nodiscard]] virtual StateViews state() = 0;
+  [[nodiscard]] virtual base::StateViews state() = 0;
 
   // Called after the loop has overwritten `state`.
   virtual void restored() = 0;
 };
-
-// The arrays, one after the other.
-[[nodiscard]] std::vector<float> flatten(const StateViews& views);
-void unflatten(std::span<const float> values, const StateViews& views);
 
 // Steps a learner, keeps its best weights, and goes back when it diverges.
 class TrainingLoop {
@@ -60,16 +49,17 @@ class TrainingLoop {
 
   [[nodiscard]] Progress progress() const;
 
-  // As `flatten(learner.weights())` was at the best step.
-  [[nodiscard]] const std::vector<float>& best_weights() const { return best_weights_; }
+  // The learner's weights as they were at the best step.
+  [[nodiscard]] const base::State& best_weights() const { return best_weights_; }
 
   // All but the reading and the held-out scores.
   [[nodiscard]] Summary summary() const;
 
-  void save(storage::ModelFile& checkpoint) const;
+  void save(storage::ModelFile& checkpoint);
   void load(const storage::ModelFile& checkpoint);
 
  private:
+  [[nodiscard]] base::StateViews counters();
   void validate();
   void go_back();
   [[nodiscard]] bool stalled() const;
@@ -87,9 +77,9 @@ class TrainingLoop {
   double lowest_loss_ = 0;
 
   int best_step_ = 0;
-  std::vector<float> best_weights_;
+  base::State best_weights_;
   int good_step_ = 0;
-  std::vector<float> good_state_;
+  base::State good_state_;
 };
 
 }  // namespace driftline::training

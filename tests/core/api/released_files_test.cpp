@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "driftline/driftline.hpp"
+#include "expect_error.hpp"
+#include "storage/safetensors.hpp"
 
 namespace driftline {
 namespace {
@@ -17,8 +19,12 @@ std::string fixture(const std::string& name) {
 
 void expect_stored_forecast(const std::string& model, const std::string& data,
                             const ForecastOptions& options) {
-  const Table forecast =
-      Model::load(fixture(model + ".safetensors")).forecast(read_csv(fixture(data)), options).table;
+  const Model upgraded = Model::load(fixture(model + ".safetensors"));
+  const Table forecast = upgraded.forecast(read_csv(fixture(data)), options).table;
+  const std::string saved = upgraded.save();
+  EXPECT_NE(saved.find(R"("format_version":"3")"), std::string::npos);
+  EXPECT_EQ(to_csv(Model::load(saved).forecast(read_csv(fixture(data)), options).table),
+            to_csv(forecast));
   const Table stored = read_csv(fixture(model + ".forecast.csv"));
   ASSERT_EQ(forecast.columns.size(), stored.columns.size());
   for (std::size_t c = 1; c < stored.columns.size(); ++c) {
@@ -40,6 +46,15 @@ TEST(Format1, SnapshotModelsGiveTheirForecasts) {
   for (const char* model : {"format1/route", "format1/polynomial"}) {
     expect_stored_forecast(model, "format1/snapshot.csv", {"0.051,0.45"});
   }
+}
+
+TEST(Checkpoint, OfAnotherReleaseIsNotResumed) {
+  Training training(simulate("ou", {.count = 20}), {.steps = 5});
+  storage::ModelFile file = storage::read_model_file(training.checkpoint());
+  training.resume(storage::write_model_file(file));
+  file.metadata.at("release") = "0.0.1";
+  expect_error(ErrorCode::bad_model, "another release",
+               [&] { training.resume(storage::write_model_file(file)); });
 }
 
 TEST(Format2, ARouteAcrossAHugeGapGivesItsForecasts) {

@@ -3,7 +3,7 @@
 
 #include "api/path_tables.hpp"
 #include "expect_error.hpp"
-#include "storage/model_file.hpp"
+#include "storage/safetensors.hpp"
 
 namespace driftline {
 namespace {

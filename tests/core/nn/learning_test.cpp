@@ -100,14 +100,5 @@ TEST(Optimiser, RefusesAGradientThatIsNotFinite) {
   EXPECT_EQ(problem.parameters.values(), before);
 }
 
-TEST(Executor, RunEachTaskOnceAndPassOnFailures) {
-  base::Executor threads(4);
-  std::vector<int> runs(9);
-  for (int round = 0; round < 200; ++round) threads.run(9, [&](int task, int) { ++runs[task]; });
-  EXPECT_EQ(runs, std::vector<int>(9, 200));
-  EXPECT_THROW(threads.run(3, [](int, int) { throw std::runtime_error("no"); }),
-               std::runtime_error);
-}
-
 }  // namespace
 }  // namespace driftline::nn

@@ -1,4 +1,4 @@
-#include "storage/model_file.hpp"
+#include "storage/safetensors.hpp"
 
 #include "expect_error.hpp"
 

@@ -65,7 +65,9 @@ TEST(PopulationSystems, RefuseWhatTheyCannotDo) {
 TEST(SnapshotScores, AreTheDistancesOfAWorkedCase) {
   const transport::Sample observed{2, {0, 0, 2, 0}};
   const transport::Sample forecast{2, {-3, 3, 5, 3}};
-  const SnapshotScore score = scoring::score_snapshot(1, forecast, observed, {2, {1, 0}});
+  base::Executor executor(1);
+  const SnapshotScore score =
+      scoring::score_snapshot(1, forecast, observed, {2, {1, 0}}, {}, executor);
   EXPECT_NEAR(score.w1, std::sqrt(18), 1e-12);
   EXPECT_EQ(score.w1_by_coordinate, std::vector<double>({3, 3}));
   EXPECT_EQ(score.unmoved, 1);
@@ -73,7 +75,7 @@ TEST(SnapshotScores, AreTheDistancesOfAWorkedCase) {
   EXPECT_EQ(score.floor, 2);
   EXPECT_TRUE(score.floor_from_halves);
   const std::vector<transport::Sample> perfect{{2, {0, 1, 2, 1}}, observed};
-  EXPECT_EQ(scoring::score_snapshot(1, forecast, observed, forecast, perfect).floor, 0.5);
+  EXPECT_EQ(scoring::score_snapshot(1, forecast, observed, forecast, perfect, executor).floor, 0.5);
 }
 
 }  // namespace

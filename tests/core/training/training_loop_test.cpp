@@ -17,8 +17,12 @@ struct Descent final : Learner {
     return x * x;
   }
   double validate() override { return (x - target) * (x - target); }
-  StateViews weights() override { return {{&x, 1}}; }
-  StateViews state() override { return weights(); }
+  base::StateViews weights() override {
+    base::StateViews views;
+    views.add("x", x);
+    return views;
+  }
+  base::StateViews state() override { return weights(); }
   void restored() override {}
 
   double rate;
@@ -36,7 +40,7 @@ TEST(TrainingLoop, KeepsTheBestWeightsAndStopsWhenTheyStopComing) {
   Descent descent(0.25, 0.25F, {.steps = 100, .patience = 3});
   TrainingLoop loop(descent);
   finish(loop);
-  EXPECT_EQ(loop.best_weights(), std::vector{0.25F});
+  EXPECT_EQ(loop.best_weights().numbers.at("x"), 0.25);
   EXPECT_EQ(loop.summary().best_step, 2);
   EXPECT_EQ(loop.summary().steps, 5);
   EXPECT_EQ(loop.summary().stopped, "the held-out loss stopped improving");
@@ -49,7 +53,7 @@ TEST(TrainingLoop, GoesBackAndSlowsDownWhenItDiverges) {
     finish(loop);
     EXPECT_GT(loop.summary().recoveries, 0);
     EXPECT_EQ(loop.summary().steps, 100);
-    EXPECT_NEAR(loop.best_weights()[0], 0, 1e-6);
+    EXPECT_NEAR(loop.best_weights().numbers.at("x"), 0, 1e-6);
   }
 }
 

@@ -7,12 +7,12 @@
 namespace driftline::paths {
 
 PathJob::PathJob(const JumpOde& model, const table::Dataset& data, std::optional<double> until,
-                 int threads)
+                 base::Executor& executor)
     : model_(model),
       data_(data),
       rows_(model.shape, model.scaling, data),
       until_(until),
-      threads_(threads),
+      executor_(executor),
       caveats_(k_most_tasks) {
   const double* const times = data.times.data();
   for (std::size_t path = 0; path < data.groups(); ++path) {
@@ -73,9 +73,8 @@ void PathJob::run(std::span<const Piece> pieces, const Work& work) const {
     Schedule schedule;
     Predictor predictor;
   };
-  base::Executor threads(threads_);
-  std::vector<std::unique_ptr<Workspace>> workspaces(threads.size());
-  threads.run(static_cast<int>(tasks), [&](int task, int worker) {
+  std::vector<std::unique_ptr<Workspace>> workspaces(executor_.size());
+  executor_.run(static_cast<int>(tasks), [&](int task, int worker) {
     if (!workspaces[worker]) workspaces[worker] = std::make_unique<Workspace>(model_, rows_);
     auto& [schedule, predictor] = *workspaces[worker];
     for (std::size_t first = task * k_together; first < pieces.size();

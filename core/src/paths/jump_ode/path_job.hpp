@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "base/executor.hpp"
 #include "paths/jump_ode/caveats.hpp"
 #include "paths/jump_ode/rollout/pieces.hpp"
 #include "paths/jump_ode/rollout/predictor.hpp"
@@ -24,7 +25,7 @@ class PathJob {
   };
 
   PathJob(const JumpOde& model, const table::Dataset& data, std::optional<double> until,
-          int threads);
+          base::Executor& executor);
 
   // Forecasts every path at each of these sorted times.
   void forecast(const std::vector<double>& times,
@@ -59,7 +60,7 @@ class PathJob {
   const table::Dataset& data_;
   ScaledRows rows_;
   std::optional<double> until_;
-  int threads_;
+  base::Executor& executor_;
   std::vector<Piece> pieces_;
   std::vector<Caveats> caveats_;  // of each task
 };

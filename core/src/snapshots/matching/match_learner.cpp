@@ -44,12 +44,12 @@ struct Shard {
 class MatchLearner final : public SdeLearner {
  public:
   MatchLearner(const table::Dataset& data, const Normalisation& normalisation,
-               const Options& options)
-      : SdeLearner(data, normalisation, options),
+               const Options& options, base::Executor& executor)
+      : SdeLearner(data, normalisation, options, executor),
         usual_run_(population_.usual_run()),
         excess_(sdes_.size()),
         gradients_(sdes_.size()),
-        matchers_(threads_.size() * sdes_.size()) {
+        matchers_(executor_.size() * sdes_.size()) {
     // Where the snapshots can determine a law, its details repay a longer search.
     set_steps(population_.snapshots() > population_.dimension() ? 2000 : 1200);
     if (sdes_.size() > 1) race_steps_ = std::max(1, steps_ / 2);
@@ -61,7 +61,7 @@ class MatchLearner final : public SdeLearner {
 
   double learn(int step, double lr_scale) override {
     const bool racing = step < race_steps_;
-    const std::size_t first = racing ? 0 : static_cast<std::size_t>(leader_);
+    const std::size_t first = racing ? 0 : leader_;
     const int entrants = racing ? static_cast<int>(sdes_.size()) : 1;
     const int batch = options_.batch.value_or(racing                         ? 256
                                               : sdes_[first].network.empty() ? 1024
@@ -73,44 +73,41 @@ class MatchLearner final : public SdeLearner {
 
     std::vector<Mismatch> results(entrants * shards);
     const std::vector<int> order = costliest_first(first, entrants, step, shards, batch);
-    threads_.run(entrants * shards, [&](int task, int worker) {
+    executor_.run(entrants * shards, [&](int task, int worker) {
       const int at = order[task];
       results[at] = match(first + at / shards, {step, at % shards, shards, batch}, worker);
     });
 
     std::vector<double> losses(entrants);
-    const auto update = [&](int entrant, base::Executor& threads) {
+    const auto update = [&](int entrant) {
       const std::size_t i = first + entrant;
       Mismatch mean;
       for (int shard = 0; shard < shards; ++shard) {
         mean.to_data += results[entrant * shards + shard].to_data / shards;
         mean.excess += results[entrant * shards + shard].excess / shards;
       }
-      const bool moved = descend(i, gradients_[i], lr_scale * rate(sdes_[i], step), threads);
+      const bool moved = descend(i, gradients_[i], lr_scale * rate(sdes_[i], step));
       losses[entrant] = moved ? mean.to_data : std::numeric_limits<double>::quiet_NaN();
       const double excess = std::isfinite(losses[entrant]) ? std::min(mean.excess, 10.0) : 10;
       excess_[i] += 0.03F * (static_cast<float>(excess) - excess_[i]);
     };
     if (!racing) {
-      update(0, threads_);
+      update(0);
       return losses.front();
     }
-    threads_.run(entrants, [&](int task, int) {
-      base::Executor alone(1);
-      update(entrants - 1 - task, alone);
-    });
+    executor_.run(entrants, [&](int task, int) { update(entrants - 1 - task); });
     // A family that blows up only drops behind; training has diverged if the leader does.
-    leader_ = static_cast<float>(std::ranges::min_element(excess_) - excess_.begin());
+    leader_ = static_cast<int>(std::ranges::min_element(excess_) - excess_.begin());
     if (step + 1 == race_steps_) {
       choose();
       if (!options_.holdout && step + 1 < steps_) start_refit();
     }
-    return losses[static_cast<std::size_t>(leader_)];
+    return losses[leader_];
   }
 
-  [[nodiscard]] training::StateViews state() override {
-    training::StateViews views = SdeLearner::state();
-    views.emplace_back(excess_);
+  [[nodiscard]] base::StateViews state() override {
+    base::StateViews views = SdeLearner::state();
+    views.add("excess", excess_);
     return views;
   }
 
@@ -203,8 +200,8 @@ class MatchLearner final : public SdeLearner {
 
 std::unique_ptr<SdeLearner> match_learner(const table::Dataset& data,
                                           const Normalisation& normalisation,
-                                          const Options& options) {
-  return std::make_unique<MatchLearner>(data, normalisation, options);
+                                          const Options& options, base::Executor& executor) {
+  return std::make_unique<MatchLearner>(data, normalisation, options, executor);
 }
 
 }  // namespace driftline::snapshots

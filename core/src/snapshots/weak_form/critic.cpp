@@ -86,11 +86,17 @@ void Critic::look(nn::Rows points, int count, nn::Rows inputs) const {
   });
 }
 
-void Critic::expose(std::vector<std::span<float>>& state) {
-  state.insert(state.end(), {raw.values(), weights.values()});
-  for (auto& [left, right, value] : singulars_) {
-    state.insert(state.end(), {left, right, {&value, 1}});
+base::StateViews Critic::state() {
+  base::StateViews views;
+  views.add("raw", raw.values());
+  views.add("weights", weights.values());
+  for (int layer = 0; auto& [left, right, value] : singulars_) {
+    const std::string name = "singular" + std::to_string(layer++);
+    views.add(name + ".left", left);
+    views.add(name + ".right", right);
+    views.add(name + ".value", value);
   }
+  return views;
 }
 
 }  // namespace driftline::snapshots

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/state.hpp"
 #include "nn/network.hpp"
 
 namespace driftline::snapshots {
@@ -22,7 +23,7 @@ class Critic {
   // Turns a gradient in `weights` into the gradient in `raw`.
   void pull_back(nn::Floats& gradient) const;
 
-  void expose(std::vector<std::span<float>>& state);
+  [[nodiscard]] base::StateViews state();
 
   // The network's inputs for these points.
   void look(nn::Rows points, int count, nn::Rows inputs) const;

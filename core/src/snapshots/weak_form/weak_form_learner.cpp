@@ -31,11 +31,11 @@ struct TrainedCritic {
 class WeakFormLearner final : public SdeLearner {
  public:
   WeakFormLearner(const table::Dataset& data, const Normalisation& normalisation,
-                  const Options& options)
-      : SdeLearner(data, normalisation, options),
+                  const Options& options, base::Executor& executor)
+      : SdeLearner(data, normalisation, options, executor),
         batch_(options.batch.value_or(128)),
         shards_(std::clamp(batch_ / (batch_ < 256 ? 64 : 32), 1, k_most_shards)),
-        objectives_(threads_.size() * sdes_.size()) {
+        objectives_(executor_.size() * sdes_.size()) {
     set_steps(2000);
     const bool soap = options.optimiser != OptimiserKind::adam;
     add_optimisers({.soap = soap,
@@ -62,7 +62,7 @@ class WeakFormLearner final : public SdeLearner {
     // Of two families, the simpler has the first quarter of the steps. The critics serve both.
     const int handover = sdes_.size() > 1 ? steps_ / 4 : 0;
     const std::size_t family = step < handover ? 0 : sdes_.size() - 1;
-    leader_ = static_cast<float>(family);
+    leader_ = static_cast<int>(family);
     const double share =
         lr_scale * (step < handover ? training::rate_share(step, handover)
                                     : training::rate_share(step - handover, steps_ - handover));
@@ -72,27 +72,26 @@ class WeakFormLearner final : public SdeLearner {
     const int ascents = options_.critic_steps.value_or(5);
     for (int ascent = 1; ascent <= ascents; ++ascent) {
       pass(step, ascent);
-      threads_.run(static_cast<int>(critics_.size()), [&](int i, int) {
+      executor_.run(static_cast<int>(critics_.size()), [&](int i, int) {
         auto& [critic, optimiser, gradients] = critics_[i];
-        base::Executor alone(1);
         for (nn::Floats& gradient : gradients) critic.pull_back(gradient);
-        optimiser.step(gradients, critic_rate, alone);
+        optimiser.step(gradients, critic_rate, executor_);
         critic.normalise();
       });
     }
     const double objective = pass(step, 0);
-    if (!descend(family, gradients_[family], rate, threads_)) {
+    if (!descend(family, gradients_[family], rate)) {
       return std::numeric_limits<double>::quiet_NaN();
     }
     if (step + 1 == steps_ && handover > 0) choose();
     return objective;
   }
 
-  [[nodiscard]] training::StateViews state() override {
-    training::StateViews views = SdeLearner::state();
-    for (TrainedCritic& trained : critics_) {
-      trained.critic.expose(views);
-      trained.optimiser.expose(views);
+  [[nodiscard]] base::StateViews state() override {
+    base::StateViews views = SdeLearner::state();
+    for (std::size_t i = 0; i < critics_.size(); ++i) {
+      views.add("critic" + std::to_string(i), critics_[i].critic.state());
+      views.add("critic_optimiser" + std::to_string(i), critics_[i].optimiser.state());
     }
     return views;
   }
@@ -109,9 +108,9 @@ class WeakFormLearner final : public SdeLearner {
   // The mean objective of the critics on fresh paths. Ascent 0 is the drift's descent.
   double pass(int step, int ascent) {
     const auto last = static_cast<int>(critics_.size());
-    const auto family = static_cast<std::size_t>(leader_);
+    const auto family = leader_;
     std::vector<double> sums(shards_);
-    threads_.run(shards_, [&](int shard, int worker) {
+    executor_.run(shards_, [&](int shard, int worker) {
       std::optional<WeakObjective>& objective = objectives_[worker * sdes_.size() + family];
       if (!objective) objective.emplace(sdes_[family], population_);
       base::Random random(options_.seed, step, ascent, shard);
@@ -144,13 +143,13 @@ class WeakFormLearner final : public SdeLearner {
 
 std::unique_ptr<SdeLearner> weak_form_learner(const table::Dataset& data,
                                               const Normalisation& normalisation,
-                                              const Options& options) {
+                                              const Options& options, base::Executor& executor) {
   if (data.groups() > k_most_snapshots) {
     throw Error(ErrorCode::limit,
                 "method=weak-form trains a critic for each snapshot, and takes at most 100 of "
                 "them; the default method has no such limit");
   }
-  return std::make_unique<WeakFormLearner>(data, normalisation, options);
+  return std::make_unique<WeakFormLearner>(data, normalisation, options, executor);
 }
 
 }  // namespace driftline::snapshots

@@ -109,6 +109,7 @@ void JumpOde::save(storage::ModelFile& file) const {
   const auto write = [&](const char* key, auto field, double, double) {
     file.set_number(key, static_cast<double>(field));
   };
+  file.metadata["model_type"] = "jump-ode";
   each_shape_number(shape, write);
   each_timing_number(timing, write);
   each_population_list(population, [&](const char* key, const std::vector<double>& list) {

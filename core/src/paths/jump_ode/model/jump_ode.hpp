@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/times.hpp"
 #include "driftline/options.hpp"
 #include "nn/network.hpp"
 #include "storage/model_file.hpp"
@@ -45,7 +46,7 @@ struct Timing {
 
   // Whether one of the data's times is at or before another, allowing for rounding.
   [[nodiscard]] bool not_after(double time, double limit) const {
-    return time <= limit + 1e-9 * step + 4e-16 * std::abs(limit);
+    return base::not_after(time, limit, step);
   }
 };
 

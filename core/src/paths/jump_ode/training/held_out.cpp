@@ -52,11 +52,11 @@ double band_factor(std::vector<float>& ratios, double share) {
 
 }  // namespace
 
-void calibrate_bands(JumpOde& model, const WindowSampler& windows, base::Executor& threads) {
+void calibrate_bands(JumpOde& model, const WindowSampler& windows, base::Executor& executor) {
   const int d = model.shape.coordinates;
   std::vector<Ratios> parts(task_count(windows));
-  threads.run(task_count(windows),
-              [&](int task, int) { parts[task] = band_ratios(model, windows, task); });
+  executor.run(task_count(windows),
+               [&](int task, int) { parts[task] = band_ratios(model, windows, task); });
   Ratios sides(2 * d);
   std::vector<float> pooled;
   for (const Ratios& part : parts) {
@@ -83,10 +83,10 @@ void calibrate_bands(JumpOde& model, const WindowSampler& windows, base::Executo
 }
 
 PathScores score_held_out(const JumpOde& model, const WindowSampler& windows,
-                          const std::vector<std::string>& coordinates, base::Executor& threads) {
+                          const std::vector<std::string>& coordinates, base::Executor& executor) {
   std::vector<scoring::PathScorer> scorers(task_count(windows),
                                            scoring::PathScorer(coordinates.size()));
-  threads.run(task_count(windows), [&](int task, int) {
+  executor.run(task_count(windows), [&](int task, int) {
     Schedule schedule(model, windows.rows());
     Predictor predictor(model);
     each_held_out_batch(windows, task, schedule, [&] {

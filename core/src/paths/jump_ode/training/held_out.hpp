@@ -6,10 +6,10 @@
 namespace driftline::paths {
 
 // Rescales each side of each coordinate's band so that 5% of the held-out values lie beyond it.
-void calibrate_bands(JumpOde& model, const WindowSampler& windows, base::Executor& threads);
+void calibrate_bands(JumpOde& model, const WindowSampler& windows, base::Executor& executor);
 
 [[nodiscard]] PathScores score_held_out(const JumpOde& model, const WindowSampler& windows,
                                         const std::vector<std::string>& coordinates,
-                                        base::Executor& threads);
+                                        base::Executor& executor);
 
 }  // namespace driftline::paths

@@ -22,8 +22,11 @@ JumpOde untrained_model(const table::Dataset& data, const TrainingConfig& config
   return model;
 }
 
-training::StateViews weights_of(JumpOde& model) {
-  return {model.parameters.values(), model.band_parameters.values()};
+base::StateViews weights_of(JumpOde& model) {
+  base::StateViews views;
+  views.add("mean", model.parameters.values());
+  views.add("band", model.band_parameters.values());
+  return views;
 }
 
 LossSums total(std::span<const LossSums> parts) {
@@ -34,16 +37,17 @@ LossSums total(std::span<const LossSums> parts) {
 
 }  // namespace
 
-PathLearner::PathLearner(const table::Dataset& data, const Options& options)
+PathLearner::PathLearner(const table::Dataset& data, const Options& options,
+                         base::Executor& executor)
     : config_(choose_config(data, options)),
       model_(untrained_model(data, config_)),
       averaged_(model_),
       windows_(data, config_, model_),
-      threads_(options.threads),
+      executor_(executor),
       optimiser_(model_.parameters, config_.optimiser),
       band_optimiser_(model_.band_parameters, {.soap = false, .beta1 = 0.9F}),
-      learning_spaces_(threads_.size()),
-      validating_spaces_(threads_.size()),
+      learning_spaces_(executor_.size()),
+      validating_spaces_(executor_.size()),
       gradients_(training::shard_count(config_.last_batch),
                  nn::Floats(model_.parameters.values().size())),
       band_gradients_(gradients_.size(), nn::Floats(model_.band_parameters.values().size())),
@@ -98,7 +102,7 @@ double PathLearner::learn(int step, double lr_scale) {
   const int shards = training::shard_count(static_cast<int>(picked_.size()));
   const PerClass weights = class_weights_.weights(1.F / static_cast<float>(picked_.size()));
   sums_.resize(shards);
-  threads_.run(shards, [&](int shard, int worker) {
+  executor_.run(shards, [&](int shard, int worker) {
     sums_[shard] =
         learn_shard(step, shard, shards, weights, workspace(learning_spaces_, worker, model_));
   });
@@ -106,8 +110,8 @@ double PathLearner::learn(int step, double lr_scale) {
 
   const double share = training::rate_share(step, config_.plan.steps);
   const double rate = lr_scale * config_.learning_rate * (config_.annealed ? share : 1);
-  const bool stepped = optimiser_.step(std::span(gradients_).first(shards), rate, threads_);
-  band_optimiser_.step(std::span(band_gradients_).first(shards), k_band_rate * share, threads_);
+  const bool stepped = optimiser_.step(std::span(gradients_).first(shards), rate, executor_);
+  band_optimiser_.step(std::span(band_gradients_).first(shards), k_band_rate * share, executor_);
   if (!stepped) return std::numeric_limits<double>::quiet_NaN();
   class_weights_.observe(sums);
   average(step);
@@ -126,7 +130,7 @@ void PathLearner::average(int step) {
 
 double PathLearner::validate() {
   sums_.resize(windows_.held_out_batches());
-  threads_.run(static_cast<int>(sums_.size()), [&](int task, int worker) {
+  executor_.run(static_cast<int>(sums_.size()), [&](int task, int worker) {
     Workspace& space = workspace(validating_spaces_, worker, averaged_);
     windows_.write_held_out(space.schedule, task);
     space.rollout.forward(space.schedule.assign(space.paths),
@@ -138,14 +142,14 @@ double PathLearner::validate() {
   return sums.loss / std::max(sums.count, 1.0);
 }
 
-training::StateViews PathLearner::weights() { return weights_of(averaged_); }
+base::StateViews PathLearner::weights() { return weights_of(averaged_); }
 
-training::StateViews PathLearner::state() {
-  training::StateViews views = weights();
-  for (const std::span<float> view : weights_of(model_)) views.push_back(view);
-  optimiser_.expose(views);
-  band_optimiser_.expose(views);
-  views.push_back(class_weights_.state());
+base::StateViews PathLearner::state() {
+  base::StateViews views = weights();
+  views.add("latest", weights_of(model_));
+  views.add("optimiser", optimiser_.state());
+  views.add("band_optimiser", band_optimiser_.state());
+  views.add("class_errors", class_weights_.state());
   return views;
 }
 
@@ -154,9 +158,9 @@ void PathLearner::restored() {
   model_.band_parameters.refresh();
 }
 
-JumpOde PathLearner::model(std::span<const float> weights) const {
+JumpOde PathLearner::model(const base::State& weights) const {
   JumpOde model = averaged_;
-  training::unflatten(weights, weights_of(model));
+  weights_of(model).assign(weights);
   return model;
 }
 

@@ -9,20 +9,19 @@ namespace driftline::paths {
 
 class PathLearner final : public training::Learner {
  public:
-  PathLearner(const table::Dataset& data, const Options& options);
+  PathLearner(const table::Dataset& data, const Options& options, base::Executor& executor);
 
   [[nodiscard]] training::TrainingPlan plan() const override { return config_.plan; }
   double learn(int step, double lr_scale) override;
   double validate() override;
-  [[nodiscard]] training::StateViews weights() override;
-  [[nodiscard]] training::StateViews state() override;
+  [[nodiscard]] base::StateViews weights() override;
+  [[nodiscard]] base::StateViews state() override;
   void restored() override;
 
   // A model with some step's `weights`, and uncalibrated bands.
-  [[nodiscard]] JumpOde model(std::span<const float> weights) const;
+  [[nodiscard]] JumpOde model(const base::State& weights) const;
 
   [[nodiscard]] const WindowSampler& windows() const { return windows_; }
-  [[nodiscard]] base::Executor& threads() { return threads_; }
 
  private:
   struct Workspace {
@@ -43,7 +42,7 @@ class PathLearner final : public training::Learner {
   JumpOde model_;
   JumpOde averaged_;  // of recent steps' weights: this is what validates and is kept
   WindowSampler windows_;
-  base::Executor threads_;
+  base::Executor& executor_;
   nn::Optimiser optimiser_;
   nn::Optimiser band_optimiser_;
   ClassWeights class_weights_;

@@ -1,23 +1,21 @@
-#include "api/snapshot_forecaster.hpp"
+#include "snapshots/snapshot_forecaster.hpp"
 
 #include <algorithm>
 
-#include "api/kinds.hpp"
 #include "base/messages.hpp"
 #include "scoring/snapshot_scores.hpp"
 #include "snapshots/snapshot_table.hpp"
-#include "systems/population_systems.hpp"
 
-namespace driftline {
+namespace driftline::snapshots {
 namespace {
 
-using Route = snapshots::SnapshotModel::Route;
+using Route = SnapshotModel::Route;
 
 constexpr int k_perfect_forecasts = 4;  // averaged into the floor
 
 class SnapshotForecaster final : public training::Forecaster {
  public:
-  SnapshotForecaster(snapshots::SnapshotModel model, training::Origin origin)
+  SnapshotForecaster(SnapshotModel model, training::Origin origin)
       : training::Forecaster(std::move(origin)), model_(std::move(model)) {}
 
   void save(storage::ModelFile& file) const override { model_.save(file); }
@@ -30,53 +28,46 @@ class SnapshotForecaster final : public training::Forecaster {
             .sigma = model_.sigma()};
   }
 
-  [[nodiscard]] Forecast forecast(const table::Dataset& data, const std::vector<double>& times,
-                                  std::optional<double> until,
-                                  const ForecastOptions& options) const override {
-    base::Executor threads(options.threads);
+  [[nodiscard]] Forecast forecast(const training::Query& query,
+                                  const std::vector<double>& times) const override {
     Forecast forecast;
-    forecast.table = snapshots::moved_snapshots(
-        data, times, until,
+    forecast.table = moved_snapshots(
+        query.data, times, query.until,
         [&](const transport::Sample& points, double from, std::span<const double> to) {
           note_extrapolation(from, to.back(), forecast.notes);
-          return model_.move(points, from, to, Route::marginals, options.seed, threads);
+          return model_.move(points, from, to, Route::marginals, query.seed, query.executor);
         });
     return forecast;
   }
 
-  [[nodiscard]] Evaluation evaluate(const table::Dataset& data, std::optional<double> until,
-                                    const EvaluateOptions& options) const override {
-    const simulation::PopulationSystem* system = simulation::find_population_system(options.truth);
-    if (system == nullptr && !options.truth.empty()) {
-      base::refuse_option("\"" + options.truth + "\" is not a simulated system of snapshots");
-    }
-    const std::size_t first = until ? snapshots::latest_snapshot(data, *until) + 1 : 1;
+  [[nodiscard]] Evaluation evaluate(const training::Query& query,
+                                    const scoring::Truth* truth) const override {
+    const table::Dataset& data = query.data;
+    const std::optional<double> until = query.until;
+    const std::size_t first = until ? latest_snapshot(data, *until) + 1 : 1;
     if (first >= data.groups()) {
       base::refuse_table(until ? "there is nothing to score: no snapshot comes after `until`"
                                : "there is nothing to score: the table is a single snapshot");
     }
-    const std::vector<double> times = snapshots::snapshot_times(data);
+    const std::vector<double> times = snapshot_times(data);
     const auto source = [&](std::size_t group) { return until ? first - 1 : group - 1; };
 
     Evaluation evaluation;
     evaluation.snapshots.resize(data.groups() - first);
     const auto tasks = static_cast<int>(evaluation.snapshots.size());
-    base::Executor threads(options.threads);
-    threads.run(tasks, [&](int task, int) {
+    query.executor.run(tasks, [&](int task, int) {
       const std::size_t group = first + task;
-      const transport::Sample start = snapshots::snapshot(data, source(group));
+      const transport::Sample start = snapshot(data, source(group));
       const double from = times[source(group)];
-      base::Executor share((threads.size() + tasks - 1) / tasks);
-      const std::vector<transport::Sample> moved =
-          model_.move(start, from, {&times[group], 1}, Route::marginals, options.seed, share);
+      const std::vector<transport::Sample> moved = model_.move(
+          start, from, {&times[group], 1}, Route::marginals, query.seed, query.executor);
       std::vector<transport::Sample> perfect;
-      for (int i = 0; system != nullptr && i < k_perfect_forecasts; ++i) {
+      for (int i = 0; truth != nullptr && i < k_perfect_forecasts; ++i) {
         perfect.push_back(
-            system->move(start, times[group] - from, base::Random(options.seed, group, i)));
+            truth->move(start, times[group] - from, base::Random(query.seed, group, i)));
       }
-      evaluation.snapshots[task] =
-          scoring::score_snapshot(times[group], moved.front(), snapshots::snapshot(data, group),
-                                  start, perfect, share.size());
+      evaluation.snapshots[task] = scoring::score_snapshot(
+          times[group], moved.front(), snapshot(data, group), start, perfect, query.executor);
     });
     note_extrapolation(times[first - 1], times.back(), evaluation.notes);
     if (std::ranges::count(evaluation.snapshots, 0.0, &SnapshotScore::spread) > 0) {
@@ -88,10 +79,10 @@ class SnapshotForecaster final : public training::Forecaster {
 
   [[nodiscard]] Table drift(const Table& points) const override {
     const table::Schema& schema = origin().schema;
-    const transport::Sample sample = snapshots::read_points(points, schema);
+    const transport::Sample sample = read_points(points, schema);
     const transport::Sample drifts =
         model_.drift(sample, model_.sde.shape.timed
-                                 ? snapshots::read_point_times(points, schema)
+                                 ? read_point_times(points, schema)
                                  : std::vector(sample.size(), model_.normalisation.first_time));
     Table table;
     for (std::size_t c = 0; c < sample.dimension; ++c) {
@@ -100,14 +91,12 @@ class SnapshotForecaster final : public training::Forecaster {
     return table;
   }
 
-  [[nodiscard]] Table sample_paths(const table::Dataset& data, const std::vector<double>& times,
-                                   std::optional<double> until,
-                                   const ForecastOptions& options) const override {
-    base::Executor threads(options.threads);
-    return snapshots::moved_points(
-        data, times, until,
+  [[nodiscard]] Table sample_paths(const training::Query& query,
+                                   const std::vector<double>& times) const override {
+    return moved_points(
+        query.data, times, query.until,
         [&](const transport::Sample& points, double from, std::span<const double> to) {
-          return model_.move(points, from, to, Route::paths, options.seed, threads);
+          return model_.move(points, from, to, Route::paths, query.seed, query.executor);
         });
   }
 
@@ -119,21 +108,20 @@ class SnapshotForecaster final : public training::Forecaster {
     if (outside && std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 
-  snapshots::SnapshotModel model_;
+  SnapshotModel model_;
 };
 
 }  // namespace
 
-std::shared_ptr<const training::Forecaster> snapshot_forecaster(snapshots::SnapshotModel model,
+std::shared_ptr<const training::Forecaster> snapshot_forecaster(SnapshotModel model,
                                                                 training::Origin origin) {
   return std::make_shared<SnapshotForecaster>(std::move(model), std::move(origin));
 }
 
 std::shared_ptr<const training::Forecaster> load_snapshots(const storage::ModelFile& file,
                                                            training::Origin origin) {
-  snapshots::SnapshotModel model =
-      snapshots::SnapshotModel::load(file, origin.schema.coordinates.size());
+  SnapshotModel model = SnapshotModel::load(file, origin.schema.coordinates.size());
   return snapshot_forecaster(std::move(model), std::move(origin));
 }
 
-}  // namespace driftline
+}  // namespace driftline::snapshots

@@ -1,0 +1,25 @@
+#include "storage/upgrade.hpp"
+
+namespace driftline::storage {
+namespace {
+
+bool holds_snapshots(const ModelFile& file) { return file.metadata.contains("time_span"); }
+
+// Format 1 had no huge gaps, so the last snapshot ended the span of time.
+void upgrade_to_2(ModelFile& file) {
+  if (holds_snapshots(file)) file.set_number("last_time", file.numbers("time_span", 2).back());
+}
+
+void upgrade_snapshots_to_3(ModelFile& file) { file.metadata["model_type"] = "snapshot-sde"; }
+
+void upgrade_paths_to_3(ModelFile& file) { file.metadata["model_type"] = "jump-ode"; }
+
+}  // namespace
+
+void upgrade(ModelFile& file, int version) {
+  if (file.metadata.contains("checkpoint")) return;  // Only its own release resumes a checkpoint.
+  if (version < 2) upgrade_to_2(file);
+  if (version < 3) (holds_snapshots(file) ? upgrade_snapshots_to_3 : upgrade_paths_to_3)(file);
+}
+
+}  // namespace driftline::storage
