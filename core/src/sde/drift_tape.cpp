@@ -22,12 +22,16 @@ nn::Rows DriftTape::forward(nn::Rows points, int count, const float* times, int 
   const int dimension = sde_.shape.dimension;
   const nn::Rows terms = polynomial_.push(count);
   copy_rows(points, count, dimension, terms);
+  const int covariates = sde_.shape.covariates;
+  for (int row = 0; covariates > 0 && row < count; ++row) {
+    std::copy_n(covariates_[row], covariates, terms[row] + dimension);
+  }
   if (sde_.shape.timed) {
     // Outside the trained times the drift stays as it was at the nearest of them.
     constexpr auto k_middle = static_cast<float>(k_span / 2);
     const auto pace = static_cast<float>(k_span / sde_.span);
     for (int row = 0; row < count; ++row) {
-      terms[row][dimension] =
+      terms[row][dimension + covariates] =
           std::clamp(pace * times[row * time_stride] - k_middle, -k_middle, k_middle);
     }
   }

@@ -6,9 +6,9 @@
 namespace driftline::sde {
 namespace {
 
-// How much a gap's gradient counts at the time between it and another gap. A spline weighs it by
-// 1 / gap, and so swings wildly after two nearly equal times; here the weight falls again once the
-// gap is under half the other.
+// Returns how much a gap's slope counts at the time between it and another gap. A spline weighs it
+// by 1 / gap, and so swings wildly after two nearly equal times; here the weight falls again once
+// the gap is under half the other.
 double weight(double gap, double other) {
   const double trusted = std::max(gap, other / 2);
   return gap / (trusted * trusted);
@@ -21,8 +21,8 @@ MeanPath::MeanPath(std::vector<double> times, std::vector<double> means)
       means_(std::move(means)),
       velocities_(means_.size()),
       dimension_(means_.size() / times_.size()) {
-  // At each time, the sum over its gaps of weight * (2 v + v at the far end - 3 gradient) is zero.
-  // The system is tridiagonal: eliminate forwards, substitute backwards.
+  // At each time, the sum over its gaps of weight * (2 v + v at the far end - 3 slope) is zero.
+  // The system is tridiagonal, so the Thomas algorithm solves it.
   const std::size_t count = times_.size();
   std::vector<double> upper(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -55,10 +55,10 @@ MeanPath::Point MeanPath::at(double time, int coordinate) const {
   const std::size_t to = from + dimension_;
   const double gap = *next - *(next - 1);
   const double u = (inside - *(next - 1)) / gap;
-  const double grad = (means_[to] - means_[from]) / gap;
+  const double slope = (means_[to] - means_[from]) / gap;
   const double start = velocities_[from];
-  const double cubic = start + velocities_[to] - 2 * grad;
-  const double quadratic = grad - start - cubic;
+  const double cubic = start + velocities_[to] - 2 * slope;
+  const double quadratic = slope - start - cubic;
   const double velocity = start + u * (2 * quadratic + 3 * u * cubic);
   return {
       means_[from] + gap * u * (start + u * (quadratic + u * cubic)) + (time - inside) * velocity,

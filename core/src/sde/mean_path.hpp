@@ -5,8 +5,8 @@
 
 namespace driftline::sde {
 
-// The smoothest curve through the means of the snapshots: a natural cubic spline, which goes on in
-// a straight line past either end.
+// The smoothest curve through given means at given times. It is a natural cubic spline, and goes on
+// in a straight line past either end.
 class MeanPath {
  public:
   MeanPath() = default;

@@ -5,7 +5,7 @@
 
 namespace driftline::sde {
 
-// Calls `visit(row, k)` for each quad, from coordinate k on, that a row of points needs.
+// Calls `visit(row, k)` for each Float4 of each row, where k is its first coordinate.
 template <class Visit>
 void for_float4s(int count, int dimension, Visit visit) {
   for (int k = 0; k < dimension; k += nn::k_float4_size) {

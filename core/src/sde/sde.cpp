@@ -1,7 +1,6 @@
 #include "sde/sde.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <utility>
 
@@ -12,9 +11,6 @@ namespace {
 
 constexpr std::size_t k_most_monomials = 6000;
 
-// Stands for the logarithm of no noise: its exponential is exactly zero in single precision.
-constexpr double k_silent = -200;
-
 std::vector<Monomial> list_monomials(int variables, int degree) {
   std::vector<Monomial> terms(variables);
   for (int v = 0; v < variables; ++v) terms[v].variable = v;
@@ -24,10 +20,11 @@ std::vector<Monomial> list_monomials(int variables, int degree) {
     for (int term = std::exchange(first, end); term < end; ++term) {
       for (int v = terms[term].variable; v < variables; ++v) terms.push_back({term, v});
       if (terms.size() > k_most_monomials) {
-        throw Error(ErrorCode::limit,
-                    "a polynomial of degree " + std::to_string(degree) + " in " +
-                        std::to_string(variables) +
-                        " variables has more than 6,000 terms; lower degree, or set drift=network");
+        throw Error(
+            ErrorCode::limit,
+            "a polynomial of degree " + std::to_string(degree) + " in " +
+                std::to_string(variables) +
+                " variables has more than 6,000 terms; lower `degree`, or set drift=network");
       }
     }
   }
@@ -50,35 +47,21 @@ Sde::Sde(DriftShape drift_shape, double solver_step)
     sizes.push_back(shape.dimension);
     network = parameters.add("network", sizes);
   }
-  log_sigma = parameters.add("log_sigma", {0, shape.dimension}).layers.front();
+  diffusion = Diffusion(parameters, shape.dimension);
 }
 
 std::size_t Sde::parameter_count() const {
   const auto dimension = static_cast<std::size_t>(shape.dimension);
-  return parameters.count() - (shape.uncoupled ? dimension * (dimension - 1) : 0);
+  if (!shape.constrained()) return parameters.count();
+  return parameters.count() - dimension * (shape.degree == 0 ? dimension : dimension - 1);
 }
 
-nn::Floats Sde::sigma() const {
-  nn::Floats sigma(nn::padded(shape.dimension));
-  for (int k = 0; k < shape.dimension; ++k) {
-    sigma[k] = std::exp(parameters.values()[log_sigma.offset + k]);
-  }
-  return sigma;
-}
-
-void Sde::set_sigma(const std::vector<double>& sigma) {
-  for (int k = 0; k < shape.dimension; ++k) {
-    parameters.values()[log_sigma.offset + k] =
-        static_cast<float>(sigma[k] > 0 ? std::log(sigma[k]) : k_silent);
-  }
-}
-
-void Sde::uncouple(nn::Floats& values) const {
-  if (!shape.uncoupled) return;
+void Sde::constrain(nn::Floats& values) const {
+  if (!shape.constrained()) return;
   const nn::Layer& layer = polynomial.layers.front();
   for (int k = 0; k < shape.dimension; ++k) {
     float* row = &values[layer.offset + k * layer.stride()];
-    const float own = row[k];
+    const float own = shape.degree == 0 ? 0 : row[k];
     std::fill_n(row, shape.dimension, 0.F);
     row[k] = own;
   }

@@ -1,41 +1,11 @@
 #include "sde/solver.hpp"
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/normals.hpp"
 #include "sde/row_loops.hpp"
 
 namespace driftline::sde {
-namespace {
-
-constexpr std::size_t k_noise_size = 1U << 16U;
-
-// Drawing normal numbers would cost more than an affine drift does. So a step reads a run of them
-// from a random place in this table, whose mean is 0 and variance 1 exactly.
-const std::vector<float>& noise_table() {
-  static const std::vector<float> table = [] {
-    base::Random random(0);
-    std::vector<float> values;
-    double squares = 0;
-    while (values.size() < k_noise_size) {
-      const auto value = static_cast<float>(random.normal());
-      values.insert(values.end(), {value, -value});
-      squares += 2.0 * value * value;
-    }
-    const auto scale = static_cast<float>(std::sqrt(k_noise_size / squares));
-    for (float& value : values) value *= scale;
-    random.shuffle(values);
-    for (int lane = 0; lane < nn::k_float4_size; ++lane) values.push_back(values[lane]);
-    return values;
-  }();
-  return table;
-}
-
-nn::Float4 noise(const float* table, std::size_t start, int row, int k, int dimension) {
-  return nn::load(table + (start + static_cast<std::size_t>(row) * dimension + k) % k_noise_size);
-}
-
-}  // namespace
 
 Stretch::Stretch(double duration, double step) {
   // Rounding in the data's times must not add a step.
@@ -54,25 +24,46 @@ void Solver::reset(float* gradient) {
   gradient_ = gradient;
   drift_.reset(gradient);
   sigma_ = sde_.sigma();
-  records_.clear();
+  constant_noise_ = sde_.diffusion.constant();
+  lengths_.clear();
   height_ = 0;
+}
+
+const float* Solver::draw_shocks(nn::Rows points, int count, base::Random& random) {
+  const int dimension = sde_.shape.dimension;
+  const std::size_t first = static_cast<std::size_t>(height_) * dimension;
+  const std::size_t size = static_cast<std::size_t>(count) * dimension;
+  // A row's last Float4 may reach past its end, where sigma is zero.
+  if (shocks_.size() < first + size + nn::k_float4_size) {
+    shocks_.resize(first + size + nn::k_float4_size);
+  }
+  base::fill_normals(random, {&shocks_[first], size});
+  if (constant_noise_) return &shocks_[first];
+  shock_slopes_.resize(shocks_.size());
+  for (int row = 0; row < count; ++row) {
+    for (int k = 0; k < dimension; ++k) {
+      const std::size_t at = first + static_cast<std::size_t>(row) * dimension + k;
+      const auto [factor, log_slope] = sde_.diffusion.level(k, points[row][k]);
+      shocks_[at] *= factor;
+      shock_slopes_[at] = shocks_[at] * log_slope;
+    }
+  }
+  return &shocks_[first];
 }
 
 void Solver::step(nn::Rows points, int count, double time, double length, base::Random& random) {
   const int dimension = sde_.shape.dimension;
   const auto now = static_cast<float>(time);
   const auto dt = static_cast<float>(length);
-  const std::size_t start = random.below(k_noise_size);
   const nn::Rows drift = drift_.forward(points, count, &now);
-  for_float4s(count, dimension,
-              [=, root = std::sqrt(dt), table = noise_table().data(), sigma = sigma_.data()](
-                  int row, int k) {
-                nn::store(points[row] + k,
-                          nn::load(points[row] + k) + dt * nn::load(drift[row] + k) +
-                              root * nn::load(sigma + k) * noise(table, start, row, k, dimension));
-              });
+  const float* shocks = draw_shocks(points, count, random);
+  for_float4s(count, dimension, [=, root = std::sqrt(dt), sigma = sigma_.data()](int row, int k) {
+    nn::store(points[row] + k,
+              nn::load(points[row] + k) + dt * nn::load(drift[row] + k) +
+                  root * nn::load(sigma + k) * nn::load(shocks + row * dimension + k));
+  });
   if (gradient_ == nullptr) return;
-  records_.push_back({dt, start});
+  lengths_.push_back(dt);
   drifts_.grow(height_ + count);
   copy_rows(drift, count, dimension, drifts_.from(height_));
   height_ += count;
@@ -85,27 +76,37 @@ void Solver::advance(nn::Rows points, int count, double from, double to, base::R
   }
 }
 
-void Solver::backward(nn::Rows grads, int count, int steps, float kinetic_weight) {
+void Solver::diffusion_backward(nn::Rows grads, int count, float dt) {
   const int dimension = sde_.shape.dimension;
-  const float* table = noise_table().data();
-  float* log_sigma_grads = gradient_ + sde_.log_sigma.offset;
+  const std::size_t first = static_cast<std::size_t>(height_) * dimension;
+  float* log_sigma_grads = gradient_ + sde_.diffusion.log_sigma.offset;
+  for (int k = 0; k < dimension; k += nn::k_float4_size) {
+    const nn::Float4 size = std::sqrt(dt) * nn::load(&sigma_[k]);
+    nn::Float4 sum{};
+    for (int row = 0; row < count; ++row) {
+      const std::size_t at = first + static_cast<std::size_t>(row) * dimension + k;
+      const nn::Float4 grad = nn::load(grads[row] + k);
+      sum += grad * nn::load(&shocks_[at]);
+      if (constant_noise_) continue;
+      nn::store(grads[row] + k, grad + grad * size * nn::load(&shock_slopes_[at]));
+    }
+    nn::store(log_sigma_grads + k, nn::load(log_sigma_grads + k) + size * sum);
+  }
+}
+
+void Solver::backward(nn::Rows grads, int count, int steps, float kinetic_weight) {
   drift_grads_.grow(count);
   const nn::Rows drift_grads = drift_grads_.from(0);
   for (; steps > 0; --steps) {
-    const auto [dt, start] = records_.back();
-    records_.pop_back();
+    const float dt = lengths_.back();
+    lengths_.pop_back();
     height_ -= count;
     const nn::Rows drift = drifts_.from(height_);
-    for (int k = 0; k < dimension; k += nn::k_float4_size) {
-      nn::Float4 sum{};
-      for (int row = 0; row < count; ++row) {
-        const nn::Float4 grad = nn::load(grads[row] + k);
-        sum += grad * noise(table, start, row, k, dimension);
-        nn::store(drift_grads[row] + k, dt * (grad + kinetic_weight * nn::load(drift[row] + k)));
-      }
-      nn::store(log_sigma_grads + k,
-                nn::load(log_sigma_grads + k) + std::sqrt(dt) * nn::load(&sigma_[k]) * sum);
-    }
+    for_float4s(count, sde_.shape.dimension, [=](int row, int k) {
+      nn::store(drift_grads[row] + k,
+                dt * (nn::load(grads[row] + k) + kinetic_weight * nn::load(drift[row] + k)));
+    });
+    diffusion_backward(grads, count, dt);
     drift_.backward(drift_grads, count, grads);
   }
 }

@@ -7,7 +7,8 @@
 
 namespace driftline::sde {
 
-// A stretch of time as whole solver steps and then a shorter one, of length `rest`, which may be 0.
+// Divides a stretch of time into whole solver steps and a last, shorter one of length `rest`, which
+// may be 0.
 struct Stretch {
   Stretch(double duration, double step);
 
@@ -21,7 +22,7 @@ struct Stretch {
 // the mean path, if there is one.
 class Solver {
  public:
-  // Pieces of work are this many points, which stay in the cache through all their steps.
+  // A piece of work has this many points, which stay in the cache through all their steps.
   static constexpr int k_block = 128;
 
   explicit Solver(const Sde& sde);
@@ -30,7 +31,10 @@ class Solver {
   // `backward`.
   void reset(float* gradient = nullptr);
 
-  // One step, in place.
+  // Gives the covariates of the points that later steps move, one row for each point.
+  void set_covariates(nn::Rows covariates) { drift_.set_covariates(covariates); }
+
+  // Moves the points by one solver step, in place.
   void step(nn::Rows points, int count, double time, double length, base::Random& random);
 
   void advance(nn::Rows points, int count, double from, double to, base::Random& random);
@@ -40,21 +44,25 @@ class Solver {
   // over time.
   void backward(nn::Rows grads, int count, int steps, float kinetic_weight = 0);
 
-  // Settles the gradient.
+  // Adds the parts of the gradient that were put off. Call this after the last `backward`.
   void flush() { drift_.flush(); }
 
  private:
-  struct Record {
-    float length;
-    std::size_t noise;
-  };
+  // A shock is a standard normal number times the diffusion's level at its point.
+  const float* draw_shocks(nn::Rows points, int count, base::Random& random);
+  void diffusion_backward(nn::Rows grads, int count, float dt);
 
   const Sde& sde_;
   DriftTape drift_;
   float* gradient_ = nullptr;
   nn::Floats sigma_;
-  std::vector<Record> records_;
-  nn::Matrix drifts_;  // of every recorded step
+  bool constant_noise_ = true;
+
+  // The recorded steps form a stack, which has `height_` rows.
+  std::vector<float> lengths_;
+  nn::Matrix drifts_;
+  std::vector<float> shocks_;        // These rows are not padded.
+  std::vector<float> shock_slopes_;  // Each is the derivative of a shock in its own coordinate.
   int height_ = 0;
   nn::Matrix drift_grads_;
 };

@@ -5,67 +5,50 @@
 
 #include "base/messages.hpp"
 #include "driftline/error.hpp"
+#include "sde/families.hpp"
 
 namespace driftline::snapshots {
 namespace {
 
 constexpr double k_most_steps_a_gap = 2000;
 
-// The highest degree, up to 3, that has no more than about 30 terms.
-int affordable_degree(int variables) { return variables <= 3 ? 3 : variables <= 6 ? 2 : 1; }
+bool is_route(const sde::DriftShape& shape) { return shape.timed && !shape.hidden.empty(); }
 
-std::vector<sde::DriftShape> shapes(const Options& options, int dimension, int gaps) {
-  const bool sized = options.width || options.depth;
-  if (options.degree &&
-      (sized || options.drift.value_or(DriftFamily::polynomial) != DriftFamily::polynomial)) {
-    base::refuse_option("option degree is for drift=polynomial alone");
+// The weak form trains its families in turn, so it takes two at most: a simple and a general one.
+std::vector<sde::DriftShape> weak_form_shapes(Options options, int dimension, int covariates) {
+  options.time_dependent = options.time_dependent.value_or(false);
+  std::vector<sde::DriftShape> shapes = sde::drift_shapes(options, dimension, covariates);
+  if (!sde::asked_family(options)) {
+    std::erase_if(shapes,
+                  [](const auto& shape) { return !shape.uncoupled && shape.hidden.empty(); });
   }
-  if (sized && options.drift.value_or(DriftFamily::network) != DriftFamily::network) {
-    base::refuse_option("options width and depth are for drift=network alone");
-  }
-  const bool weak = options.method == Method::weak_form;
-  if (!weak && (options.critic_steps || options.quadrature || options.form != Options{}.form)) {
-    base::refuse_option("options form, critic_steps and quadrature are for method=weak-form alone");
-  }
-  std::optional<DriftFamily> family = options.drift;
-  if (options.degree) family = DriftFamily::polynomial;
-  if (!family && sized) family = DriftFamily::network;
-  const auto allowed = [&](DriftFamily one) { return family.value_or(one) == one; };
-  const auto hidden = [&](int depth, int width) {
-    return std::vector<int>(options.depth.value_or(depth), options.width.value_or(width));
-  };
+  return shapes;
+}
 
-  const sde::DriftShape affine{.dimension = dimension,
-                               .timed = options.time_dependent.value_or(false)};
-  std::vector<sde::DriftShape> list;
-  if (allowed(DriftFamily::affine)) {
-    list.emplace_back(affine).uncoupled = true;
-    if (dimension > 1 && (family || !weak)) list.push_back(affine);
+std::vector<sde::DriftShape> matching_shapes(const Options& options, int dimension, int covariates,
+                                             int gaps) {
+  if (options.critic_steps || options.quadrature || options.form != Options{}.form) {
+    base::refuse_option(
+        "options `form`, `critic_steps` and `quadrature` are for method=weak-form alone");
   }
-  const int affordable = affordable_degree(affine.variables());
-  if (allowed(DriftFamily::polynomial) && (family || (affordable > 1 && !weak))) {
-    list.emplace_back(affine).degree = options.degree.value_or(std::max(affordable, 2));
-  }
-  if (allowed(DriftFamily::network)) {
-    if (!affine.timed) list.emplace_back(affine).hidden = hidden(2, 32);
-    if (options.time_dependent.value_or(!weak)) {
-      list.push_back({.dimension = dimension, .timed = true, .hidden = hidden(2, 48)});
-    }
-  }
-  // With fewer gaps than coordinates, a drift that couples them can join the snapshots by many
-  // wild routes, and held-out points, being of the same times, cannot tell. The smooth route then
-  // comes before an affine drift, and the other families stay out.
+  const std::vector<sde::DriftShape> all = sde::drift_shapes(options, dimension, covariates);
   // One gap cannot tell even an uncoupled drift from an unknown noise.
   const bool blind = gaps == 1 && options.sigma.empty();
-  if ((gaps < dimension || blind) && !weak && list.size() > 1 && !list.back().hidden.empty() &&
-      list.back().timed) {
-    const sde::DriftShape smooth = list.back();
-    if (blind) return {smooth};
-    std::erase_if(list, [](const sde::DriftShape& shape) { return !shape.uncoupled; });
-    list.push_back(smooth);
-    if (!family) list.push_back(affine);
+  if ((gaps >= dimension && !blind) || !is_route(all.back())) return all;
+
+  // With fewer gaps than coordinates, a drift that couples them can join the snapshots by many
+  // wild routes, and held-out points, being of the same times, cannot tell. The smooth route then
+  // comes before an affine drift, and polynomials and networks stay out.
+  std::vector<sde::DriftShape> shapes;
+  for (const sde::DriftShape& shape : all) {
+    if (shape.degree == 0 || (shape.uncoupled && !blind)) shapes.push_back(shape);
   }
-  return list;
+  shapes.push_back(all.back());
+  for (const sde::DriftShape& shape : all) {
+    if (shape.degree == 1 && !shape.uncoupled && shape.hidden.empty() && !blind)
+      shapes.push_back(shape);
+  }
+  return shapes;
 }
 
 // A thread keeps every step of the points that it simulates: their activations when matching, and
@@ -81,8 +64,8 @@ void check_memory(const sde::Sde& sde, const Options& options, const TrainingPoi
   }
   if (floats * sizeof(float) > 1e9) {
     throw Error(ErrorCode::limit,
-                "a training step would take more than 1 GB on each thread; raise step, or lower "
-                "batch, width or depth");
+                "a training step would take more than 1 GB on each thread; raise `step`, or lower "
+                "`batch`, `width` or `depth`");
   }
 }
 
@@ -100,6 +83,8 @@ double solver_step(const Options& options, const TrainingPoints& population,
     // Its trapezoid sum and Euler's scheme differ by a term of the order of the step.
     return population.span() / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
   }
+  // Euler's scheme is exact for a steady drift, at any step.
+  if (!options.step && shape.degree == 0) return std::min(longest, sde::k_span);
   if (!options.step) {
     // Even gaps get 6 steps, a short one at least 4, and no run over 40, or over 400 if it crosses
     // a huge gap. A formula gets twice that.
@@ -109,7 +94,7 @@ double solver_step(const Options& options, const TrainingPoints& population,
   const double step = *options.step / normalisation.time_unit();
   if (!(longest / step <= k_most_steps_a_gap)) {
     throw Error(ErrorCode::limit,
-                "option step is too small: the longest gap would take more than 2,000 steps");
+                "option `step` is too small: the longest gap would take more than 2,000 steps");
   }
   return std::min(step, sde::k_span);
 }
@@ -122,7 +107,7 @@ std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& 
   const std::size_t given = options.sigma.size();
   const std::size_t coordinates = normalisation.scaling.scale.size();
   if (given > 1 && given != coordinates) {
-    base::refuse_option("option sigma has " + std::to_string(given) +
+    base::refuse_option("option `sigma` has " + std::to_string(given) +
                         " numbers, but must have 1, or one for each of the " +
                         std::to_string(coordinates) + " coordinates");
   }
@@ -133,7 +118,7 @@ std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& 
                                 normalisation.sigma_unit(k);
     if (sigma[k] > 1e4) {
       base::refuse_option(
-          "option sigma is far larger than the data allow; it is in the data's units per "
+          "option `sigma` is far larger than the data allow; it is in the data's units per "
           "square root of time");
     }
   }
@@ -145,8 +130,11 @@ std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& 
 std::vector<sde::Sde> starting_sdes(const Options& options, const TrainingPoints& population,
                                     const Normalisation& normalisation) {
   std::vector<sde::Sde> sdes;
+  const int dimension = population.dimension();
   for (const sde::DriftShape& shape :
-       shapes(options, population.dimension(), population.snapshots() - 1)) {
+       options.method == Method::weak_form
+           ? weak_form_shapes(options, dimension, 0)
+           : matching_shapes(options, dimension, 0, population.snapshots() - 1)) {
     sde::Sde& sde =
         sdes.emplace_back(shape, solver_step(options, population, normalisation, shape));
     sde.span = population.span();

@@ -33,7 +33,7 @@ double deficit(const std::vector<double>& scores, const std::vector<double>& bes
 // The deficit that a family may have and still be preferred to those after it. It is lower for
 // those that extrapolate worst: a polynomial that only comes close, and a smooth route.
 double benefit_of_doubt(const sde::Sde& sde) {
-  return sde.shape.degree > 1 || !sde.mean_path.empty() ? 1.5 : 3;
+  return sde.shape.degree != 1 || !sde.mean_path.empty() ? 1.5 : 3;
 }
 
 }  // namespace
@@ -80,20 +80,20 @@ void SdeLearner::add_optimisers(const nn::OptimiserSettings& settings) {
   for (sde::Sde& sde : sdes_) {
     // Rotating would spread an uncoupled drift's steps over the gradients that it does not have.
     nn::OptimiserSettings own = settings;
-    own.soap &= !sde.shape.uncoupled;
+    own.soap &= !sde.shape.constrained();
     optimisers_.push_back(std::make_unique<nn::Optimiser>(sde.parameters, own));
   }
 }
 
 bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, double rate) {
   sde::Sde& sde = sdes_[index];
-  for (nn::Floats& gradient : gradients) sde.uncouple(gradient);
-  float* log_sigma = &sde.parameters.values()[sde.log_sigma.offset];
+  for (nn::Floats& gradient : gradients) sde.constrain(gradient);
+  float* log_sigma = &sde.parameters.values()[sde.diffusion.log_sigma.offset];
   std::vector<float> given;
   if (!options_.sigma.empty()) {
     given.assign(log_sigma, log_sigma + sde.shape.dimension);
     for (nn::Floats& gradient : gradients) {
-      std::fill_n(&gradient[sde.log_sigma.offset], given.size(), 0.F);
+      std::fill_n(&gradient[sde.diffusion.log_sigma.offset], given.size(), 0.F);
     }
   }
   const bool finite = optimisers_[index]->step(gradients, rate, executor_);

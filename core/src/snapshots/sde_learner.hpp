@@ -19,6 +19,7 @@ class SdeLearner : public training::Learner {
 
   [[nodiscard]] training::TrainingPlan plan() const override;
   double validate() override;
+  [[nodiscard]] bool holds_out() const override { return !refitting_; }
   [[nodiscard]] base::StateViews weights() override;
   [[nodiscard]] base::StateViews state() override;
   void restored() override;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
+#include "base/times.hpp"
 #include "scoring/snapshot_scores.hpp"
 #include "snapshots/snapshot_table.hpp"
 
@@ -103,8 +104,9 @@ class SnapshotForecaster final : public training::Forecaster {
  private:
   void note_extrapolation(double from, double to, std::vector<std::string>& notes) const {
     const std::string note = "some times lie outside those of the training snapshots";
-    const bool outside =
-        from < model_.normalisation.first_time || to > model_.normalisation.last_time;
+    const Normalisation& scales = model_.normalisation;
+    const bool outside = !base::not_after(scales.first_time, from, scales.time_unit()) ||
+                         !base::not_after(to, scales.last_time, scales.time_unit());
     if (outside && std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "driftline/error.hpp"
+#include "sde/formula.hpp"
 #include "sde/row_loops.hpp"
 #include "sde/solver.hpp"
 
@@ -154,6 +155,27 @@ std::vector<double> SnapshotModel::sigma() const {
     sigma[normalisation.moving[k]] = scaled[k] * normalisation.sigma_unit(k);
   }
   return sigma;
+}
+
+std::string SnapshotModel::formula(const table::Schema& schema) const {
+  if (!sde.network.empty()) return {};
+  std::vector<sde::Variable> variables;
+  for (const std::size_t c : normalisation.moving) {
+    variables.push_back(
+        {schema.coordinates[c], normalisation.scaling.centre[c], normalisation.scaling.scale[c]});
+  }
+  variables.push_back({"t", (normalisation.first_time + normalisation.last_time) / 2,
+                       (normalisation.last_time - normalisation.first_time) / sde::k_span});
+  std::vector<std::string> drifts(schema.coordinates.size(), "0");
+  for (int k = 0;
+       std::string& drift : sde::drift_formulas(sde, variables, normalisation.time_unit())) {
+    drifts[normalisation.moving[k++]] = std::move(drift);
+  }
+  std::string text;
+  for (std::size_t c = 0; c < drifts.size(); ++c) {
+    text += (c > 0 ? "\nd" : "d") + schema.coordinates[c] + "/dt = " + drifts[c];
+  }
+  return text;
 }
 
 }  // namespace driftline::snapshots

@@ -4,14 +4,31 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/times.hpp"
 #include "snapshots/normalisation.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline::snapshots {
 namespace {
 
+double usual_spacing(const table::Dataset& data) {
+  const double span = data.times.back() - data.times.front();
+  return span / static_cast<double>(data.groups());
+}
+
 void check_size(double rows, const table::Schema& schema) {
   table::check_result_size(rows * static_cast<double>(schema.coordinates.size() + 2));
+}
+
+// Returns the times to move a snapshot to. One that is the snapshot's own but for rounding becomes
+// exactly that.
+std::vector<double> from_snapshot(const table::Dataset& data, double from,
+                                  std::span<const double> times) {
+  std::vector<double> snapped(times.begin(), times.end());
+  for (double& time : snapped) {
+    if (base::not_after(time, from, usual_spacing(data))) time = from;
+  }
+  return snapped;
 }
 
 // Gathers rows, and lays them out as `time,<coordinates...>`.
@@ -53,7 +70,10 @@ const Column& find_column(const Table& table, const std::string& name, const cha
 }  // namespace
 
 std::size_t latest_snapshot(const table::Dataset& data, double time, std::optional<double> until) {
-  const auto later = std::ranges::upper_bound(data.times, std::min(time, until.value_or(time)));
+  const double limit = std::min(time, until.value_or(time));
+  const double spacing = usual_spacing(data);
+  const auto later = std::ranges::partition_point(
+      data.times, [&](double seen) { return base::not_after(seen, limit, spacing); });
   const auto row = static_cast<std::size_t>(later - data.times.begin());
   if (row == 0) {
     base::refuse_option(
@@ -78,7 +98,8 @@ Table moved_snapshots(const table::Dataset& data, const std::vector<double>& tim
     const std::size_t group = source(*first);
     const auto end =
         std::find_if(first, sorted.end(), [&](double time) { return source(time) != group; });
-    std::ranges::move(mover(snapshot(data, group), data.times[data.starts[group]], {first, end}),
+    const double from = data.times[data.starts[group]];
+    std::ranges::move(mover(snapshot(data, group), from, from_snapshot(data, from, {first, end})),
                       std::back_inserter(moved));
     first = end;
   }
@@ -98,7 +119,9 @@ Table moved_points(const table::Dataset& data, const std::vector<double>& times,
   const std::size_t group = latest_snapshot(data, sorted.front(), until);
   const transport::Sample start = snapshot(data, group);
   check_size(static_cast<double>(start.size()) * static_cast<double>(sorted.size()), data.schema);
-  const std::vector<transport::Sample> moved = mover(start, data.times[data.starts[group]], sorted);
+  const double from = data.times[data.starts[group]];
+  const std::vector<transport::Sample> moved =
+      mover(start, from, from_snapshot(data, from, sorted));
   Column ids{"id"};
   PointTable rows(data.schema);
   for (std::size_t i = 0; i < start.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/messages.hpp"
+#include "base/times.hpp"
 #include "nn/float4.hpp"
 
 namespace driftline::snapshots {
@@ -24,7 +25,7 @@ TrainingPoints::TrainingPoints(const table::Dataset& data, const Normalisation& 
       times_(snapshot_times(data)) {
   for (std::size_t group = 0; group < data.groups(); ++group) {
     times_[group] = normalisation.scale_time(times_[group]);
-    if (group > 0 && times_[group] - times_[group - 1] < 1e-14) {
+    if (group > 0 && base::same_time(times_[group], times_[group - 1], 1e-5)) {
       base::refuse_table(
           "two snapshots are at times that differ only by rounding; give them the same time");
     }

@@ -1,5 +1,7 @@
 #include "storage/upgrade.hpp"
 
+#include <algorithm>
+
 namespace driftline::storage {
 namespace {
 
@@ -10,7 +12,14 @@ void upgrade_to_2(ModelFile& file) {
   if (holds_snapshots(file)) file.set_number("last_time", file.numbers("time_span", 2).back());
 }
 
-void upgrade_snapshots_to_3(ModelFile& file) { file.metadata["model_type"] = "snapshot-sde"; }
+// The noise of earlier formats was constant.
+void upgrade_snapshots_to_3(ModelFile& file) {
+  file.metadata["model_type"] = "snapshot-sde";
+  const std::vector<double> moves = file.numbers("moves");
+  const std::vector<double> zeros(moves.size() - std::ranges::count(moves, 0.0));
+  file.set_numbers("noise_power", zeros);
+  file.set_numbers("noise_zero", zeros);
+}
 
 void upgrade_paths_to_3(ModelFile& file) { file.metadata["model_type"] = "jump-ode"; }
 

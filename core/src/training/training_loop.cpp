@@ -50,7 +50,7 @@ void TrainingLoop::validate() {
   lowest_loss_ = std::min(lowest_loss_, loss);
   good_step_ = step_;
   good_state_ = learner_.state().copy();
-  if (loss <= lowest_loss_ * (1 + plan_.tolerance)) {
+  if (!learner_.holds_out() || loss <= lowest_loss_ * (1 + plan_.tolerance)) {
     best_step_ = step_;
     best_weights_ = learner_.weights().copy();
   }
@@ -63,7 +63,7 @@ void TrainingLoop::go_back() {
   loss_ = latest_loss_;
   if (++recoveries_ >= k_most_recoveries && best_step_ == 0) {
     throw Error(ErrorCode::diverged,
-                "training diverged at every learning rate tried; lower learning_rate or step");
+                "training diverged at every learning rate tried; lower `learning_rate` or `step`");
   }
 }
 

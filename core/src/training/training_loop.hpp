@@ -9,7 +9,7 @@ namespace driftline::training {
 struct TrainingPlan {
   int steps = 0;
   int validate_every = 1;
-  int patience = 0;  // stop after this many steps with no weights worth keeping; 0 never does
+  int patience = 0;  // Training stops after this many iterations without a gain; 0 is never.
   // Later weights are kept unless they validate worse than the best by this share. Otherwise the
   // held-out sample's own noise would pick early, less settled weights.
   double tolerance = 0;
@@ -23,16 +23,21 @@ class Learner {
 
   [[nodiscard]] virtual TrainingPlan plan() const = 0;
 
-  // One update, at `lr_scale` times the usual rate. Returns the batch's loss, or NaN if it failed.
+  // Does one iteration, at `lr_scale` times the usual rate. Returns the batch's loss, or NaN if it
+  // failed.
   virtual double learn(int step, double lr_scale) = 0;
 
-  // The held-out loss of `weights`, never negative.
+  // Returns the held-out loss of `weights`, which is never negative.
   virtual double validate() = 0;
 
-  // What a model is made from.
+  // Whether the data behind `validate` are still kept out of training. Once they train too, the
+  // loss can show divergence but cannot rank weights, so the loop keeps the latest.
+  [[nodiscard]] virtual bool holds_out() const { return true; }
+
+  // Lists the variables that a model is made from.
   [[nodiscard]] virtual base::StateViews weights() = 0;
 
-  // Everything that learning changes: the weights too, and the optimiser's memory.
+  // Lists everything that learning changes, including the weights and the optimiser's memory.
   [[nodiscard]] virtual base::StateViews state() = 0;
 
   // Called after the loop has overwritten `state`.
@@ -44,7 +49,8 @@ class TrainingLoop {
  public:
   explicit TrainingLoop(Learner& learner);
 
-  // False once training has ended. Throws `diverged` if it never got anywhere.
+  // Does one iteration. Returns false once training has ended. Throws `diverged` if it never got
+  // anywhere.
   bool step();
 
   [[nodiscard]] Progress progress() const;
@@ -52,7 +58,7 @@ class TrainingLoop {
   // The learner's weights as they were at the best step.
   [[nodiscard]] const base::State& best_weights() const { return best_weights_; }
 
-  // All but the reading and the held-out scores.
+  // The caller adds how the table was read, and the held-out scores.
   [[nodiscard]] Summary summary() const;
 
   void save(storage::ModelFile& checkpoint);

@@ -1,6 +1,7 @@
 // Model files of each released format must keep giving the forecasts stored beside them.
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -42,10 +43,35 @@ TEST(Format1, PathModelsGiveTheirForecasts) {
   }
 }
 
-TEST(Format1, SnapshotModelsGiveTheirForecasts) {
-  for (const char* model : {"format1/route", "format1/polynomial"}) {
-    expect_stored_forecast(model, "format1/snapshot.csv", {"0.051,0.45"});
+// A snapshot forecast is a random sample, so the fixture holds the moments of the released build's
+// forecasts of 100,000 copies of a point.
+void expect_stored_moments(const std::string& model) {
+  constexpr std::size_t k_copies = 10'000;
+  const Model upgraded = Model::load(Model::load(fixture(model + ".safetensors")).save());
+  const Table stored = read_csv(fixture(model + ".moments.csv"));
+  for (std::size_t row = 0; row < stored.columns[0].cells.size(); ++row) {
+    const auto cell = [&](int column) { return stored.columns[column].cells[row]; };
+    const Table start{{{"time", std::vector(k_copies, 0.0)},
+                       {"x1", std::vector(k_copies, cell(0))},
+                       {"x2", std::vector(k_copies, cell(1))}}};
+    const Table forecast = upgraded.forecast(start, {.times = std::vector{cell(2)}}).table;
+    for (const int k : {0, 1}) {
+      const double mean = cell(3 + 2 * k);
+      const double deviation = cell(4 + 2 * k);
+      double sum = 0, squares = 0;
+      for (const double value : forecast.columns[1 + k].cells) {
+        sum += value - mean;
+        squares += (value - mean) * (value - mean);
+      }
+      EXPECT_NEAR(sum / k_copies / deviation, 0, 0.04) << model << " row " << row;
+      EXPECT_NEAR(std::sqrt(squares / k_copies) / deviation, 1, 0.04) << model << " row " << row;
+    }
   }
+}
+
+TEST(Format1, SnapshotModelsGiveTheirForecasts) {
+  expect_stored_moments("format1/route");
+  expect_stored_moments("format1/polynomial");
 }
 
 TEST(Checkpoint, OfAnotherReleaseIsNotResumed) {
@@ -57,9 +83,7 @@ TEST(Checkpoint, OfAnotherReleaseIsNotResumed) {
                [&] { training.resume(storage::write_model_file(file)); });
 }
 
-TEST(Format2, ARouteAcrossAHugeGapGivesItsForecasts) {
-  expect_stored_forecast("format2/route", "format1/snapshot.csv", {"0.051,0.45,7"});
-}
+TEST(Format2, ARouteAcrossAHugeGapGivesItsForecasts) { expect_stored_moments("format2/route"); }
 
 }  // namespace
 }  // namespace driftline

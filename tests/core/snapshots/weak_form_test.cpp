@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "gradient_check.hpp"
-#include "snapshots/sdes.hpp"
+#include "snapshots/populations.hpp"
 
 namespace driftline::snapshots {
 namespace {
@@ -122,7 +122,7 @@ TEST_F(ObjectiveGradient, InTheCriticPassesThroughTheNormalisation) {
 TEST_F(ObjectiveGradient, InTheDriftAndSigmaHoldsThePathsConstant) {
   nn::Floats gradient(sde.parameters.values().size());
   evaluate({.sde = gradient.data(), .factor = 10});
-  ASSERT_GT(std::abs(gradient[sde.log_sigma.offset]), 0.01);
+  ASSERT_GT(std::abs(gradient[sde.diffusion.log_sigma.offset]), 0.01);
   expect_gradient(sde.parameters, gradient, [&] { return evaluate(); });
 }
 

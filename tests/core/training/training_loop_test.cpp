@@ -24,11 +24,13 @@ struct Descent final : Learner {
   }
   base::StateViews state() override { return weights(); }
   void restored() override {}
+  [[nodiscard]] bool holds_out() const override { return x > refits_below; }
 
   double rate;
   float target;
   TrainingPlan given;
   float x = 1;
+  float refits_below = -INFINITY;
 };
 
 void finish(TrainingLoop& loop) {
@@ -44,6 +46,14 @@ TEST(TrainingLoop, KeepsTheBestWeightsAndStopsWhenTheyStopComing) {
   EXPECT_EQ(loop.summary().best_step, 2);
   EXPECT_EQ(loop.summary().steps, 5);
   EXPECT_EQ(loop.summary().stopped, "the held-out loss stopped improving");
+}
+
+TEST(TrainingLoop, KeepsTheLatestWeightsOnceTheHeldOutDataTrainToo) {
+  Descent descent(0.25, 0.25F, {.steps = 6});
+  descent.refits_below = 0.1F;
+  TrainingLoop loop(descent);
+  finish(loop);
+  EXPECT_EQ(loop.summary().best_step, 6);
 }
 
 TEST(TrainingLoop, GoesBackAndSlowsDownWhenItDiverges) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -12,7 +11,8 @@
 namespace driftline::snapshots {
 namespace {
 
-constexpr int k_most_shards = 16;
+// A shard with fewer points would match worse.
+constexpr int k_fewest_points = 64;
 
 // A drift that depends on time can join the snapshots by any route. This weighs the preference for
 // a short one.
@@ -24,12 +24,6 @@ constexpr double k_long_share = 0.3;
 constexpr int k_longest_run = 128;
 
 constexpr double k_huge_share = 0.2;  // of its turns, that a run across a huge gap keeps at least
-
-// A large batch keeps eight threads busy. Smaller shards than that needs would match worse.
-int shards_of(int batch, int families) {
-  const int fewest = batch < 256 ? 1 : static_cast<int>(std::bit_ceil((7U + families) / families));
-  return std::clamp(batch / sde::Solver::k_block, fewest, k_most_shards);
-}
 
 // One part of a step's batch.
 struct Shard {
@@ -60,13 +54,14 @@ class MatchLearner final : public SdeLearner {
   }
 
   double learn(int step, double lr_scale) override {
+    if (step == std::max(1, steps_ / 2) && !options_.holdout) start_refit();
     const bool racing = step < race_steps_;
     const std::size_t first = racing ? 0 : leader_;
     const int entrants = racing ? static_cast<int>(sdes_.size()) : 1;
     const int batch = options_.batch.value_or(racing                         ? 256
                                               : sdes_[first].network.empty() ? 1024
                                                                              : 512);
-    const int shards = shards_of(batch, entrants);
+    const int shards = training::shard_count(batch, k_fewest_points);
     for (std::size_t i = first; i < first + entrants; ++i) {
       gradients_[i].resize(shards, nn::Floats(sdes_[i].parameters.values().size()));
     }
@@ -100,7 +95,6 @@ class MatchLearner final : public SdeLearner {
     leader_ = static_cast<int>(std::ranges::min_element(excess_) - excess_.begin());
     if (step + 1 == race_steps_) {
       choose();
-      if (!options_.holdout && step + 1 < steps_) start_refit();
     }
     return losses[leader_];
   }

@@ -109,9 +109,9 @@ void WeakObjective::integrate(const Critic& critic, const Grads& grads) {
   if (grads.critic != nullptr) {
     generator_.backward(pending_weights_.data(), grads.critic);
   } else if (grads.sde != nullptr) {
-    drift_.backward(
-        generator_.backward_to_sde(pending_weights_.data(), grads.sde + sde_.log_sigma.offset),
-        count);
+    drift_.backward(generator_.backward_to_sde(pending_weights_.data(),
+                                               grads.sde + sde_.diffusion.log_sigma.offset),
+                    count);
     drift_.flush();
   }
   pending_times_.clear();

@@ -15,7 +15,9 @@ namespace {
 
 // Every step trains a critic for every snapshot.
 constexpr int k_most_snapshots = 100;
-constexpr int k_most_shards = 16;
+
+// A shard with fewer paths would spend its time on the critics' gradients.
+constexpr int k_fewest_paths = 64;
 
 struct TrainedCritic {
   TrainedCritic(int dimension, base::Random random, int shards, bool soap)
@@ -34,7 +36,7 @@ class WeakFormLearner final : public SdeLearner {
                   const Options& options, base::Executor& executor)
       : SdeLearner(data, normalisation, options, executor),
         batch_(options.batch.value_or(128)),
-        shards_(std::clamp(batch_ / (batch_ < 256 ? 64 : 32), 1, k_most_shards)),
+        shards_(training::shard_count(batch_, k_fewest_paths)),
         objectives_(executor_.size() * sdes_.size()) {
     set_steps(2000);
     const bool soap = options.optimiser != OptimiserKind::adam;

@@ -2,35 +2,42 @@
 
 #include <gtest/gtest.h>
 
-#include "gradient_check.hpp"
-#include "snapshots/matching/matching.hpp"
-#include "snapshots/sdes.hpp"
+#include <numeric>
+#include <set>
 
-namespace driftline::snapshots {
+#include "gradient_check.hpp"
+#include "sde/sdes.hpp"
+
+namespace driftline::sde {
 namespace {
 
-nn::Matrix simulated(const sde::Sde& sde, nn::Matrix points, int count, double duration) {
+nn::Matrix simulated(const Sde& sde, nn::Matrix points, int count, double duration) {
   base::Random noise(7);
-  sde::Solver(sde).advance(points.from(0), count, 0, duration, noise);
+  Solver(sde).advance(points.from(0), count, 0, duration, noise);
   return points;
 }
 
 TEST(Solver, GradientsMatchFiniteDifferencesInEveryFamily) {
   constexpr int k_count = 5;
   constexpr double k_duration = 0.35;  // three steps and a half
-  for (const sde::DriftShape& shape : {sde::DriftShape{.dimension = 5},
-                                       {.dimension = 2, .degree = 3},
-                                       {.dimension = 3, .degree = 2, .timed = true},
-                                       {.dimension = 4, .timed = true, .hidden = {6, 6}}}) {
+  for (const DriftShape& shape : {DriftShape{.dimension = 5},
+                                  {.dimension = 2, .degree = 3},
+                                  {.dimension = 3, .degree = 2, .timed = true},
+                                  {.dimension = 4, .timed = true, .hidden = {6, 6}}}) {
     base::Random random(1);
-    sde::Sde sde(shape, 0.1);
+    Sde sde(shape, 0.1);
     randomise(sde.parameters, random, 0.3);
+    if (shape.dimension == 3) {
+      sde.diffusion.power = {0.5, 0, 1};
+      sde.diffusion.zero = {-5, 0, -4};
+      sde.set_sigma({0.5, 1, 0.2});
+    }
     const nn::Matrix start = random_points(shape.dimension, k_count, random);
     nn::Matrix grads = random_points(shape.dimension, k_count, random);
     const nn::Matrix weights = grads;
 
     nn::Floats gradient(sde.parameters.values().size());
-    sde::Solver solver(sde);
+    Solver solver(sde);
     solver.reset(gradient.data());
     nn::Matrix points = start;
     base::Random noise(7);
@@ -47,9 +54,9 @@ TEST(Solver, GradientsMatchFiniteDifferencesInEveryFamily) {
 
 TEST(Solver, TheKineticEnergyHasItsClosedFormGradient) {
   // With a constant drift b, half the integral of its square has the gradient b T in b.
-  const sde::Sde sde = linear_sde(1, 0, 3, 0, 0.1);
+  const Sde sde = linear_sde(1, 0, 3, 0, 0.1);
   nn::Floats gradient(sde.parameters.values().size());
-  sde::Solver solver(sde);
+  Solver solver(sde);
   solver.reset(gradient.data());
   nn::Matrix point(1, 1), grad(1, 1);
   base::Random noise(0);
@@ -98,7 +105,7 @@ TEST(Solver, ADriftErrorGrowsAsTheBoundSaysWhereItIsTight) {
 }
 
 TEST(Solver, APolynomialStopsGrowingOutsideItsBounds) {
-  sde::Sde sde({.dimension = 1, .degree = 2}, 0.01);
+  Sde sde({.dimension = 1, .degree = 2}, 0.01);
   sde.set_sigma({0});
   sde.parameters.values()[sde.polynomial.layers[0].stride()] = 4;  // x^2, infinite at time 1
   sde.highest = {2};
@@ -107,28 +114,52 @@ TEST(Solver, APolynomialStopsGrowingOutsideItsBounds) {
   EXPECT_NEAR(simulated(sde, start, 1, 3)[0][0], 2 + 4 * 2.5, 0.1);
 }
 
-TEST(Matcher, DoesNotShrinkTheTrueLawInManyDimensions) {
-  constexpr int k_dimension = 30;
-  base::Random random(3);
-  const TrainingPoints population = population_of(k_dimension, {0, 1}, 2000, [&](double time) {
-    return std::sqrt(1 + time) * random.normal();
-  });
-  const auto mean_grad_in_noise = [&](double sigma) {
-    const sde::Sde sde = linear_sde(k_dimension, 0, 0, sigma, 1);
-    nn::Floats gradient(sde.parameters.values().size());
-    Matcher matcher(sde, population);
-    for (int run = 0; run < 20; ++run) matcher.run({.share = 0.05F}, random, gradient.data());
-    const float* grads = &gradient[sde.log_sigma.offset];
-    return std::accumulate(grads, grads + k_dimension, 0.0) / k_dimension;
-  };
-  EXPECT_NEAR(mean_grad_in_noise(1), 0, 0.008);
-  EXPECT_LT(mean_grad_in_noise(0.7), -0.015);
-  EXPECT_GT(mean_grad_in_noise(1.3), 0.015);
+TEST(Solver, NoiseThatGrowsWithTheStateHasItsClosedFormVariance) {
+  constexpr int k_count = 20'000;
+  Sde sde = linear_sde(2, 0, 0, 0.4, 0.01);
+  sde.diffusion.power = {1, 0.5};
+  sde.diffusion.zero = {-2, -2};  // The points start 2 above zero.
+  const nn::Matrix end = simulated(sde, nn::Matrix(2, k_count), k_count, 1);
+  double geometric = 0, root = 0;
+  for (int i = 0; i < k_count; ++i) {
+    geometric += end[i][0] * end[i][0] / k_count;
+    root += end[i][1] * end[i][1] / k_count;
+  }
+  EXPECT_NEAR(geometric, 4 * std::expm1(0.16), 0.04);
+  EXPECT_NEAR(root, 2 * 0.16, 0.015);
+}
+
+TEST(Solver, NoiseIsIndependentAndHasNormalTails) {
+  constexpr int k_count = 125'000, k_dimension = 16;
+  constexpr double k_draws = k_count * k_dimension;
+  const nn::Matrix end =
+      simulated(linear_sde(k_dimension, 0, 0, 1, 1), nn::Matrix(k_dimension, k_count), k_count, 1);
+  std::set<std::pair<float, float>> pairs;
+  for (int i = 0; i < k_count; ++i) pairs.emplace(end[i][0], end[i][1]);
+  EXPECT_EQ(pairs.size(), k_count);
+  for (const double level : {-4.2, -3.0, -1.0, 0.0, 0.2, 2.0, 3.7, 4.2}) {
+    const double chance = std::erfc(level / std::sqrt(2)) / 2;
+    const auto above = std::count_if(end[0], end[k_count], [&](float x) { return x > level; });
+    EXPECT_NEAR(above, k_draws * chance, 3.5 * std::sqrt(k_draws * chance * (1 - chance))) << level;
+  }
+}
+
+TEST(Solver, CovariatesSteerEachPoint) {
+  Sde sde({.dimension = 1, .degree = 0, .covariates = 1}, 0.1);
+  sde.set_sigma({0});
+  sde.parameters.values()[sde.polynomial.layers[0].stride()] = 3;
+  nn::Matrix points(1, 2), covariates(1, 2);
+  covariates[1][0] = -1;
+  Solver solver(sde);
+  solver.set_covariates(covariates.from(0));
+  base::Random random(0);
+  solver.advance(points.from(0), 2, 0, 1, random);
+  EXPECT_EQ(points[0][0], 0);
+  EXPECT_NEAR(points[1][0], -3, 1e-5);
 }
 
 TEST(MeanPath, IsTheNaturalSplineAndGoesOnStraight) {
-  const sde::MeanPath path({0, 1, 2},
-                           {0, 5, 1, 5, 0, 5});  // 1.5 t - t^3 / 2 on the first gap, and 5
+  const MeanPath path({0, 1, 2}, {0, 5, 1, 5, 0, 5});  // 1.5 t - t^3 / 2 on the first gap, and 5
   EXPECT_NEAR(path.at(0.5, 0).position, 0.6875, 1e-12);
   EXPECT_NEAR(path.at(0.5, 0).velocity, 1.125, 1e-12);
   EXPECT_NEAR(path.at(4, 0).position, -3, 1e-12);
@@ -137,9 +168,9 @@ TEST(MeanPath, IsTheNaturalSplineAndGoesOnStraight) {
 }
 
 TEST(MeanPath, DoesNotSwingAfterNearlyEqualTimes) {
-  const sde::MeanPath path({0, 1, 1.000001, 2}, {0, 0, 0.1, 0.1});
+  const MeanPath path({0, 1, 1.000001, 2}, {0, 0, 0.1, 0.1});
   for (const double time : {0.5, 1.5}) EXPECT_LT(std::abs(path.at(time, 0).position), 0.5);
 }
 
 }  // namespace
-}  // namespace driftline::snapshots
+}  // namespace driftline::sde

@@ -1,50 +1,9 @@
-#include <algorithm>
-#include <sstream>
-
-#include "api/path_tables.hpp"
+#include "api/snapshot_tables.hpp"
 #include "expect_error.hpp"
 #include "storage/safetensors.hpp"
 
-namespace driftline {
+namespace driftline::snapshot_tests {
 namespace {
-
-Table clouds(int count = 60, std::uint64_t seed = 1) {
-  return simulate("vanderpol", {.count = count, .times = "0,0.05,0.2", .seed = seed});
-}
-
-Options brief(int steps = 10) {
-  return {.table = {.kind = Kind::snapshots}, .threads = 1, .steps = steps, .batch = 32};
-}
-
-Options weak(Options options, WeakForm form = WeakForm::many_steps) {
-  options.method = Method::weak_form;
-  options.form = form;
-  options.critic_steps = 1;
-  options.step = 0.025;
-  return options;
-}
-
-// The family with a mean path.
-Options smooth(Options options) {
-  options.width = 8;
-  options.time_dependent = true;
-  return options;
-}
-
-Table ahead(const Model& model, const Table& data, const Times& times) {
-  return model.forecast(data, {.times = times}).table;
-}
-
-bool all_finite(const Table& table) {
-  return std::ranges::all_of(table.columns, [](const Column& column) {
-    return !column.cells.empty() &&
-           std::ranges::all_of(column.cells, [](double cell) { return std::isfinite(cell); });
-  });
-}
-
-Table head(const Table& table, std::size_t rows) {
-  return rows_where(table, [&](std::size_t row) { return row < rows; });
-}
 
 TEST(SnapshotFit, FindsTheLinearLawAndItsNoise) {
   const Table data = simulate("linear", {.seed = 1});
@@ -252,160 +211,39 @@ TEST(SnapshotFit, NamesWhatItRefuses) {
     options.set_json(json);
     expect_error(code, words, [&] { return fit(clouds(), options); });
   };
-  refused(ErrorCode::bad_option, "sigma has 3", R"({"sigma": [1, 2, 3]})");
-  refused(ErrorCode::bad_option, "sigma is far larger", R"({"sigma": 1e30})");
+  refused(ErrorCode::bad_option, "`sigma` has 3", R"({"sigma": [1, 2, 3]})");
+  refused(ErrorCode::bad_option, "`sigma` is far larger", R"({"sigma": 1e30})");
   refused(ErrorCode::bad_option, "drift=polynomial", R"({"degree": 2, "drift": "affine"})");
   refused(ErrorCode::bad_option, "drift=network", R"({"width": 2, "drift": "affine"})");
   refused(ErrorCode::bad_option, "weak-form", R"({"form": "one-step"})");
-  refused(ErrorCode::limit, "step is too small", R"({"step": 1e-9})");
+  refused(ErrorCode::limit, "`step` is too small", R"({"step": 1e-9})");
   refused(ErrorCode::limit, "1 GB", R"({"step": 1e-4, "width": 1024, "depth": 1})");
 }
 
-TEST(SnapshotForecast, MovesTheLatestSnapshotAndNoTimeChangesAnother) {
-  const Table data = clouds();
-  const Model model = fit(data, smooth(brief()));
-  std::vector<double> seen(cells(data, "x1").begin() + 60, cells(data, "x1").begin() + 120);
-  std::ranges::sort(seen);
-  EXPECT_EQ(cells(ahead(model, data, "0.05"), "x1"), seen);
-  EXPECT_EQ(to_csv(model.forecast(data, {.times = "0.3", .until = 0.1}).table),
-            to_csv(ahead(model, head(data, 120), "0.3")));
-  EXPECT_EQ(to_csv(head(ahead(model, data, "0.137,0.01,0.101,0.3"), 60)),
-            to_csv(ahead(model, data, "0.137")));
-  EXPECT_TRUE(model.forecast(data, {.times = "0.1"}).notes.empty());
-  EXPECT_EQ(model.forecast(data, {.times = "0.3,0.4"}).notes.size(), 1U);
-
-  expect_error(ErrorCode::bad_option, "before the first snapshot",
-               [&] { return ahead(model, data, "-1"); });
-  expect_error(ErrorCode::limit, "solver steps",
-               [&] { return ahead(fit(data, brief()), data, "1e12"); });
-  expect_error(ErrorCode::bad_table, "nothing to score",
-               [&] { return model.evaluate(data, {.until = 1.0}); });
-  expect_error(ErrorCode::bad_option, "gbm",
-               [&] { return model.evaluate(data, {.truth = "gbm"}); });
-  expect_error(ErrorCode::bad_table, "time",
-               [&] { return model.drift({{{"x1", {0}}, {"x2", {0}}}}); });
-}
-
-TEST(SnapshotForecast, ASmoothRouteComesToRestPastTheLastSnapshot) {
-  const Table data = clouds();
-  const Model model = fit(data, smooth(brief()));
-  EXPECT_EQ(cells(ahead(model, data, "100"), "x1"), cells(ahead(model, data, "1e12"), "x1"));
-  const Table drift = model.drift({{{"time", {0.2, 100}}, {"x1", {1, 1}}, {"x2", {1, 1}}}});
-  EXPECT_GT(std::abs(cells(drift, "x2")[0]), 0.1);
-  EXPECT_EQ(cells(drift, "x2")[1], 0);
-}
-
-TEST(SnapshotForecast, NamesABlowUp) {
-  Table data{{{"time"}, {"x"}}};
-  base::Random random(1);
-  for (int i = 0; i < 200; ++i) {
-    add_row(data, {1. * (i % 2), (i % 2 == 0 ? 1 : 3) * random.normal()});
-  }
-  Options options = brief(60);
-  options.sigma = {0};
-  options.drift = DriftFamily::affine;
-  const Model model = fit(data, options);
-  expect_error(ErrorCode::diverged, "blew up", [&] { return ahead(model, data, "500"); });
-}
-
-TEST(SnapshotForecast, SamplePathsHaveTheDriftAndTheNoiseOfTheModel) {
-  const Table data = clouds(1000);
-  Options options = smooth(brief());
-  options.sigma = {0, 2};
-  const Model model = fit(data, options);
-  const Table paths = model.sample_paths(data, {.times = "0.1,0.1001"});
-  const Table drift = model.drift(paths);
-  ASSERT_EQ(cells(paths, "id").size(), 2000U);
-  double squares = 0;
-  for (std::size_t row = 0; row < 2000; row += 2) {
-    const auto change = [&](const char* name) {
-      return cells(paths, name)[row + 1] - cells(paths, name)[row];
-    };
-    ASSERT_EQ(change("id"), 0);
-    ASSERT_NEAR(change("x1") / 1e-4, cells(drift, "x1")[row], 0.02);
-    squares += change("x2") * change("x2");
-  }
-  EXPECT_NEAR(squares / 1000 / 1e-4, 4, 0.6);
-}
-
-// Evaluates a line such as "dx/dt = 1 - 2*x1^2*(x2 - 1000)".
-double read_formula(const std::string& line, const std::map<std::string, double>& variables) {
-  std::istringstream text(line.substr(line.find('=') + 1));
-  double sum = 0;
-  char sign = '+';
-  do {
-    double term = 0;
-    for (text >> term; text.peek() == '*';) {
-      text.ignore();
-      const bool shifted = text.peek() == '(' && text.ignore();
-      std::string name;
-      while (std::isalnum(text.peek()) != 0) name += static_cast<char>(text.get());
-      double origin = 0, power = 1;
-      char minus = 0;
-      if (shifted) (text >> minus >> origin).ignore();
-      if (text.peek() == '^') text.ignore() >> power;
-      term *= std::pow(variables.at(name) - origin, power);
+TEST(SnapshotFit, KeepsTheWeightsThatTrainedOnAllPoints) {
+  // The held-out loss of so few points is noisy, and is often at its lowest early in the race.
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Options options = brief(100);
+    options.seed = seed;
+    Training training(simulate("mixture", {.count = 4, .times = "0,0.05,0.2", .seed = seed}),
+                      options);
+    while (training.step()) {
     }
-    sum += sign == '+' ? term : -term;
-  } while (text >> sign);
-  return sum;
-}
-
-TEST(SnapshotModel, ItsFormulaIsItsDrift) {
-  Table data = clouds();
-  for (double& value : data.columns[2].cells) value += 1e6;
-  Options options = brief();
-  options.degree = 3;
-  options.time_dependent = true;
-  const Model model = fit(data, options);
-  const Table drift = model.drift({{{"time", {0.07}}, {"x1", {1.3}}, {"x2", {1e6 - 0.6}}}});
-  std::istringstream lines(model.info().formula);
-  for (const Column& column : drift.columns) {
-    std::string line;
-    std::getline(lines, line);
-    EXPECT_TRUE(line.starts_with(std::string("d").append(column.name) + "/dt = ")) << line;
-    EXPECT_NEAR(read_formula(line, {{"t", 0.07}, {"x1", 1.3}, {"x2", 1e6 - 0.6}}), column.cells[0],
-                0.005)
-        << line;
+    EXPECT_EQ(training.summary().best_step, 100) << seed;
   }
-  EXPECT_EQ(fit(data, smooth(brief())).info().formula, "");
 }
 
-TEST(SnapshotModel, LeavingOneTimeOutIsFittingWithoutIt) {
-  const Table data = clouds();
-  const Evaluation evaluation = leave_one_time_out(data, brief());
-  ASSERT_EQ(evaluation.snapshots.size(), 1U);
-  const Model model = fit(rows_where(data, [](std::size_t row) { return row / 60 != 1; }), brief());
-  EXPECT_EQ(evaluation.snapshots[0].w1, model.evaluate(data).snapshots[0].w1);
-  expect_error(ErrorCode::bad_table, "three times",
-               [&] { return leave_one_time_out(head(data, 120), brief()); });
-}
-
-TEST(SnapshotModel, SurvivesSavingAndRefusesDamagedFields) {
-  const Model model = fit(clouds(), smooth(brief()));
-  const std::string bytes = model.save();
-  EXPECT_EQ(to_csv(ahead(Model::load(bytes), clouds(), "0.3")),
-            to_csv(ahead(model, clouds(), "0.3")));
-  for (const auto& [key, text] :
-       std::vector<std::pair<std::string, std::string>>{{"degree", "[4]"},
-                                                        {"depth", "[9]"},
-                                                        {"width", "[2048]"},
-                                                        {"step", "[0]"},
-                                                        {"moves", "[0,0]"},
-                                                        {"moves", "[1,0]"},
-                                                        {"time_span", "[1,1]"},
-                                                        {"knots", "[1]"},
-                                                        {"knot_times", "[0,2,1]"},
-                                                        {"knot_means", "[0]"},
-                                                        {"lowest", "[]"},
-                                                        {"time_dependent", "[0]"}}) {
-    storage::ModelFile file = storage::read_model_file(bytes);
-    ASSERT_TRUE(file.metadata.contains(key)) << key;
-    file.metadata[key] = text;
-    expect_error(ErrorCode::bad_model, "",
-                 [&] { return Model::load(storage::write_model_file(file)); });
+TEST(SnapshotFit, OneFamilyAlsoTrainsOnTheHeldOutPoints) {
+  Table data{{{"time"}, {"x"}}};
+  for (const double x : {-1, 0, 1, 2}) {
+    add_row(data, {0, x});
+    add_row(data, {1, 3 * x + 10});
   }
+  // A smooth route passes through the mean of the points that trained it.
+  const storage::ModelFile file = storage::read_model_file(fit(data, smooth(brief(2))).save());
+  EXPECT_NEAR(file.numbers("centre")[0] + file.numbers("scale")[0] * file.numbers("knot_means")[1],
+              11.5, 1e-5);
 }
 
 }  // namespace
-}  // namespace driftline
+}  // namespace driftline::snapshot_tests
