@@ -6,9 +6,16 @@ endif()
 
 # The libraries are header-only, so a cross build uses the host's copies.
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE BOTH)
+if(EMSCRIPTEN)
+  # A copy in /usr/include would put the host's C library on the include path with it.
+  list(APPEND CMAKE_IGNORE_PREFIX_PATH / /usr)
+endif()
 macro(driftline_find request mode)
   separate_arguments(words UNIX_COMMAND "${request}")
   list(GET words 0 package)
+  if(EMSCRIPTEN AND ${package}_DIR MATCHES "^(/usr)?/(lib|share)")
+    unset(${package}_DIR CACHE) # An earlier run found that copy.
+  endif()
   set(pointer_size ${CMAKE_SIZEOF_VOID_P})
   set(CMAKE_SIZEOF_VOID_P "") # or their version files would refuse a 32-bit target
   find_package(${words} CONFIG ${mode})

@@ -15,7 +15,7 @@ export function emscripten() {
 
 const variables = (preset) => (preset === "wasm" ? emscripten().env : {});
 
-/** Configures "native", "sanitised" or "wasm" where needed, and returns its folder. */
+/** Configures a preset where needed, and returns its folder. */
 export async function configure(preset) {
   const folder = join(root, "build", preset);
   const env = variables(preset);

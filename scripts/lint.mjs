@@ -6,7 +6,8 @@ import { promisify } from "node:util";
 import { configure, emscripten } from "./cmake.mjs";
 import { Failure, jobs, output, root, run, runPackage, tool } from "./tools.mjs";
 
-function sources(...patterns) {
+/** Lists the project's files that match, whether or not they are committed yet. */
+export function sources(...patterns) {
   return output("git", ["ls-files", "-z", "-co", "--exclude-standard", ...patterns])
     .split("\0")
     .map((file) => file && join(root, file))

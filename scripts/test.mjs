@@ -1,6 +1,7 @@
 // npm test [-- STAGE...]: runs every check, or the named ones. A failure does not hide later ones.
 import { readFileSync } from "node:fs";
 import { buildTargets } from "./cmake.mjs";
+import { checkLayers } from "./layers.mjs";
 import { format, tidy } from "./lint.mjs";
 import { buildPackage, buildSite } from "./package.mjs";
 import { Failure, installPackages, jobs, main, run, runPackage, tool } from "./tools.mjs";
@@ -17,7 +18,7 @@ function once(task) {
 }
 
 const builtPackage = once(buildPackage);
-const builtCommand = once(() => buildTargets("native", ["driftline_cli"]));
+const builtCommand = once(() => buildTargets("native", ["driftline_cli", "print_declarations"]));
 
 /** A stage that first builds the package, unless an earlier one has. */
 const withPackage = (stage) => () => builtPackage().then(stage);
@@ -29,6 +30,7 @@ async function vitest(...filters) {
 
 const stages = {
   format,
+  layers: checkLayers,
   core: () => ctest("native"),
   wasm: builtPackage, // its own source is type-checked as it is built
   types: withPackage(() => runPackage("tsc", ["--project", "web"])),
@@ -37,6 +39,7 @@ const stages = {
   package: withPackage(() => vitest("tests/package", "tests/install/packed")),
   browser: withPackage(() => buildSite().then(() => vitest("tests/browser"))),
   sanitised: () => ctest("sanitised"),
+  threads: () => ctest("threads"),
   tidy,
 };
 

@@ -1,7 +1,7 @@
-add_executable(driftline_wasm bindings/bindings.cpp bindings/settings.cpp bindings/values.cpp)
+add_executable(driftline_wasm bindings/bindings.cpp bindings/values.cpp)
 set_target_properties(driftline_wasm PROPERTIES OUTPUT_NAME driftline SUFFIX .mjs)
 target_link_libraries(driftline_wasm PRIVATE driftline nlohmann_json::nlohmann_json embind)
-set_source_files_properties(bindings/bindings.cpp bindings/settings.cpp PROPERTIES COMPILE_OPTIONS -Oz)
+set_source_files_properties(bindings/bindings.cpp PROPERTIES COMPILE_OPTIONS -Oz)
 set_source_files_properties(bindings/values.cpp PROPERTIES COMPILE_OPTIONS -Os)
 
 # Every visitor downloads this, so what training does not spend its time in is compiled for size.

@@ -6,6 +6,7 @@
 #include "output.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -41,7 +42,8 @@ Model CheckpointedRun::fit(const std::string& label, const Table& data, const Op
     }
   }
   const Progress start = training.progress();
-  tell(label + (start.step > 0 ? ": resuming at step " + std::to_string(start.step) : "") + "\n");
+  tell(label + (start.step > 0 ? ": resuming at iteration " + std::to_string(start.step) : "") +
+       "\n");
   ProgressBar bar(start.step);
   for (Stopwatch since_saved; training.step();) {
     bar.show(training.progress());
@@ -53,7 +55,7 @@ Model CheckpointedRun::fit(const std::string& label, const Table& data, const Op
   return training.model();
 }
 
-void CheckpointedRun::tell(const std::string& lines) const { cli::tell(lines); }
+void CheckpointedRun::tell(const std::string& lines) const { cli::tell(spelled(lines)); }
 
 void CheckpointedRun::finish() {
   for (int fit = 1; fit <= fits_; ++fit) std::filesystem::remove(checkpoint(fit));

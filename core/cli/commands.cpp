@@ -1,15 +1,16 @@
-// The commands that are one call to the library. Each opens its output first, to fail early.
+// These commands are each one call to the library. Each opens its output first, to fail early.
 
 #include "commands.hpp"
 
 #include "input.hpp"
 #include "output.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
 
-// What the commands that apply a model to a table all start from.
+// Every command that applies a model to a table starts from this.
 struct Job {
   explicit Job(const Arguments& arguments)
       : output(arguments.out, arguments.inputs()),
@@ -28,7 +29,7 @@ struct Job {
 
 template <class Facts, class... Context>
 std::string shown(const Facts& facts, const Arguments& arguments, const Context&... context) {
-  return arguments.json ? to_json(facts) + "\n" : report(facts, context...);
+  return arguments.json ? spelled_json(to_json(facts)) : report(facts, context...);
 }
 
 void write_with_notes(const Table& table, const Output& output) {

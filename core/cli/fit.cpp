@@ -7,13 +7,14 @@
 #include "output.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
 
 volatile std::sig_atomic_t interruption = 0;
 
-// The first signal ends training after the step under way, and a second ends the program.
+// The first signal ends training after the iteration under way, and a second ends the program.
 void catch_interruptions() {
   std::signal(SIGPIPE, SIG_IGN);  // a reader of the log may leave early
   struct sigaction action{};
@@ -43,7 +44,7 @@ class Checkpoints {
     }
     try {
       training.resume(read_file(file_->path()));
-      tell("Resuming at step " + std::to_string(training.progress().step) + " from " +
+      tell("Resuming at iteration " + std::to_string(training.progress().step) + " from " +
            file_->path() + ".\n");
     } catch (const Error& error) {
       if (asked) throw Error(error.code(), file_->path() + ": " + error.what());
@@ -78,7 +79,7 @@ class Checkpoints {
   bool warned_ = false;
 };
 
-// False if it was interrupted.
+// Returns false if a signal interrupted the training.
 bool train(Training& training, Checkpoints& checkpoints) {
   ProgressBar bar(training.progress().step);
   while (training.step()) {
@@ -104,22 +105,21 @@ int run_fit(const Arguments& arguments) {
   tell(report(training.reading()));
 
   const bool finished = train(training, checkpoints);
-  if (!finished) {
-    checkpoints.save(training);
-    if (std::filesystem::exists(output.path()) && training.summary().best_step == 0) {
-      tell("Interrupted before anything was learned, so " + output.path() + " stays as it was.\n");
-      return 128 + interruption;
-    }
-  }
+  if (!finished) checkpoints.save(training);
+  // A half-trained model never takes the place of a file that is already there.
+  const bool beside = !finished && !output.is_stream() && std::filesystem::exists(output.path());
+  const Output saved = beside ? Output(output.path() + ".unfinished", arguments.inputs()) : output;
   const Model model = training.model();
-  output.write(model.save());
+  saved.write(model.save());
   if (finished) checkpoints.discard();
-  tell(finished ? "Saved " + output.path() + ".\n"
-                : "Interrupted. Saved the best model so far as " + output.path() +
+  if (beside) tell(output.path() + " stays as it was.\n");
+  tell(finished ? "Saved " + saved.path() + ".\n"
+                : "Interrupted. Saved the best model so far as " + saved.path() +
                       "; the same command with --resume goes on.\n");
 
   const Summary summary = training.summary();
-  Output("-").write(arguments.json ? to_json(summary) + "\n" : report(summary, model.info()));
+  Output("-").write(arguments.json ? spelled_json(to_json(summary))
+                                   : report(summary, model.info()));
   return finished ? 0 : 128 + interruption;
 }
 

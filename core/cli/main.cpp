@@ -1,10 +1,11 @@
-// What each command takes. This is the only file that sees CLI11.
+// This file declares what each command takes. It is the only one that sees CLI11.
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "commands.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -105,7 +106,7 @@ class Takes {
     value("NAME", "", arguments_.experiment, "Without one, they are listed");
     value("--data", "DIR", arguments_.data, "The folder of its real data");
     command_.add_flag("--full", arguments_.full, "Run the full size, not the reduced one");
-    option("steps", "N", "Cut every fit to this many steps, for a trial run");
+    option("steps", "N", "Cut every fit to this many iterations, for a trial run");
     json();
     seed_and_threads();
   }
@@ -166,7 +167,10 @@ class Takes {
           option("value", "COLUMN", "Long layout: holds the measurement"),
           option("missing", "CODE,...", "Cells that mean not observed, such as -200"),
           option("real", "NUMBER,...", "Far-out values that are measurements, not codes"),
-          option("date-order", "ORDER", "day-first or month-first"), decimal()}) {
+          option("date-order", "ORDER", "day-first or month-first"), decimal(),
+          option("header", "LINE", "The line that holds the columns' names"),
+          option("time-format", "FORMAT", "As strptime takes it, such as %y%m%d"),
+          option("encoding", "NAME", "If it is not UTF-8, such as windows-1252")}) {
       flag->group("READING THE TABLE");
     }
   }
@@ -236,6 +240,9 @@ int run(int count, char** words) {
     parser->preparse_callback([&, parser](std::size_t) {
       chosen = &command;
       (Takes(*parser, arguments).*command.declare)();
+      std::set<std::string> flags;
+      for (const CLI::Option* flag : parser->get_options()) flags.insert(flag->get_single_name());
+      set_known_flags(std::move(flags));
     });
   }
   try {
@@ -259,7 +266,7 @@ int main(int count, char** words) {
   } catch (const std::bad_alloc&) {
     std::fputs("driftline: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    tell(std::string("driftline: ") + error.what() + "\n");
+    tell(std::string("driftline: ") + spelled(error.what()) + "\n");
   }
   return k_refused;
 }

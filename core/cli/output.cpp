@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <system_error>
 
@@ -90,7 +91,18 @@ class Draft {
   Descriptor file_;
 };
 
-// Nothing for a pipe, a terminal or a file that is not there.
+// Gives the number in a path such as /dev/fd/3 or /proc/self/fd/3.
+std::optional<int> descriptor_named(const fs::path& path) {
+  std::error_code failure;
+  const std::string name = path.filename();
+  int number = 0;
+  const bool named =
+      fs::equivalent(path.parent_path(), "/dev/fd", failure) &&
+      std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc{};
+  return named ? std::optional(number) : std::nullopt;
+}
+
+// Identifies a regular file. A pipe, a terminal or a file that is not there has no identity.
 std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard) {
   struct stat status{};
   if ((path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status)) != 0 ||
@@ -111,27 +123,36 @@ Output::Output(std::string path, const std::vector<std::string>& inputs) : path_
                                              shown_path(input) + "; give --out another name");
     }
   }
-  if (path_ == "-" || path_ == "/dev/stdout") {
-    path_ = "-";
+  if (path_ == "-") {
+    descriptor_ = STDOUT_FILENO;
     return;
   }
   std::error_code failure;
   const fs::file_status status = fs::status(path_, failure);
   if (failure && status.type() != fs::file_type::not_found) fail(action, failure.value());
   if (fs::is_directory(status) || !fs::path(path_).has_filename()) fail(action, EISDIR);
+  fs::path resolved = fs::absolute(path_);
+  while (!descriptor_named(resolved) && fs::is_symlink(fs::symlink_status(resolved, failure))) {
+    resolved = resolved.parent_path() / fs::read_symlink(resolved);
+  }
+  // Writing through the descriptor keeps the shell's choice to append.
+  descriptor_ = descriptor_named(resolved);
+  if (descriptor_ == STDOUT_FILENO) path_ = "-";
+  if (descriptor_) {
+    const int flags = fcntl(*descriptor_, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) fail(action, EBADF);
+    return;
+  }
   if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail(action);
   if (fs::exists(status) && !fs::is_regular_file(status)) return;
-  target_ = fs::absolute(path_);
-  while (fs::is_symlink(fs::symlink_status(target_, failure))) {
-    target_ = target_.parent_path() / fs::read_symlink(target_);
-  }
+  target_ = resolved;
   const Draft trial(target_, action);
 }
 
 void Output::write_pieces(const std::function<void(const Sink&)>& produce) const {
   const std::string action = path_ == "-" ? "write standard output" : "write " + path_;
   if (is_stream()) {
-    const Descriptor stream(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY),
+    const Descriptor stream(descriptor_ ? dup(*descriptor_) : open(path_.c_str(), O_WRONLY),
                             action);
     produce([&](std::string_view bytes) { write_all(stream.number(), bytes, action); });
     return;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ class Output {
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  // Whether it is a pipe or a device, which is written to directly.
+  // A pipe, a device or an open descriptor is written to directly, and is never replaced.
   [[nodiscard]] bool is_stream() const { return target_.empty(); }
 
  private:
@@ -29,7 +30,8 @@ class Output {
   void write_pieces(const std::function<void(const Sink&)>& produce) const;
 
   std::string path_;
-  std::filesystem::path target_;  // with links resolved
+  std::filesystem::path target_;   // with links resolved
+  std::optional<int> descriptor_;  // of a file that the shell has opened, such as /dev/fd/3
 };
 
 }  // namespace driftline::cli

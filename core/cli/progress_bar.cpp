@@ -39,7 +39,7 @@ void ProgressBar::show(const Progress& progress) {
                      format_duration(left, {"%H:%M:%S"}) + " left, loss " + figure(progress.loss);
   if (progress.held_out_loss) line += ", held out " + figure(*progress.held_out_loss);
   if (!on_terminal_) {
-    tell("Step " + line + "\n");
+    tell("Iteration " + line + "\n");
     return;
   }
   std::string bar(

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "spelling.hpp"
+
 namespace driftline::cli {
 namespace {
 
@@ -44,7 +46,7 @@ std::string entry(std::string label, const std::string& value) {
 
 std::string note_lines(const std::vector<std::string>& notes) {
   std::string text;
-  for (const std::string& note : notes) text += "Note: " + printable(note) + "\n";
+  for (const std::string& note : notes) text += "Note: " + printable(spelled(note)) + "\n";
   return text;
 }
 
@@ -113,7 +115,7 @@ std::string model_lines(const ModelInfo& info) {
   std::vector<std::string> sigma;
   std::ranges::transform(info.sigma, std::back_inserter(sigma), figure);
   std::string text = "Model of " + std::to_string(info.parameters) + " parameters\n" +
-                     entry("step", format_duration(info.step, form)) +
+                     entry("solver step", format_duration(info.step, form)) +
                      entry("horizon", format_duration(info.horizon, form));
   for (std::size_t from = 0; from < info.formula.size();) {
     const std::size_t stop = std::min(info.formula.find('\n', from), info.formula.size());
@@ -170,7 +172,7 @@ std::string report(const Evaluation& evaluation, const TimeForm& form) {
 
 std::string report(const Summary& summary, const ModelInfo& info) {
   std::string text = "Stopped after " + std::to_string(summary.steps) +
-                     " steps: " + summary.stopped + ". The model is that of step " +
+                     " iterations: " + summary.stopped + ". The model is that of iteration " +
                      std::to_string(summary.best_step) + ".\n";
   if (summary.recoveries > 0) {
     text += "Times that training diverged and went back to go on more slowly: " +

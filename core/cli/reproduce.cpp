@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "output.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -52,7 +53,7 @@ std::string as_text(const std::vector<ResultTable>& tables) {
     }
     if (!text.empty()) text += '\n';
     text += table.title + "\n" + aligned(cells);
-    for (const std::string& note : table.notes) text += note + "\n";
+    for (const std::string& note : table.notes) text += spelled(note) + "\n";
   }
   return text;
 }
@@ -70,7 +71,7 @@ std::string as_json(const std::string& name, bool full, const std::vector<Result
                     {"rows", rows},
                     {"notes", table.notes}});
   }
-  return Json{{"experiment", name}, {"full", full}, {"tables", list}}.dump() + "\n";
+  return spelled_json(Json{{"experiment", name}, {"full", full}, {"tables", list}}.dump());
 }
 
 }  // namespace

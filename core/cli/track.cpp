@@ -8,6 +8,7 @@
 #include "input.hpp"
 #include "output.hpp"
 #include "report.hpp"
+#include "spelling.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -100,7 +101,8 @@ int run_track(const Arguments& arguments) {
     try {
       output.write(stream.answer(header, line));
     } catch (const Error& error) {
-      tell("driftline: passed over line " + std::to_string(number) + ": " + error.what() + "\n");
+      tell("driftline: passed over line " + std::to_string(number) + ": " + spelled(error.what()) +
+           "\n");
       status = 1;
     }
   }

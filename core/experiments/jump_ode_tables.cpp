@@ -58,7 +58,7 @@ std::vector<ResultTable> run_table1(Run& run) {
   if (!run.full()) {
     table.notes = {
         "The published rows cannot be compared with the paper's, only with each other: they have "
-        "a latent size and width of 64, and 50 epochs (25 for large). --full uses the paper's."};
+        "a latent size and width of 64, and 50 epochs (25 for large). `full` uses the paper's."};
   }
   return {table};
 }
@@ -86,7 +86,7 @@ std::vector<ResultTable> run_table2(Run& run) {
       "mean of the process as sampled, which differs from exp(mu t) by an MSE of about 3e-3."};
   if (!run.full()) {
     table.notes.emplace_back(
-        "The published rows have a latent size and width of 64, and 40 epochs. --full uses the "
+        "The published rows have a latent size and width of 64, and 40 epochs. `full` uses the "
         "paper's.");
   }
   return {table};

@@ -50,6 +50,9 @@ if(DRIFTLINE_CLI)
                                                DOCS="${PROJECT_SOURCE_DIR}/docs")
 endif()
 
+add_executable(print_declarations options/print_declarations.cpp)
+target_link_libraries(print_declarations PRIVATE driftline)
+
 include(${PROJECT_SOURCE_DIR}/cmake/manual_example.cmake)
 function(driftline_example_test name page expected)
   driftline_manual_example(${page} ${name}.cpp)

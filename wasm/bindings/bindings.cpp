@@ -1,13 +1,13 @@
-// The public C++ API as wasm/src/wire.ts describes it.
+// This file exposes the public C++ API as wasm/src/wire.ts describes it.
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>
 
 #include <memory>
 #include <new>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <type_traits>
 
-#include "settings.hpp"
 #include "values.hpp"
 
 namespace driftline::bindings {
@@ -70,6 +70,22 @@ using Json = const std::string&;
 using TrackerHandle = std::shared_ptr<Tracker>;
 using TrainingHandle = std::shared_ptr<Training>;
 
+// Settings cross as JSON text, so that a wrong type is an Error here and never a JavaScript
+// exception through C++ frames. `remembered` is how a model reads tables.
+Options parse_options(Json json, const TableOptions& remembered = {}) {
+  Options options{.table = remembered};
+  options.set_json(json);
+  options.threads = 1;
+  return options;
+}
+
+template <class Request>
+Request parse_request(Json json, Request request = {}) {
+  set_json(request, json);
+  request.threads = 1;
+  return request;
+}
+
 double memory_size() { return static_cast<double>(emscripten_get_heap_size()); }
 
 // Tables
@@ -96,15 +112,28 @@ std::string time_text(double time, const std::string& pattern, int offset) {
 
 // Systems
 
+std::string systems_to_json() {
+  auto list = nlohmann::json::array();
+  for (const SystemInfo& system : systems()) {
+    list.push_back({{"name", system.name},
+                    {"kind", system.kind == Kind::paths ? "paths" : "snapshots"},
+                    {"description", system.description},
+                    {"coordinates", system.coordinates},
+                    {"step", system.step},
+                    {"sigma", system.sigma}});
+  }
+  return list.dump();
+}
+
 val simulate_system(const std::string& system, const val& times, Json json) {
-  SimulateOptions options = parse_simulation(json);
+  auto options = parse_request<SimulateOptions>(json);
   if (!times.isUndefined()) options.times = times_from_js(times);
   return table_to_js(simulate(system, options));
 }
 
 val system_truth(const std::string& system, const val& data, const val& times, Json json) {
-  const Request request = parse_request(json);
-  const Table table = table_from_js(data, request.options.table);
+  const auto request = parse_request<ForecastOptions>(json);
+  const Table table = table_from_js(data, request.table);
   return table_to_js(truth(system, table, times_from_js(times), request.until));
 }
 
@@ -115,12 +144,9 @@ Model load(const val& bytes) { return Model::load(bytes_from_js(bytes)); }
 std::string info(const Model& model) { return to_json(model.info()); }
 
 ForecastOptions forecast_options(const Model& model, const val& times, Json json) {
-  const Request request = parse_request(json, model.table_options());
-  return {.times = times_from_js(times),
-          .until = request.until,
-          .seed = request.options.seed,
-          .threads = 1,
-          .table = request.options.table};
+  auto options = parse_request(json, ForecastOptions{.table = model.table_options()});
+  options.times = times_from_js(times);
+  return options;
 }
 
 val forecast(const Model& model, const val& data, const val& times, Json json) {
@@ -134,12 +160,7 @@ val sample_paths(const Model& model, const val& data, const val& times, Json jso
 }
 
 std::string evaluate(const Model& model, const val& data, Json json) {
-  const Request request = parse_request(json, model.table_options());
-  const EvaluateOptions options{.until = request.until,
-                                .truth = request.truth,
-                                .seed = request.options.seed,
-                                .threads = 1,
-                                .table = request.options.table};
+  const auto options = parse_request(json, EvaluateOptions{.table = model.table_options()});
   return to_json(model.evaluate(table_from_js(data, options.table), options));
 }
 

@@ -45,7 +45,9 @@ std::string bytes_from_js(const val& bytes) {
 Table table_from_js(const val& data, const TableOptions& options) {
   if (data["columns"].isUndefined()) {
     check_csv_size(data["length"].as<double>());
-    return read_csv(bytes_from_js(data), options);
+    TableOptions decoded = options;
+    decoded.encoding.clear();  // wasm/src/data.ts has already called TextDecoder.
+    return read_csv(bytes_from_js(data), decoded);
   }
   Table table{.notes = emscripten::vecFromJSArray<std::string>(data["notes"])};
   for (const val& column : emscripten::vecFromJSArray<val>(data["columns"])) {

@@ -1,5 +1,6 @@
 // Turns each form of data into one that the core reads.
 import { DriftlineError } from "./errors.js";
+import type { TableOptions } from "./options.js";
 import { engine } from "./runtime.js";
 import { Table, wireTable } from "./table.js";
 import type { WireData } from "./wire.js";
@@ -99,13 +100,28 @@ function toCsv(entries: Entries): string {
   return lines.join("\n");
 }
 
+function decode(bytes: Uint8Array, encoding: string): string {
+  let decoder;
+  try {
+    decoder = new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw new DriftlineError("bad_option", `\`encoding\` is "${encoding}", which is not known here`);
+  }
+  try {
+    // Without `stream`, some releases of Node read windows-1252 as ISO 8859-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    return refuse(`the table is not in ${encoding}, which \`encoding\` names`);
+  }
+}
+
 /** @internal */
-export async function toWire(data: Data): Promise<WireData> {
+export async function toWire(data: Data, options?: TableOptions): Promise<WireData> {
   if (data instanceof Table) return wireTable(data);
   if (typeof data === "string") return disposable(new TextEncoder().encode(data));
   if (isBlob(data)) (await engine()).call("checkCsvSize", data.size);
   const bytes = await toBytes(data);
-  if (bytes) return bytes;
+  if (bytes) return options?.encoding ? toWire(decode(bytes, options.encoding)) : bytes;
   if (!Array.isArray(data) && tag(data) !== "Object") {
     refuse(`the data must be CSV text or bytes, rows, columns or a Table, not ${tag(data)}`);
   }

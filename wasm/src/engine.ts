@@ -1,5 +1,6 @@
 import createModule from "driftline-glue";
 import { DriftlineError, type ErrorCode } from "./errors.js";
+import { fromCore } from "./spelling.js";
 import { copyTable, type Bindings, type Handle } from "./wire.js";
 
 type Exports = Awaited<ReturnType<typeof createModule>>;
@@ -39,7 +40,7 @@ export class Engine {
       this.broken = true;
       throw new DriftlineError("internal", `${name} failed: ${String(cause)}`, { cause });
     }
-    if ("code" in outcome) throw new DriftlineError(outcome.code, outcome.message);
+    if ("code" in outcome) throw new DriftlineError(outcome.code, fromCore(outcome.message));
     return outcome.value;
   }
 

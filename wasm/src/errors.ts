@@ -1,3 +1,5 @@
+import { spellOptions } from "./spelling.js";
+
 export type ErrorCode =
   /** The table is malformed, ambiguous or unfit for the request. */
   | "bad_table"
@@ -24,5 +26,15 @@ export class DriftlineError extends Error {
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
+  }
+
+  /** The options that the message names, such as "dateOrder". */
+  get options(): string[] {
+    const names = new Set<string>();
+    spellOptions(this.message, (name) => {
+      names.add(name);
+      return name;
+    });
+    return [...names];
   }
 }

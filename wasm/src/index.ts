@@ -5,6 +5,7 @@ export type * from "./options.js";
 export { formatTime, inspect, read, tidy } from "./reading.js";
 export type * from "./reports.js";
 export { memorySize } from "./runtime.js";
+export { spellOptions } from "./spelling.js";
 export { simulate, systems, truth } from "./systems.js";
 export type { Table } from "./table.js";
 export { fit, leaveOneTimeOut, train, type Training } from "./training.js";

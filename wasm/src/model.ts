@@ -4,6 +4,7 @@ import { DriftlineError } from "./errors.js";
 import type { EvaluateOptions, ForecastOptions, TableOptions, Time, Times } from "./options.js";
 import type { Evaluation, ModelInfo, Summary } from "./reports.js";
 import { engine } from "./runtime.js";
+import { parseReport } from "./spelling.js";
 import { Table } from "./table.js";
 import { toJson, toWireTime, toWireTimes, type Handle } from "./wire.js";
 
@@ -60,13 +61,13 @@ export class Model {
 
   /** Scores forecasts of the data, beside baselines. */
   async evaluate(data: Data, options?: EvaluateOptions): Promise<Evaluation> {
-    const [wire, core] = await Promise.all([toWire(data), engine()]);
-    return JSON.parse(core.call("evaluate", this.#in(core), wire, toJson(options))) as Evaluation;
+    const [wire, core] = await Promise.all([toWire(data, options), engine()]);
+    return parseReport<Evaluation>(core.call("evaluate", this.#in(core), wire, toJson(options)));
   }
 
   /** As the function `tidy`, with this model's columns. */
   async tidy(data: Data, options?: TableOptions): Promise<Table> {
-    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    const [wire, core] = await Promise.all([toWire(data, options), engine()]);
     return new Table(core.call("tidyFor", this.#in(core), wire, toJson(options)));
   }
 
@@ -89,7 +90,7 @@ export class Model {
 
   async info(): Promise<ModelInfo> {
     const core = await engine();
-    return JSON.parse(core.call("info", this.#in(core))) as ModelInfo;
+    return parseReport<ModelInfo>(core.call("info", this.#in(core)));
   }
 
   /** The bytes of a safetensors file, which `load` and the command line read. */
@@ -99,7 +100,7 @@ export class Model {
 
   async #atTimes(job: "forecast" | "samplePaths", data: Data, options?: ForecastOptions) {
     const { times, ...rest } = options ?? {};
-    const [wire, core] = await Promise.all([toWire(data), engine()]);
+    const [wire, core] = await Promise.all([toWire(data, options), engine()]);
     return new Table(core.call(job, this.#in(core), wire, toWireTimes(times), toJson(rest)));
   }
 

@@ -1,4 +1,5 @@
-// Types only: defaults and validation live in the C++ core.
+// This file holds only types. The C++ core declares the options, with their defaults and rules,
+// and tests/package/types.test.mjs checks these types against it.
 import type { Kind, Progress } from "./reports.js";
 
 /** A time in the data's own form. */
@@ -31,8 +32,15 @@ export interface TableOptions {
   /** Of dates such as 01/02/2024. */
   dateOrder?: "day-first" | "month-first";
   decimal?: "point" | "comma";
+  /** The line that holds the columns' names, counted from 1. */
+  header?: number;
+  /** As strptime takes it, such as "%y%m%d". "%f" is a plain number. */
+  timeFormat?: string;
+  /** The encoding of bytes that are not UTF-8, such as "windows-1252". */
+  encoding?: string;
 }
 
+export type Domain = "real" | "positive" | "count" | "share" | "binary";
 export type Effort = "quick" | "standard" | "thorough";
 export type Variant = "N" | "N-OF" | "N-IS" | "N-OF-IS" | "N-IIS" | "N-OF-IIS";
 
@@ -49,6 +57,8 @@ export interface Options extends TableOptions {
   step?: number | string;
   width?: number;
   depth?: number;
+  /** The values that each coordinate can take, or one for all. */
+  domain?: Domain | readonly Domain[];
 
   // Paths
   preset?: "none" | "paper-pendulum" | "paper-gbm";
@@ -63,7 +73,7 @@ export interface Options extends TableOptions {
   dropout?: number;
   skipping?: "mixed" | "none" | "all" | "fixed" | "increasing" | "exponential";
   keep?: number;
-  skipTime?: number;
+  skipTime?: number | string;
   epochs?: number;
 
   // Snapshots

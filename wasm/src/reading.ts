@@ -2,19 +2,20 @@ import { toWire, type Data } from "./data.js";
 import type { TableOptions } from "./options.js";
 import type { Reading } from "./reports.js";
 import { engine } from "./runtime.js";
+import { parseReport } from "./spelling.js";
 import { Table } from "./table.js";
 import { toJson } from "./wire.js";
 
 /** Splits data into its columns, to look at them or to use a large file many times. */
 export async function read(data: Data, options?: TableOptions): Promise<Table> {
-  const [wire, core] = await Promise.all([toWire(data), engine()]);
+  const [wire, core] = await Promise.all([toWire(data, options), engine()]);
   return new Table(core.call("read", wire, toJson(options)));
 }
 
 /** How `fit` would read the data. */
 export async function inspect(data: Data, options?: TableOptions): Promise<Reading> {
-  const [wire, core] = await Promise.all([toWire(data), engine()]);
-  return JSON.parse(core.call("inspect", wire, toJson(options))) as Reading;
+  const [wire, core] = await Promise.all([toWire(data, options), engine()]);
+  return parseReport<Reading>(core.call("inspect", wire, toJson(options)));
 }
 
 /**
@@ -22,7 +23,7 @@ export async function inspect(data: Data, options?: TableOptions): Promise<Readi
  * numbers (dates are seconds since 1970), then the coordinates, covariates and events.
  */
 export async function tidy(data: Data, options?: TableOptions): Promise<Table> {
-  const [wire, core] = await Promise.all([toWire(data), engine()]);
+  const [wire, core] = await Promise.all([toWire(data, options), engine()]);
   return new Table(core.call("tidy", wire, toJson(options)));
 }
 

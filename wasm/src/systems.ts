@@ -20,9 +20,9 @@ export async function simulate(system: string, options?: SimulateOptions): Promi
 export async function truth(
   system: string,
   data: Data,
-  options: Pick<ForecastOptions, "times" | "until">,
+  options: Pick<ForecastOptions, "times" | "until" | "encoding">,
 ): Promise<Table> {
   const { times, ...rest } = options ?? {};
-  const [wire, core] = await Promise.all([toWire(data), engine()]);
+  const [wire, core] = await Promise.all([toWire(data, options), engine()]);
   return new Table(core.call("truth", String(system), wire, toWireTimes(times), toJson(rest)));
 }

@@ -1,5 +1,6 @@
 import { DriftlineError } from "./errors.js";
 import { engine } from "./runtime.js";
+import { fromCore } from "./spelling.js";
 import { unpack, type WireColumn, type WireTable } from "./wire.js";
 
 /** @internal */
@@ -32,7 +33,7 @@ export class Table {
     this.#columns = columns;
     this.names = columns.map(({ name }) => name);
     this.length = columns[0]?.cells.length ?? 0;
-    this.notes = notes;
+    this.notes = notes.map(fromCore);
   }
 
   /** A numeric column, by name or position, with NaN in its empty cells. */

@@ -132,7 +132,7 @@ export class Training {
 /** Reads the data in a new worker, and returns a training that has not yet taken a step. */
 export async function train(data: Data, options?: TrainOptions): Promise<Training> {
   const { onProgress, signal, ...settings } = options ?? {};
-  const wire = await toWire(data);
+  const wire = await toWire(data, options);
   return Remote.open(signal, async (remote) => {
     const start = await remote.call("start", wire, toJson(settings));
     return new Training(remote, start, onProgress);
@@ -152,7 +152,7 @@ export async function leaveOneTimeOut(
   options?: Omit<TrainOptions, "onProgress">,
 ): Promise<Evaluation> {
   const { signal, ...settings } = options ?? {};
-  const wire = await toWire(data);
+  const wire = await toWire(data, options);
   return Remote.open(signal, async (remote) => {
     const evaluation = await remote.call("leaveOneTimeOut", wire, toJson(settings));
     remote.close();

@@ -1,4 +1,4 @@
-// What crosses into WebAssembly: the other side is wasm/bindings.
+// These are the values that cross into WebAssembly. The other side is wasm/bindings.
 import type { Time, Times } from "./options.js";
 
 export interface WireColumn {
@@ -66,9 +66,13 @@ export interface Bindings {
   leaveOneTimeOut(data: WireData, options: Json): Json;
 }
 
-/** JSON that keeps typed arrays as lists, and NaN as text for the core to refuse by name. */
+/**
+ * Writes JSON that keeps typed arrays as lists. NaN and an invalid date would become null, which
+ * means "not given", so they cross as text for the core to refuse.
+ */
 export function toJson(options: unknown): Json {
-  return JSON.stringify(options ?? {}, (_, value: unknown) => {
+  return JSON.stringify(options ?? {}, function (this: Record<string, unknown>, key, value: unknown) {
+    if (value === null && this[key] !== null) return "Invalid Date";
     if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
     const isOdd = typeof value === "bigint" || (typeof value === "number" && !isFinite(value));
     return isOdd ? String(value) : value;

@@ -3,6 +3,7 @@ import { Engine } from "./engine.js";
 import { DriftlineError, type ErrorCode } from "./errors.js";
 import { builtin } from "./node.js";
 import type { Evaluation, Progress, Reading, Summary } from "./reports.js";
+import { parseReport } from "./spelling.js";
 import type { Handle, Json, WireData } from "./wire.js";
 
 /** How long steps may run before the worker reports and looks at its messages. */
@@ -12,7 +13,7 @@ let core: Engine;
 let training: Handle<"training">;
 let done = false;
 
-const progress = () => JSON.parse(core.call("progress", training)) as Progress;
+const progress = () => parseReport<Progress>(core.call("progress", training));
 
 const jobs = {
   async boot(module: WebAssembly.Module) {
@@ -20,7 +21,7 @@ const jobs = {
   },
   start(data: WireData, options: Json) {
     training = core.call("startTraining", data, options);
-    return { reading: JSON.parse(core.call("reading", training)) as Reading, progress: progress() };
+    return { reading: parseReport<Reading>(core.call("reading", training)), progress: progress() };
   },
   /** Takes up to `limit` steps. */
   advance(limit: number) {
@@ -33,9 +34,9 @@ const jobs = {
   },
   model: () => core.call("bestModel", training),
   preview: () => core.call("preview", training),
-  summary: () => JSON.parse(core.call("summary", training)) as Summary,
+  summary: () => parseReport<Summary>(core.call("summary", training)),
   leaveOneTimeOut: (data: WireData, options: Json) =>
-    JSON.parse(core.call("leaveOneTimeOut", data, options)) as Evaluation,
+    parseReport<Evaluation>(core.call("leaveOneTimeOut", data, options)),
 };
 
 export type Jobs = typeof jobs;

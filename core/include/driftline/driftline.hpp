@@ -6,6 +6,7 @@
 #include "driftline/model.hpp"
 #include "driftline/options.hpp"
 #include "driftline/reports.hpp"
+#include "driftline/requests.hpp"
 #include "driftline/systems.hpp"
 #include "driftline/table.hpp"
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace driftline {
 
@@ -19,8 +22,17 @@ class Error : public std::runtime_error {
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
   [[nodiscard]] ErrorCode code() const { return code_; }
 
+  // The options that the message names, by their fields, such as "date_order".
+  [[nodiscard]] std::vector<std::string> options() const;
+
  private:
   ErrorCode code_;
 };
+
+// Errors and notes write an option in backticks, as `steps` or `date_order=day-first`. This
+// replaces each by what `spell` makes of it. The value is empty where there is none, and in double
+// quotes where it is text from a table.
+using OptionSpeller = std::function<std::string(std::string_view name, std::string_view value)>;
+std::string spell_options(std::string_view message, const OptionSpeller& spell);
 
 }  // namespace driftline

@@ -10,6 +10,18 @@
 
 namespace driftline {
 
+enum class Kind { paths, snapshots };
+enum class DateOrder { day_first, month_first };
+enum class Decimal { point, comma };
+
+// How a file separates its cells and marks its decimals.
+struct Notation {
+  char separator = ',';
+  Decimal decimal = Decimal::point;
+
+  bool operator==(const Notation&) const = default;
+};
+
 struct Column {
   std::string name;
   std::vector<double> cells;        // NaN is an empty cell
@@ -19,12 +31,9 @@ struct Column {
 // Columns of equal length. Data, simulations and forecasts all take this form.
 struct Table {
   std::vector<Column> columns;
-  std::vector<std::string> notes;  // what was passed over or left out in making it
+  std::vector<std::string> notes;    // what was passed over or left out in making it
+  std::optional<Notation> notation;  // of the text that it was read from, if that settled the mark
 };
-
-enum class Kind { paths, snapshots };
-enum class DateOrder { day_first, month_first };
-enum class Decimal { point, comma };
 
 // How to read a table. Whatever is left empty is worked out from the table, or taken from the
 // model that the table is given to.
@@ -41,6 +50,12 @@ struct TableOptions {
   std::vector<double> real;             // far-out values that are measurements, not codes
   std::optional<DateOrder> date_order;  // of dates such as 01/02/2024
   std::optional<Decimal> decimal;       // the decimal mark
+  std::optional<int> header;            // the line that holds the columns' names, counted from 1
+  std::string time_format;  // as strptime takes it, such as "%y%m%d"; "%f" is a plain number
+  std::string encoding;     // of a file that is not UTF-8, such as "windows-1252"
+
+  // That of a model's training table. It settles 1.234 in a file that has the same separator.
+  std::optional<Notation> usual_notation;
 };
 
 // Larger tables are refused. A 32-bit target such as WebAssembly has less memory to offer.
@@ -58,15 +73,17 @@ using Times = std::variant<std::vector<double>, std::string>;
 
 // How a table spells its times.
 struct TimeForm {
-  std::string pattern;  // such as "%Y-%m-%d" or "Day %f"; empty for plain numbers
-  int offset = 0;       // seconds east of UTC
+  std::string pattern;      // such as "%Y-%m-%d" or "Day %f"; empty for plain numbers
+  int offset = 0;           // seconds east of UTC
+  std::string format;       // a `time_format` that is tried first when times are read
+  bool month_ends = false;  // every time is on the last day of a month
 
   // Dates and clock times count in seconds.
   [[nodiscard]] bool in_seconds() const {
     return !pattern.empty() && pattern.find("%f") == std::string::npos;
   }
   [[nodiscard]] bool has_dates() const {
-    return in_seconds() && pattern.find_first_of("Yy") != std::string::npos;
+    return in_seconds() && pattern.find_first_of("YyG") != std::string::npos;
   }
 };
 

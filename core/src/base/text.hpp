@@ -25,6 +25,9 @@ namespace driftline::base {
 [[nodiscard]] bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 [[nodiscard]] std::vector<std::string_view> split_at(std::string_view text, char separator);
 
+// The bytes in the UTF-8 character that starts the text, or 0 if there is none (RFC 3629).
+[[nodiscard]] std::size_t character_size(std::string_view text);
+
 // A total order in which "s2" comes before "s10".
 [[nodiscard]] bool natural_less(std::string_view a, std::string_view b);
 

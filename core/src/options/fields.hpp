@@ -4,9 +4,12 @@
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
+#include "driftline/model.hpp"
 #include "driftline/options.hpp"
+#include "driftline/systems.hpp"
 
 namespace driftline::options {
 
@@ -16,15 +19,19 @@ struct Rule {
   double most = std::numeric_limits<double>::max();
   bool above_least = false;
   std::vector<std::string_view> names;
-  bool is_duration = false;  // may have a unit, as in "7d"
+  bool is_duration = false;  // The value may have a unit, as in "7d".
 };
 
 inline Rule positive(double most = std::numeric_limits<double>::max()) { return {0, most, true}; }
+inline Rule any_number() { return {-Rule{}.most}; }
 inline Rule duration() { return {.above_least = true, .is_duration = true}; }
 inline Rule one_of(std::initializer_list<std::string_view> names) { return {.names = names}; }
 
+template <class T, class Plain>
+concept Of = std::is_same_v<std::remove_const_t<T>, Plain>;
+
 // Each of these calls `visit(name, field, rule)`. They are the one list of options, from which
-// parsing, validation and saving all follow.
+// parsing, validation, saving and the check of the TypeScript types all follow.
 
 template <class O, class Visit>
 void each_reading_field(O& o, Visit visit) {
@@ -37,9 +44,12 @@ void each_reading_field(O& o, Visit visit) {
   visit("kind", o.table.kind, one_of({"paths", "snapshots"}));
   visit("variable", o.table.variable, Rule{});
   visit("value", o.table.value, Rule{});
-  visit("real", o.table.real, Rule{-Rule{}.most});
+  visit("real", o.table.real, any_number());
   visit("date_order", o.table.date_order, one_of({"day-first", "month-first"}));
   visit("decimal", o.table.decimal, one_of({"point", "comma"}));
+  visit("header", o.table.header, Rule{1, 1e6});
+  visit("time_format", o.table.time_format, Rule{});
+  visit("encoding", o.table.encoding, Rule{});
 }
 
 template <class O, class Visit>
@@ -95,11 +105,42 @@ void each_model_field(O& o, Visit visit) {
   each_snapshot_field(o, visit);
 }
 
-template <class O, class Visit>
+template <Of<Options> O, class Visit>
 void each_field(O& o, Visit visit) {
   each_reading_field(o, visit);
   visit("threads", o.threads, Rule{0, 1024});
   each_model_field(o, visit);
+}
+
+// Forecasts and evaluations share these.
+template <class O, class Visit>
+void each_request_field(O& o, Visit visit) {
+  each_reading_field(o, visit);
+  visit("until", o.until, any_number());
+  visit("seed", o.seed, Rule{});
+  visit("threads", o.threads, Rule{0, 1024});
+}
+
+template <Of<ForecastOptions> O, class Visit>
+void each_field(O& o, Visit visit) {
+  each_request_field(o, visit);
+  visit("times", o.times, any_number());
+}
+
+template <Of<EvaluateOptions> O, class Visit>
+void each_field(O& o, Visit visit) {
+  each_request_field(o, visit);
+  visit("truth", o.truth, Rule{});
+}
+
+template <Of<SimulateOptions> O, class Visit>
+void each_field(O& o, Visit visit) {
+  visit("count", o.count, Rule{1, 2e9});
+  visit("observe", o.observe, Rule{0, 1});
+  visit("times", o.times, any_number());
+  visit("start", o.start, any_number());
+  visit("seed", o.seed, Rule{});
+  visit("threads", o.threads, Rule{0, 1024});
 }
 
 }  // namespace driftline::options

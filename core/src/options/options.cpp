@@ -3,10 +3,12 @@
 #include <fast_float/fast_float.h>
 
 #include <cctype>
-#include <nlohmann/json.hpp>
+
 #include <type_traits>
 
+#include "base/json.hpp"
 #include "base/messages.hpp"
+#include "driftline/requests.hpp"
 #include "options/fields.hpp"
 #include "table/dataset/dataset.hpp"
 
@@ -20,7 +22,16 @@ concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 template <class T>
 concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
 
-// Thrown with what a value must be, where the field's name is not at hand.
+template <class T>
+constexpr bool k_is_list = List<T>;
+template <class T>
+constexpr bool k_is_list<std::optional<T>> = List<T>;
+
+// `Time` and `Times` hold numbers, or text that only a table's form of time can make sense of.
+template <class T>
+concept NumbersOrText = std::is_same_v<T, Time> || std::is_same_v<T, Times>;
+
+// This carries the rule that a value broke up to the caller that knows the field's name.
 struct Broken {
   std::string rule;
 };
@@ -29,7 +40,12 @@ std::string show(const json& value) {
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-// So that learning_rate, learning-rate and learningRate are one name.
+// A message shows users' text in quotes, and any other value as JSON does.
+std::string shown(const json& value) {
+  return value.is_string() ? base::in_quotes(value.get<std::string>()) : show(value);
+}
+
+// Folding makes learning_rate, learning-rate and learningRate one name.
 std::string folded(std::string_view name) {
   std::string letters;
   for (const unsigned char c : name) {
@@ -67,7 +83,11 @@ template <class T>
 T parse(const json& value, const Rule& rule) {
   if constexpr (Optional<T>) {
     return parse<typename T::value_type>(value, rule);
+  } else if constexpr (NumbersOrText<T>) {
+    if (value.is_string()) return value.get<std::string>();
+    return parse<std::variant_alternative_t<0, T>>(value, rule);
   } else if constexpr (List<T>) {
+    if (value.is_object()) throw Broken{"a list"};
     T items;
     for (const json& item : value.is_string() ? split_at_commas(value) : value) {
       items.push_back(parse<typename T::value_type>(item, rule));
@@ -122,27 +142,70 @@ T parse_field(std::string_view name, const json& value, const Rule& rule) {
   try {
     return parse<T>(value, rule);
   } catch (const Broken& broken) {
-    base::refuse_option("option " + std::string(name) + " is " + show(value) + ", but must be " +
+    base::refuse_option("`" + std::string(name) + "` is " + shown(value) + ", but must be " +
                         broken.rule);
   }
 }
 
-void set_field(Options& options, std::string_view wanted, const json& value) {
+template <class Target>
+void set_field(Target& options, std::string_view wanted, const json& value) {
   bool found = false;
   std::string known;
   each_field(options, [&]<class T>(std::string_view name, T& field, const Rule& rule) {
-    (known += known.empty() ? "" : ", ") += name;
+    known += (known.empty() ? "`" : ", `") + std::string(name) + "`";
     if (folded(name) != folded(wanted)) return;
     found = true;
     const auto seconds = rule.is_duration && value.is_string()
                              ? table::parse_duration(value.get<std::string>())
                              : std::nullopt;
-    options.durations_have_units |= seconds.has_value();
+    if constexpr (std::is_same_v<Target, Options>) {
+      options.durations_have_units |= seconds.has_value();
+    }
     if (!value.is_null()) field = parse_field<T>(name, seconds ? json(*seconds) : value, rule);
   });
   if (!found) {
-    base::refuse_option("there is no option " + show(wanted) + "; the options are " + known);
+    base::refuse_option("there is no option " + base::in_quotes(wanted) + "; the options are " +
+                        known);
   }
+}
+
+template <class Target>
+void set_fields(Target& target, std::string_view object) {
+  json fields;
+  try {
+    fields = base::parse_shallow(object);
+  } catch (const json::exception& failure) {
+    base::refuse_option(std::string("the options are not JSON: ") + failure.what());
+  }
+  if (!fields.is_object()) base::refuse_option("the options must be a JSON object");
+  for (const auto& [name, value] : fields.items()) set_field(target, name, value);
+}
+
+template <class T>
+json type_of(const Rule& rule) {
+  if constexpr (Optional<T> || List<T>) {
+    return type_of<typename T::value_type>(rule);
+  } else if constexpr (std::is_enum_v<T>) {
+    return rule.names;
+  } else if constexpr (NumbersOrText<T>) {
+    return std::is_same_v<T, Time> ? "time" : "times";
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return "boolean";
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return rule.is_duration ? "duration" : "number";
+  } else {
+    return "text";
+  }
+}
+
+template <class Target>
+json declaration_of() {
+  const Target target;
+  json fields;
+  each_field(target, [&]<class T>(const char* name, const T&, const Rule& rule) {
+    fields[name] = {{"type", type_of<T>(rule)}, {"list", k_is_list<T>}};
+  });
+  return fields;
 }
 
 json model_fields(const Options& options) {
@@ -167,7 +230,7 @@ void refuse_foreign_options(const Options& options, Kind kind) {
   const json defaults = model_fields({});
   const auto refuse = [&](const char* name, const auto& field, const Rule& rule) {
     if (to_value(field, rule) == defaults.value(name, json())) return;
-    base::refuse_option(std::string("option ") + name +
+    base::refuse_option(std::string("`") + name + "`" +
                         (kind == Kind::paths
                              ? " is for snapshots, but the table was read as paths"
                              : " is for paths, but the table was read as snapshots"));
@@ -189,21 +252,27 @@ void Options::set(std::string_view name, std::string_view value) {
   options::set_field(*this, name, value);
 }
 
-void Options::set_json(std::string_view object) {
-  using nlohmann::json;
-  // Options nest no deeper than a list, and copying deep JSON would overflow the stack.
-  const auto shallow = [](int depth, json::parse_event_t, json&) {
-    if (depth > 3) base::refuse_option("the options are nested too deeply");
-    return true;
-  };
-  json fields;
-  try {
-    fields = json::parse(object, shallow);
-  } catch (const json::exception& failure) {
-    base::refuse_option(std::string("the options are not JSON: ") + failure.what());
-  }
-  if (!fields.is_object()) base::refuse_option("the options must be a JSON object");
-  for (const auto& [name, value] : fields.items()) options::set_field(*this, name, value);
+void Options::set_json(std::string_view object) { options::set_fields(*this, object); }
+
+void set_json(ForecastOptions& request, std::string_view object) {
+  options::set_fields(request, object);
+}
+
+void set_json(EvaluateOptions& request, std::string_view object) {
+  options::set_fields(request, object);
+}
+
+void set_json(SimulateOptions& request, std::string_view object) {
+  options::set_fields(request, object);
+}
+
+std::string declared_options() {
+  using options::declaration_of;
+  return nlohmann::json{{"Options", declaration_of<Options>()},
+                        {"ForecastOptions", declaration_of<ForecastOptions>()},
+                        {"EvaluateOptions", declaration_of<EvaluateOptions>()},
+                        {"SimulateOptions", declaration_of<SimulateOptions>()}}
+      .dump();
 }
 
 }  // namespace driftline

@@ -119,6 +119,16 @@ TEST_F(Commands, TrackAgreesWithForecastAndOutlivesABadLine) {
               1e-5);
 }
 
+TEST_F(Commands, MessagesSpellOptionsAsTheyAreTyped) {
+  write("data.csv", "date,x,y\n01/02/2024,1,1\n02/02/2024,$5,2\n03/02/2024,3,4\n");
+  EXPECT_THAT(refusal("driftline inspect data.csv"), HasSubstr("Give --date-order day-first or"));
+  EXPECT_THAT(refusal("driftline inspect data.csv --date-order day-first"),
+              HasSubstr("--missing '$5' if"));
+  EXPECT_THAT(refusal("driftline inspect data.csv --set steps=0"), HasSubstr("--set steps is"));
+  EXPECT_THAT(output("driftline inspect data.csv --date-order day-first --columns y --json"),
+              HasSubstr("not among --columns"));
+}
+
 TEST_F(Commands, TrackAnswersBeforeItsInputEnds) {
   fit_briefly("gbm");
   EXPECT_THAT(output(R"(mkfifo in out

@@ -38,7 +38,7 @@ TEST_F(Reproduce, ResumesToTheSameTablesAndLeavesNothingBehind) {
 
   EXPECT_NE(run(command + " >/dev/full").status, 0);
   const Outcome resumed = run(command);
-  EXPECT_THAT(resumed.err, HasSubstr("resuming at step 2"));
+  EXPECT_THAT(resumed.err, HasSubstr("resuming at iteration 2"));
   EXPECT_EQ(resumed.out, whole);
   EXPECT_EQ(files(), std::set<std::string>{"stem_cells.csv"});
 }

@@ -74,7 +74,8 @@ TEST_F(Safety, AfterAKillResumingGivesTheUninterruptedModel) {
   EXPECT_FALSE(files().contains("model"));
   EXPECT_THAT(refusal(std::string(k_fit) + "--out model --resume --seed 5"),
               HasSubstr("other options"));
-  EXPECT_THAT(run(std::string(k_fit) + "--out model --resume").err, HasSubstr("Resuming at step"));
+  EXPECT_THAT(run(std::string(k_fit) + "--out model --resume").err,
+              HasSubstr("Resuming at iteration"));
   EXPECT_TRUE(read("model") == read("whole"));
   EXPECT_FALSE(files().contains("model.checkpoint"));
 }
@@ -85,9 +86,25 @@ TEST_F(Safety, CtrlCSavesAModelAndLosesNothing) {
   EXPECT_EQ(outcome.status, 128 + SIGINT);
   EXPECT_THAT(outcome.out, HasSubstr("interrupted"));
   EXPECT_THAT(output("driftline forecast model data.csv --times 1"), StartsWith("id,time,x"));
-  EXPECT_THAT(run(std::string(k_fit) + "--out model").err, HasSubstr("Resuming at step"));
+  EXPECT_THAT(run(std::string(k_fit) + "--out model").err, HasSubstr("Resuming at iteration"));
   EXPECT_TRUE(read("model") == read("whole"));
   EXPECT_EQ(files(), (Files{"data.csv", "model", "whole"}));
+}
+
+TEST_F(Safety, CtrlCNeverReplacesAFinishedModel) {
+  fit_briefly("gbm");
+  const std::string finished = read("model");
+  EXPECT_THAT(signal_a_fit("INT").err, HasSubstr("model stays as it was"));
+  EXPECT_TRUE(read("model") == finished);
+  EXPECT_THAT(output("driftline forecast model.unfinished data.csv --times 1"), StartsWith("id,"));
+}
+
+TEST_F(Safety, AnOpenDescriptorIsAppendedTo) {
+  for (const std::string target : {"/dev/fd/1 >>log", "/dev/stderr 2>>log", "/dev/fd/5 5>>log"}) {
+    write("log", "earlier\n");
+    output("driftline simulate gbm --count 1 --out " + target);
+    EXPECT_THAT(read("log"), StartsWith("earlier\nid,time,x\n")) << target;
+  }
 }
 
 TEST_F(Safety, JobsPastALimitAreRefused) {

@@ -1,5 +1,7 @@
 #include "options/options.hpp"
 
+#include "base/wording.hpp"
+#include "driftline/requests.hpp"
 #include "expect_error.hpp"
 
 namespace driftline::options {
@@ -29,15 +31,41 @@ TEST(Options, ErrorsNameTheFieldTheValueAndTheRule) {
   const auto refused = [](const char* name, const char* value, const char* words) {
     expect_error(ErrorCode::bad_option, words, [&] { Options().set(name, value); });
   };
-  refused("steps", "1.5", R"(steps is "1.5", but must be a whole number from 1)");
+  refused("steps", "1.5", R"(`steps` is "1.5", but must be a whole number from 1)");
   refused("horizon", "0", "must be a number above 0");
   refused("horizon", "nan", "horizon");
   refused("effort", "hard", "one of quick, standard, thorough");
   refused("stpes", "1", R"(no option "stpes")");
   expect_error(ErrorCode::bad_option, "not JSON", [] { Options().set_json("{"); });
-  expect_error(ErrorCode::bad_option, "width is -1", [] { validate({.width = -1}); });
-  expect_error(ErrorCode::bad_option, "sigma is for snapshots",
+  expect_error(ErrorCode::bad_option, "`width` is -1", [] { validate({.width = -1}); });
+  expect_error(ErrorCode::bad_option, "`sigma` is for snapshots",
                [] { refuse_foreign_options({.sigma = {1}}, Kind::paths); });
+}
+
+TEST(Options, RequestsAreParsedLikeOptions) {
+  ForecastOptions forecast{.table = {.id = "who"}};
+  set_json(forecast, R"({"times": [1, -2], "until": "2024-01-31", "dateOrder": "day-first"})");
+  EXPECT_EQ(forecast.times, Times(std::vector{1.0, -2.0}));
+  EXPECT_EQ(forecast.until, Time("2024-01-31"));
+  EXPECT_EQ(forecast.table.date_order, DateOrder::day_first);
+  EXPECT_EQ(forecast.table.id, "who");
+  expect_error(ErrorCode::bad_option, "`until` is",
+               [&] { set_json(forecast, R"({"until": {}})"); });
+  expect_error(ErrorCode::bad_option, "no option", [&] { set_json(forecast, R"({"untill": 1})"); });
+  const std::string deep =
+      R"({"real":)" + std::string(100'000, '[') + std::string(100'000, ']') + "}";
+  expect_error(ErrorCode::bad_option, "`real` is", [&] { set_json(forecast, deep); });
+}
+
+TEST(Options, MessagesNameThemAsData) {
+  const Error error(ErrorCode::bad_table,
+                    base::in_quotes("`id`") + ": give `date_order=day-first` or `time`, 5` long");
+  EXPECT_EQ(error.options(), (std::vector<std::string>{"date_order", "time"}));
+  const auto spell = [](auto name, auto value) {
+    return "<" + std::string(name) + "|" + std::string(value) + ">";
+  };
+  EXPECT_EQ(spell_options(error.what(), spell),
+            "\"'id'\": give <date_order|day-first> or <time|>, 5` long");
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST(Subjects, BarcodesDoNotMakePaths) {
 
 TEST(Subjects, AnOddlyNamedIdDoesNotMakeSnapshots) {
   const auto numbered = crowd("Chick", [](int i) { return i % 10; });
-  EXPECT_THAT(refusal(numbered), HasSubstr("--id \"Chick\""));
+  EXPECT_THAT(refusal(numbered), HasSubstr("`id=\"Chick\""));
   EXPECT_EQ(arranged(numbered, {.id = "chick"}).groups(), 10U);
   EXPECT_EQ(arranged(numbered, {.kind = Kind::snapshots}).schema.coordinates, Names{"x"});
   EXPECT_EQ(arranged(crowd("symbol", [](int i) { return "S" + std::to_string(i % 10); })).schema.id,
@@ -46,10 +46,10 @@ TEST(Subjects, AnOddlyNamedIdDoesNotMakeSnapshots) {
 TEST(Subjects, NorDoesItMakeOneSeriesWhenEachHasItsOwnTimes) {
   const auto stacked =
       lines("bird,time,x", 40, [](int i) { return cells(i / 10, i % 10 + noise(i), noise(-i)); });
-  EXPECT_THAT(refusal(stacked), HasSubstr("--id \"bird\""));
+  EXPECT_THAT(refusal(stacked), HasSubstr("`id=\"bird\""));
   const auto mixed = lines("bird,time,x", 60,
                            [](int i) { return cells(i * 7 % 4, i, i * 7 % 4 * 10 + noise(i)); });
-  EXPECT_THAT(refusal(mixed), HasSubstr("--id \"bird\""));
+  EXPECT_THAT(refusal(mixed), HasSubstr("`id=\"bird\""));
   EXPECT_EQ(arranged(mixed, {.kind = Kind::paths}).groups(), 1U);
 }
 
@@ -74,7 +74,7 @@ TEST(Subjects, DoubtAsks) {
   const auto sensors = lines("id,time,sensor,reading", 12, [](int i) {
     return cells(i / 6, i / 2 % 3, i % 2 == 0 ? "p" : "q", noise(i));
   });
-  EXPECT_THAT(refusal(sensors), HasSubstr("--variable"));
+  EXPECT_THAT(refusal(sensors), HasSubstr("`variable"));
   EXPECT_EQ(arranged(sensors, {.variable = "sensor", .value = "reading"}).schema.coordinates,
             (Names{"p", "q"}));
 }
@@ -166,7 +166,7 @@ TEST(Roles, AModelMatchesColumnsByName) {
   EXPECT_THAT(refusal_of([&] { return later("id,time,weight,arm\nz,5,9,Drug"); }),
               HasSubstr("needs \"conc\""));
   EXPECT_THAT(refusal_of([&] { return later("time,conc,weight,arm\n5,9,2,Drug\n5,8,2,Drug"); }),
-              HasSubstr("--id"));
+              HasSubstr("`id"));
 }
 
 std::string with_code(const std::string& code, double scale = 10) {
@@ -176,13 +176,12 @@ std::string with_code(const std::string& code, double scale = 10) {
 
 TEST(Codes, AFarOutValueThatRecursStopsTheFit) {
   for (const std::string code : {"-200", "-999", "9999", "-999.9", "-9"}) {
-    EXPECT_THAT(refusal(with_code(code)),
-                AllOf(HasSubstr("--missing " + code), HasSubstr("--real")));
+    EXPECT_THAT(refusal(with_code(code)), AllOf(HasSubstr("`missing=" + code), HasSubstr("`real")));
     EXPECT_EQ(arranged(with_code(code), {.missing = {code}}).times.size(), 36U);
     EXPECT_EQ(arranged(with_code(code), {.real = {std::stod(code)}}).times.size(), 40U);
   }
-  EXPECT_THAT(refusal(with_code("-999", 1e5)), HasSubstr("--missing -999"));
-  EXPECT_THAT(refusal(with_code("-999") + "\n50,-888\n51,-888"), HasSubstr("--missing -999"));
+  EXPECT_THAT(refusal(with_code("-999", 1e5)), HasSubstr("`missing=-999"));
+  EXPECT_THAT(refusal(with_code("-999") + "\n50,-888\n51,-888"), HasSubstr("`missing=-999"));
 }
 
 TEST(Codes, OtherExtremesAreMeasurements) {

@@ -60,7 +60,7 @@ TEST(Csv, ReadsOneColumn) {
 
 TEST(Csv, ACommaThatMayMarkThousandsAsks) {
   const std::string text = "time;x\n0;1,500\n1;2,250\n";
-  EXPECT_THAT(refusal(text), AllOf(HasSubstr("1,500"), HasSubstr("--decimal")));
+  EXPECT_THAT(refusal(text), AllOf(HasSubstr("1,500"), HasSubstr("`decimal")));
   EXPECT_EQ(arranged(text, {.decimal = Decimal::comma}).values, (Numbers{1.5, 2.25}));
   EXPECT_EQ(arranged(text, {.decimal = Decimal::point}).values, (Numbers{1500, 2250}));
 }

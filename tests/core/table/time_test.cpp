@@ -65,7 +65,7 @@ TEST(Times, AWeekdayIsPassedOver) {
 TEST(Times, TheWholeColumnSettlesDayAndMonth) {
   EXPECT_EQ(with_times({"01/02/2024", "31/01/2024"}).times, (Numbers{k_jan_31, k_jan_31 + k_day}));
   EXPECT_EQ(with_times({"02/01/2024", "01/31/2024"}).times, (Numbers{k_jan_31, k_jan_31 + k_day}));
-  EXPECT_THAT(refusal("date,x\n01/02/2024,1\n02/02/2024,2"), HasSubstr("--date-order"));
+  EXPECT_THAT(refusal("date,x\n01/02/2024,1\n02/02/2024,2"), HasSubstr("`date_order"));
   EXPECT_THAT(refusal("date,x\n13/02/2024,1\n02/13/2024,2"), HasSubstr("02/13/2024"));
   const Dataset given = with_times({"01/02/2024"}, {.date_order = DateOrder::day_first});
   EXPECT_EQ(given.times[0], k_jan_31 + k_day);
@@ -131,7 +131,7 @@ TEST(Times, TheColumnIsFoundByItsName) {
     EXPECT_EQ(arranged(std::string("T,") + name + "\n20.5,0\n21.5,1").schema.time, name);
   }
   EXPECT_EQ(arranged(",x\n2024-01-01,1\n2024-01-02,3").schema.coordinates, Names{"x"});
-  EXPECT_THAT(refusal("T,x\n20.5,0\n21.5,1"), AllOf(HasSubstr("--time"), HasSubstr("\"T\"")));
+  EXPECT_THAT(refusal("T,x\n20.5,0\n21.5,1"), AllOf(HasSubstr("`time"), HasSubstr("\"T\"")));
   EXPECT_THAT(refusal("day,time,x\n1,8,1\n1,9,2\n2,8,4\n2,9,1"), HasSubstr("More than one"));
   EXPECT_EQ(arranged("date,year,x\n2023-12-31,2023,1\n2024-01-01,2024,3").schema.coordinates,
             Names{"x"});

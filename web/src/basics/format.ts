@@ -1,4 +1,6 @@
-/** Three significant digits. */
+import { forPage } from "./spelling";
+
+/** Writes a number to three significant digits. */
 export function brief(value: number | null | undefined): string {
   if (typeof value !== "number" || !isFinite(value)) return "–";
   const size = Math.abs(value);
@@ -31,4 +33,4 @@ export function clockTime(seconds: number): string {
 }
 
 export const messageOf = (error: unknown) =>
-  error instanceof Error ? error.message : String(error);
+  forPage(error instanceof Error ? error.message : String(error));

@@ -74,7 +74,7 @@ void convert_written_numbers(Column& column, std::optional<Decimal> mark,
         written_number(label, Decimal::comma)) {
       base::refuse_table(
           "In column " + base::in_quotes(column.name) + ", the comma of " + base::in_quotes(label) +
-          " may mark decimals or thousands. Give --decimal comma or --decimal point.");
+          " may mark decimals or thousands. Give `decimal=comma` or `decimal=point`.");
     }
   }
   for (double& cell : column.cells) {

@@ -27,8 +27,8 @@ void require_true_repeats(const FreeColumns& columns, const Placement& placement
         2 * placement.group_of.size() + repeats) {
       base::refuse_table(
           "Rows that share a subject and a time differ in " + base::in_quotes(column->name) +
-          ". If it names what was measured, give it as --variable and the measurements as "
-          "--value. To average such rows, name the measurements with --columns.");
+          ". If it names what was measured, give it as `variable` and the measurements as "
+          "`value`. To average such rows, name the measurements with `columns`.");
     }
   }
 }
@@ -89,7 +89,7 @@ Dataset arrange_for(const Table& table, const Schema* trained, const TableOption
       subjects.label == nullptr) {
     base::refuse_table(
         "In the long layout, snapshots need a column that says which rows are one point. Name it "
-        "with --id.");
+        "with `id`.");
   }
   const Placement placement =
       schema.kind == Kind::paths

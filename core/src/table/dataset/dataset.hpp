@@ -25,6 +25,9 @@ struct Schema {
   std::string value;
   std::vector<double> real;
   TimeForm time_form;
+  std::optional<Notation> notation;  // of the training file, unless that had commas and points
+  std::string doses;     // dosing records: the event that holds the boluses; otherwise empty
+  std::string infusion;  // the covariate that holds the total rate of infusions; empty if none
 
   [[nodiscard]] std::size_t width() const {
     return coordinates.size() + covariates.size() + events.size();

@@ -1,6 +1,6 @@
-#include <nlohmann/json.hpp>
-
-#include "base/messages.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "driftline/error.hpp"
 #include "table/dataset/dataset.hpp"
 
@@ -24,6 +24,15 @@ void for_each_field(AnySchema& schema, Visit visit) {
   visit("time_offset", schema.time_form.offset);
 }
 
+// As above, for the fields that a file holds only where they are set.
+template <class AnySchema, class Visit>
+void for_each_optional_field(AnySchema& schema, Visit visit) {
+  visit("time_format", schema.time_form.format);
+  visit("month_ends", schema.time_form.month_ends);
+  visit("doses", schema.doses);
+  visit("infusion", schema.infusion);
+}
+
 [[noreturn]] void refuse(const std::string& reason) {
   throw Error(ErrorCode::bad_model, "The model's description of its table is damaged: " + reason);
 }
@@ -36,19 +45,27 @@ TableOptions table_options(const Schema& schema) {
           .missing = schema.missing,
           .variable = schema.variable,
           .value = schema.value,
-          .real = schema.real};
+          .real = schema.real,
+          .usual_notation = schema.notation};
 }
 
 std::string schema_to_json(const Schema& schema) {
   nlohmann::json json = {{"kind", schema.kind == Kind::paths ? "paths" : "snapshots"}};
   for_each_field(schema, [&](const char* name, const auto& value) { json[name] = value; });
+  for_each_optional_field(schema, [&]<class T>(const char* name, const T& value) {
+    if (value != T{}) json[name] = value;
+  });
+  if (schema.notation) {
+    json["separator"] = std::string{schema.notation->separator};
+    json["decimal"] = schema.notation->decimal == Decimal::comma ? "comma" : "point";
+  }
   return json.dump();
 }
 
 Schema schema_from_json(const std::string& json) {
   Schema schema;
   try {
-    const auto object = nlohmann::json::parse(json);
+    const auto object = base::parse_shallow(json);
     const auto kind = object.at("kind").get<std::string>();
     if (kind != "paths" && kind != "snapshots")
       refuse("the kind is " + base::in_quotes(kind) + ".");
@@ -56,6 +73,12 @@ Schema schema_from_json(const std::string& json) {
     const auto offset = object.at("time_offset").get<double>();
     if (offset < -86400 || offset > 86400) refuse("the time zone is more than a day from UTC.");
     for_each_field(schema, [&](const char* name, auto& value) { object.at(name).get_to(value); });
+    for_each_optional_field(
+        schema, [&](const char* name, auto& value) { value = object.value(name, value); });
+    if (object.contains("decimal")) {
+      schema.notation = {object.at("separator").get<std::string>()[0],
+                         object.at("decimal") == "comma" ? Decimal::comma : Decimal::point};
+    }
   } catch (const nlohmann::json::exception& error) {
     refuse(base::in_quotes(error.what()));
   }
@@ -64,6 +87,9 @@ Schema schema_from_json(const std::string& json) {
   }
   if (schema.kind == Kind::snapshots && schema.width() != schema.coordinates.size()) {
     refuse("snapshots have no covariates or events.");
+  }
+  if (!schema.infusion.empty() && !base::has(schema.covariates, schema.infusion)) {
+    refuse("its infusion is not among its covariates.");
   }
   return schema;
 }

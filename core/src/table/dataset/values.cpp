@@ -111,7 +111,7 @@ void drop_incomplete_points(Dataset& data) {
                          " is missing in " + std::to_string(*worst) + " of the " +
                          base::counted(points, "point") + " at time " +
                          format_time(data.times[data.starts[group]], data.schema.time_form) +
-                         ". Leave it out by naming the others with --columns.");
+                         ". Leave it out by naming the others with `columns`.");
     }
     dropped += incomplete;
   }

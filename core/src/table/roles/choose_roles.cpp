@@ -78,12 +78,12 @@ class RoleChooser {
         options_.covariates.value_or(std::vector<std::string>{});
     if (data_.schema.kind == Kind::snapshots && !(covariates.empty() && options_.events.empty())) {
       base::refuse_table(
-          "Covariates and events need paths, but the table was read as snapshots. Give --id if a "
+          "Covariates and events need paths, but the table was read as snapshots. Give `id` if a "
           "column tracks subjects.");
     }
-    assign(options_.columns, Role::coordinate, "--columns");
-    assign(covariates, Role::covariate, "--covariates");
-    assign(options_.events, Role::event, "--events");
+    assign(options_.columns, Role::coordinate, "`columns`");
+    assign(covariates, Role::covariate, "`covariates`");
+    assign(options_.events, Role::event, "`events`");
     for (Index f = 0; f < fields_.size(); ++f) {
       if (roles_[f] != Role::open) continue;
       roles_[f] = usual_role(fields_[f]);
@@ -104,7 +104,7 @@ class RoleChooser {
       if (!schema.covariates.empty()) {
         message += " These never change within a path: " + base::in_quotes(schema.covariates) + ".";
       }
-      base::refuse_table(message + " Name the measurements with --columns.");
+      base::refuse_table(message + " Name the measurements with `columns`.");
     }
     return chosen;
   }
@@ -119,7 +119,7 @@ class RoleChooser {
       }
       if (roles_[f] != Role::open) {
         base::refuse_table(base::in_quotes(name) +
-                           " is named twice among --columns, --covariates and --events.");
+                           " is named twice among `columns`, `covariates` and `events`.");
       }
       if (fields_[f].values.empty()) {
         base::refuse_table(option + " names " + base::in_quotes(name) +
@@ -151,7 +151,7 @@ class RoleChooser {
       refuse_look_alikes(field.levels);
     }
     if (paths && is_property(field, placement_, data_)) return role_of_property(field);
-    if (!options_.columns.empty()) return leave_out(field, "not among --columns");
+    if (!options_.columns.empty()) return leave_out(field, "not among `columns`");
     if (field.beside_long) return leave_out(field, "not a variable of the long layout");
     if (hint == Hint::time || hint == Hint::calendar) {
       return leave_out(field, "another measure of time");
@@ -163,7 +163,7 @@ class RoleChooser {
 
   Role role_of_property(const Field& field) {
     if (options_.covariates) {
-      return leave_out(field, "constant within each path, and not among --covariates");
+      return leave_out(field, "constant within each path, and not among `covariates`");
     }
     if (field.levels.empty()) return Role::covariate;
     if (field.some_numbers) require_numbers(field);

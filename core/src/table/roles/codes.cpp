@@ -86,8 +86,9 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
   const std::string text = number_text(code);
   base::refuse_table(base::in_quotes(field.name) + " is " + text + " in " +
                      base::counted(std::ranges::count(field.values, code), "row") +
-                     ", far from its other values. Give --missing " + text +
-                     " if that means not observed, or --real " + text + " if it is a measurement.");
+                     ", far from its other values. Give `missing=" + text +
+                     "` if that means not observed, or `real=" + text +
+                     "` if it is a measurement.");
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ Field FieldReader::read(std::string name, std::span<const Index> rows,
     const std::string cell = base::in_quotes(cell_text(column_, row));
     field.fault = base::in_quotes(field.name) + " holds " + cell + " in row " +
                   std::to_string(row + 1) + ", which is " + std::string(problem) +
-                  ". Correct it, or give --missing " + cell + " if it means not observed.";
+                  ". Correct it, or give `missing=" + cell + "` if it means not observed.";
   };
   field.points.reserve(rows.size());
   field.values.reserve(rows.size());

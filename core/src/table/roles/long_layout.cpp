@@ -12,7 +12,7 @@ namespace {
 const Column* find_layout_column(FreeColumns& columns, const std::string& given,
                                  const std::string& remembered, Hint hint) {
   if (!given.empty() && given != remembered) {
-    return &columns.take(given, hint == Hint::value ? "--value" : "--variable");
+    return &columns.take(given, hint == Hint::value ? "`value`" : "`variable`");
   }
   if (const Column* column = columns.find(remembered)) return column;
   const Column* found = nullptr;
@@ -54,7 +54,7 @@ std::optional<LongLayout> take_long_layout(FreeColumns& columns, const TableOpti
   const bool asked = (!options.variable.empty() && options.variable != known.variable) ||
                      (!options.value.empty() && options.value != known.value);
   if (variable == nullptr || value == nullptr) {
-    if (asked) base::refuse_table("The long layout needs both --variable and --value.");
+    if (asked) base::refuse_table("The long layout needs both `variable` and `value`.");
     return {};
   }
   const bool wide_anyway = base::same_letters(variable->name, options.id) ||
@@ -64,8 +64,8 @@ std::optional<LongLayout> take_long_layout(FreeColumns& columns, const TableOpti
   const bool has_id = !options.id.empty() || !those(columns.all(), Hint::id).empty();
   if (base::is_one_of(variable->name, {"name", "key"}) && !has_id && !asked && trained == nullptr) {
     const std::string name = base::in_quotes(variable->name);
-    base::refuse_table("Column " + name + " may name subjects or variables. Give --id " + name +
-                       " or --variable " + name + ".");
+    base::refuse_table("Column " + name + " may name subjects or variables. Give `id=" + name +
+                       "` or `variable=" + name + "`.");
   }
   columns.take(*variable);
   columns.take(*value);

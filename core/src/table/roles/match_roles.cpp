@@ -42,9 +42,9 @@ void require_same_roles(const TableOptions& options, const Schema& trained) {
                           ", but the model was not trained with it in that role.");
     }
   };
-  require(options.columns, trained.coordinates, "--columns");
-  require(options.covariates.value_or(covariates), covariates, "--covariates");
-  require(options.events, trained.events, "--events");
+  require(options.columns, trained.coordinates, "`columns`");
+  require(options.covariates.value_or(covariates), covariates, "`covariates`");
+  require(options.events, trained.events, "`events`");
 }
 
 std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data) {

@@ -10,7 +10,7 @@
 namespace driftline::table {
 namespace {
 
-constexpr std::string_view k_snapshot_advice = "--set kind=snapshots if nobody is tracked";
+constexpr std::string_view k_snapshot_advice = "`kind=snapshots` if nobody is tracked";
 
 bool may_be_ids(const Column& column) {
   return !column.labels.empty() || std::ranges::all_of(column.cells, [](double cell) {
@@ -30,11 +30,11 @@ bool plainly_tracks(const Column& id, const std::vector<double>& times) {
 }
 
 [[noreturn]] void ask_for_id(const Columns& candidates, std::string_view otherwise) {
-  base::refuse_table(
-      (candidates.size() == 1 ? "Column " : "One of the columns ") +
-      base::in_quotes(names_of(candidates)) + " may track subjects. Give --id " +
-      (candidates.size() == 1 ? base::in_quotes(candidates[0]->name) : "with its name") +
-      " if it does, or " + std::string(otherwise) + ".");
+  base::refuse_table((candidates.size() == 1 ? "Column " : "One of the columns ") +
+                     base::in_quotes(names_of(candidates)) + " may track subjects. Give " +
+                     (candidates.size() == 1 ? "`id=" + base::in_quotes(candidates[0]->name) + "`"
+                                             : "`id` with its name") +
+                     " if it does, or " + std::string(otherwise) + ".");
 }
 
 class SubjectFinder {
@@ -130,7 +130,7 @@ class SubjectFinder {
         return may_be_ids(c) && pattern_.interleaves(c, measured);
       });
       if (!candidates.empty()) {
-        ask_for_id(candidates, "--set kind=paths if the table is one series");
+        ask_for_id(candidates, "`kind=paths` if the table is one series");
       }
       return {};
     }
@@ -146,8 +146,8 @@ class SubjectFinder {
     if (pattern_.crowded()) return {Kind::snapshots};
     base::refuse_table(
         "Times repeat, but with too few rows for snapshots, and no column seems to track subjects. "
-        "Give --id with the column that does, --set kind=paths for one series whose repeats are "
-        "averaged, or --set kind=snapshots.");
+        "Give `id` with the column that does, `kind=paths` for one series whose repeats are "
+        "averaged, or `kind=snapshots`.");
   }
 
   FreeColumns& columns_;
@@ -166,7 +166,7 @@ Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const
                              trained.categories.end());
   const Column* id = options.id.empty() || options.id == trained.id
                          ? columns.find(trained.id)
-                         : &columns.take(options.id, "--id");
+                         : &columns.take(options.id, "`id`");
   const Columns named = those(columns.unclaimed(options), Hint::id);
   // Ids that never repeat are paths of one row, unless the model was trained on one series.
   if (id == nullptr && named.size() == 1 &&
@@ -182,7 +182,7 @@ Subjects for_model(FreeColumns& columns, const std::vector<double>& times, const
   const Subjects subjects = SubjectFinder(columns, pattern, options, notes).find(named, nullptr);
   if (subjects.id == nullptr && !trained.id.empty() && !pattern.hardly_repeated()) {
     base::refuse_table("Times repeat, and the table lacks the model's id column " +
-                       base::in_quotes(trained.id) + ". Name its id column with --id.");
+                       base::in_quotes(trained.id) + ". Name its id column with `id`.");
   }
   return subjects;
 }
@@ -193,7 +193,7 @@ Subjects take_subjects(FreeColumns& columns, const std::vector<double>& times,
                        const Levels* variables, const TableOptions& options, const Schema* trained,
                        std::vector<std::string>& notes) {
   if (trained != nullptr) return for_model(columns, times, variables, options, *trained, notes);
-  const Column* given = options.id.empty() ? nullptr : &columns.take(options.id, "--id");
+  const Column* given = options.id.empty() ? nullptr : &columns.take(options.id, "`id`");
   if (given != nullptr && options.kind == Kind::paths) return {Kind::paths, given};
   const Columns named =
       given != nullptr ? Columns{given} : those(columns.unclaimed(options), Hint::id);

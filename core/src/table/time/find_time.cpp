@@ -48,7 +48,7 @@ Columns spread_time(const FreeColumns& columns, const Columns& named) {
 }
 
 [[noreturn]] void ask_for_time(const std::string& problem, const Columns& candidates) {
-  base::refuse_table(problem + " Name it with --time. The candidates are " +
+  base::refuse_table(problem + " Name it with `time`. The candidates are " +
                      base::in_quotes(names_of(candidates)) + ".");
 }
 

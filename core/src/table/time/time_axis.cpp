@@ -75,7 +75,7 @@ void require_one_day(const TimeAxis& axis) {
   if (wrap > 0 && 3 * falls < axis.times.size()) {
     base::refuse_table("The clock times of " + base::in_quotes(axis.name) +
                        " pass midnight in row " + std::to_string(wrap + 1) +
-                       ". Add the date, and name both columns with --time DATE,TIME.");
+                       ". Add the date, and name both columns with `time=DATE,TIME`.");
   }
 }
 

@@ -128,7 +128,7 @@ class TimeTextReader {
         dates.back()[0] - dates.front()[0] < high[2] - low[2]) {
       refuse(present_[0],
              "may have the year first. If so, write years with four digits. If not, give "
-             "--date-order.");
+             "`date_order`.");
     }
   }
 
@@ -145,8 +145,8 @@ class TimeTextReader {
     }
     if (open != k_no_index && !remembered) {
       refuse(open,
-             "may have the day or the month first, and no other date settles it. Give --date-order "
-             "day-first or --date-order month-first.");
+             "may have the day or the month first, and no other date settles it. Give "
+             "`date_order=day-first` or `date_order=month-first`.");
     }
     return remembered.value_or(DateOrder::day_first);
   }

@@ -1,22 +1,13 @@
 // Shows how a table was read, and turns the visitor's corrections into options.
 import type { Reading, TableOptions } from "driftline";
 import { counted } from "../../basics/format";
+import { forPage, ROLE_LABELS } from "../../basics/spelling";
 import type { Description } from "../../lab/tables";
 import { fillList, fillTable, make } from "../../ui/dom";
 import type { View } from "../../ui/view";
 
 const MOST_LISTED = 120;
-const ROLES = {
-  "": "Automatic",
-  id: "Subject id",
-  time: "Time",
-  columns: "Forecast",
-  covariates: "Covariate",
-  events: "Event",
-  variable: "Variable name",
-  value: "Value",
-  unused: "Not used",
-};
+const ROLES = { "": "Automatic", ...ROLE_LABELS, unused: "Not used" };
 type Role = keyof typeof ROLES;
 
 /** A column of text is known to the reader by its levels, as "name=level". */
@@ -114,9 +105,7 @@ export class ColumnsCard {
     }
     view.part("undo").hidden = Object.values(given).every((value) => value === undefined);
     view.part("reading").textContent = reading ? sentence(reading) : "";
-    // The reader's messages name the command line's flags.
-    const hint = problem?.includes("--") ? " Here, use the roles and the fields below." : "";
-    view.part("problem").textContent = (problem ?? "") + hint;
+    view.part("problem").textContent = problem ?? "";
 
     const names = columns.map(({ name }) => name);
     const found = reading && lists(reading, names);
@@ -144,7 +133,7 @@ export class ColumnsCard {
     view.part("columns").parentElement!.hidden = rows.length === 0;
     const rest =
       listed.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
-    fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest]);
+    fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest].map(forPage));
   }
 
   /** A large table takes a while to read, so the next correction may come before it is shown. */

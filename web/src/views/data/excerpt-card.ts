@@ -2,6 +2,7 @@
 import type { Reading } from "driftline";
 import { whole } from "../../basics/format";
 import { coalesced } from "../../basics/pacing";
+import { forPage } from "../../basics/spelling";
 import { fillLegend, type Key } from "../../charts/legend";
 import { LineChart } from "../../charts/lines";
 import { particleChart } from "../../charts/particles";
@@ -93,7 +94,7 @@ export class ExcerptCard {
       const { notes, suggestion, ...shown } = await draw(reading, percent / 100);
       this.#shown = shown;
       fillLegend(this.view.part("legend"), shown.keys);
-      fillList(this.view.part("forecast-remarks"), notes);
+      fillList(this.view.part("forecast-remarks"), notes.map(forPage));
       this.onSuggestion(suggestion);
     } catch (error) {
       if (reading === this.#reading) throw error; // else the lab holds another table by now
