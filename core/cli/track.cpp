@@ -21,6 +21,7 @@ class Stream {
         reading_(model_.info().reading),
         options_(arguments.options(model_.table_options()).table),
         ahead_(*arguments.times) {
+    options_.header = 1;
     // Both refuse now what would otherwise fail on every line.
     std::ignore = model_.track();
     std::ignore = times_ahead(0, ahead_, reading_.time_form);
@@ -32,6 +33,12 @@ class Stream {
       return {};  // a blank line or a comment
     }
     const Table row = model_.tidy(given, options_);
+    if (row.columns[0].cells.size() > 1) {
+      throw Error(
+          ErrorCode::bad_table,
+          "A feed takes one bolus a line. For infusions, repeats and steady states, use forecast.");
+    }
+    if (given.notation) options_.usual_notation = given.notation;
     tell_new(row.notes);
     const Column* id = row.columns[0].labels.empty() ? nullptr : row.columns.data();
     const std::size_t time_column = id != nullptr ? 1 : 0;

@@ -41,6 +41,24 @@ bool qualifies_time(std::string_view word) {
                                 "utc",  "gmt", "local", "time", "stamp", "point"});
 }
 
+bool is_dose(std::string_view word) {
+  return base::is_one_of(word, {"amt", "dose", "doses", "dosage", "bolus"});
+}
+
+// "bio_rep" and "Replicate number" are labels as much as "replicate" is.
+bool is_label(std::vector<std::string> words) {
+  const bool qualified =
+      std::erase_if(words, [](const std::string& word) {
+        return base::is_one_of(word, {"number", "num", "no", "nr", "index", "idx", "bio",
+                                      "biological", "tech", "technical"});
+      }) > 0;
+  // A "cell number" is as often a count of cells.
+  return words.size() == 1 &&
+         ((words[0] == "cell" && !qualified) ||
+          base::is_one_of(words[0], {"sample", "batch", "replicate", "replica", "repl", "rep",
+                                     "biorep", "repeat", "cluster", "well", "plate"}));
+}
+
 bool is_subject(std::string_view word) {
   return base::is_one_of(
       word, {"subject", "subj", "usubj", "patient", "participant", "individual", "person", "animal",
@@ -48,6 +66,10 @@ bool is_subject(std::string_view word) {
 }
 
 }  // namespace
+
+std::string_view without_unit(std::string_view name) {
+  return base::trimmed(name.substr(0, name.find_first_of("([")));
+}
 
 Hint hint_of(std::string_view name) {
   auto words = words_of(name);
@@ -75,10 +97,8 @@ Hint hint_of(std::string_view name) {
        (is_subject(stem) || base::is_one_of(stem, {"record", "cell", "sample", "user"})))) {
     return Hint::id;
   }
-  if (base::is_one_of(
-          whole, {"cell", "sample", "batch", "replicate", "rep", "cluster", "well", "plate"})) {
-    return Hint::label;
-  }
+  if (is_label(words)) return Hint::label;
+  if (is_dose(words[0]) || (is_dose(words.back()) && words.back() != "amt")) return Hint::dose;
   if (base::is_one_of(whole, {"variable", "var", "parameter", "measure", "metric", "feature",
                               "analyte", "gene", "key", "name"})) {
     return Hint::variable;

@@ -15,8 +15,12 @@ enum class Hint {
   row_name,
   variable,
   value,
+  dose,  // "AMT", "dose", "Dose (mg)"
 };
 
 [[nodiscard]] Hint hint_of(std::string_view name);
+
+// Leaves out a unit in brackets, as in "RATE (mg/h)".
+[[nodiscard]] std::string_view without_unit(std::string_view name);
 
 }  // namespace driftline::table

@@ -1,4 +1,5 @@
-// From a table to a dataset: the time, the layout, the subjects, each field's role, the values.
+// A table becomes a dataset in this order: the time, the layout, the subjects, the doses, each
+// field's role, and the values.
 
 #include <cmath>
 
@@ -6,6 +7,7 @@
 #include "base/text.hpp"
 #include "table/dataset/dataset.hpp"
 #include "table/dataset/values.hpp"
+#include "table/dosing/dosing.hpp"
 #include "table/roles/codes.hpp"
 #include "table/roles/long_layout.hpp"
 #include "table/roles/roles.hpp"
@@ -33,21 +35,34 @@ void require_true_repeats(const FreeColumns& columns, const Placement& placement
   }
 }
 
+// Python's None is a gap in a column that a model knows as numbers, even with no number beside it.
+FieldReader reader_for(const Column& column, const Schema& schema) {
+  std::vector<std::string> missing = schema.missing;
+  if (schema.width() > 0 && find_name(schema.categories, column.name) == k_no_index)
+    missing.emplace_back("none");
+  return {column, missing};
+}
+
 std::vector<Field> read_fields(const FreeColumns& columns, const std::optional<LongLayout>& layout,
-                               const Placement& placement, const Schema& schema) {
+                               const std::optional<Dosing>& dosing, const Placement& placement,
+                               const Schema& schema, const TableOptions& options) {
   std::vector<Field> fields;
   if (layout) {
-    Buckets rows = bucket(placement.rows, layout->variables.of_row, layout->names.size());
+    Buckets rows = bucket(dosing ? dosing->measured_rows() : placement.rows,
+                          layout->variables.of_row, layout->names.size());
     const FieldReader reader(*layout->values, schema.missing);
     for (std::size_t v = 0; v < rows.size(); ++v) {
       fields.push_back(reader.read(layout->names[v], rows[v], placement));
     }
   }
   for (const Column* column : columns.all()) {
-    fields.push_back(
-        FieldReader(*column, schema.missing).read(column->name, placement.rows, placement));
-    fields.back().beside_long = layout.has_value();
-    if (layout && base::has(layout->names, column->name)) {
+    const FieldReader reader = reader_for(*column, schema);
+    Field& field =
+        fields.emplace_back(dosing ? dosing->read(*column, reader, options)
+                                   : reader.read(column->name, placement.rows, placement));
+    if (!layout) continue;
+    field.use = Use::property;
+    if (base::has(layout->names, column->name)) {
       base::refuse_table(base::in_quotes(column->name) +
                          " is both a column and a variable. Rename one of them.");
     }
@@ -62,7 +77,7 @@ void add_new(std::vector<T>& list, const std::vector<T>& more) {
   }
 }
 
-Dataset arrange_for(const Table& table, const Schema* trained, const TableOptions& options) {
+Dataset arrange_for(const Table& table, const Schema* trained, TableOptions options) {
   const std::size_t rows = checked_rows(table);
   if (rows == 0) base::refuse_table("The table has no rows of data.");
   base::require_table_size(rows, table.columns.size());
@@ -80,6 +95,8 @@ Dataset arrange_for(const Table& table, const Schema* trained, const TableOption
   schema.time = axis.name;
   schema.time_form = axis.form;
   const auto layout = take_long_layout(columns, options, trained, schema);
+  auto doses = take_dose_columns(columns, options, trained);
+  if (doses) options.kind = Kind::paths;
   const Subjects subjects = take_subjects(
       columns, axis.times, layout ? &layout->variables : nullptr, options, trained, data.notes);
   schema.kind = subjects.kind;
@@ -91,17 +108,24 @@ Dataset arrange_for(const Table& table, const Schema* trained, const TableOption
         "In the long layout, snapshots need a column that says which rows are one point. Name it "
         "with `id`.");
   }
-  const Placement placement =
-      schema.kind == Kind::paths
-          ? place_paths(axis.times, subjects.id, data)
-          : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
-  if (trained == nullptr && !layout && options.columns.empty()) {
+  if (!doses && trained == nullptr && schema.kind == Kind::paths)
+    doses = take_lone_dose(columns, subjects.id, options, data);
+  Placement placement = schema.kind == Kind::paths
+                            ? place_paths(axis.times, subjects.id, data)
+                            : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
+  if (trained == nullptr && !layout && !doses && options.columns.empty()) {
     require_true_repeats(columns, placement);
   }
 
-  auto fields = read_fields(columns, layout, placement, schema);
+  std::optional<Dosing> dosing;
+  if (doses) dosing.emplace(*doses, placement, data);
+  auto fields = read_fields(columns, layout, dosing, placement, schema, options);
+  if (dosing) dosing->add_fields(fields, trained != nullptr);
   fields = trained != nullptr ? match_roles(std::move(fields), data)
                               : choose_roles(std::move(fields), placement, options, data);
+  // A plan for a model whose one event is a dose may use ADDL and the like.
+  if (trained == nullptr && schema.events.size() == 1 && hint_of(schema.events[0]) == Hint::dose)
+    schema.doses = schema.events[0];
   refuse_missing_codes(fields, placement, data, trained != nullptr);
   fill_values(std::move(fields), data);
   if (trained == nullptr && schema.kind == Kind::snapshots) shuffle_snapshots(data);

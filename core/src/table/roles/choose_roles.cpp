@@ -136,9 +136,13 @@ class RoleChooser {
   }
 
   Role usual_role(const Field& field) {
-    const Hint hint =
-        data_.schema.variable.empty() || field.beside_long ? hint_of(field.name) : Hint::none;
+    const Hint hint = data_.schema.variable.empty() || field.use == Use::property
+                          ? hint_of(field.name)
+                          : Hint::none;
     if (field.values.empty()) return leave_out(field, "never observed");
+    if (field.use == Use::event) return Role::event;
+    if (field.name == data_.schema.infusion) return Role::covariate;
+    if (field.use == Use::coordinate && options_.columns.empty()) return Role::coordinate;
     if (hint == Hint::row_name || (field.levels.empty() && is_counter(field, placement_))) {
       return leave_out(field, "row names or a counter");
     }
@@ -146,13 +150,17 @@ class RoleChooser {
         (hint == Hint::label && field.levels.empty() && all_whole(field.values))) {
       return leave_out(field, "an id");
     }
+    if (field.use == Use::none)
+      return leave_out(field, "no part of the dosing records, and not among `covariates`");
+    if (field.use == Use::covariate) return role_of_property(field);
     const bool paths = data_.schema.kind == Kind::paths;
     if (paths && !options_.covariates && field.levels.size() <= k_most_levels) {
       refuse_look_alikes(field.levels);
     }
     if (paths && is_property(field, placement_, data_)) return role_of_property(field);
     if (!options_.columns.empty()) return leave_out(field, "not among `columns`");
-    if (field.beside_long) return leave_out(field, "not a variable of the long layout");
+    if (field.use == Use::property)
+      return leave_out(field, "neither a measurement nor a property of each path");
     if (hint == Hint::time || hint == Hint::calendar) {
       return leave_out(field, "another measure of time");
     }
@@ -163,7 +171,7 @@ class RoleChooser {
 
   Role role_of_property(const Field& field) {
     if (options_.covariates) {
-      return leave_out(field, "constant within each path, and not among `covariates`");
+      return leave_out(field, "not among `covariates`");
     }
     if (field.levels.empty()) return Role::covariate;
     if (field.some_numbers) require_numbers(field);

@@ -100,6 +100,7 @@ void refuse_missing_codes(std::span<const Field> fields, const Placement& placem
     return data.schema.kind == Kind::paths ? point == data.starts[group] : group == 0;
   };
   for (const Field& field : fields) {
+    if (field.name == data.schema.doses || field.name == data.schema.infusion) continue;
     for (const double side : {1.0, -1.0}) {
       const auto code = find_code(field, side, nines_only, data.schema.real, is_start);
       if (code) refuse_code(field, *code);

@@ -8,6 +8,16 @@
 
 namespace driftline::table {
 
+// What the layout of a table says of a field. The options overrule it.
+enum class Use {
+  open,
+  coordinate,
+  covariate,
+  event,
+  property,  // a covariate if it is constant within each path, and never a coordinate
+  none,
+};
+
 // One column of the wide layout, or one variable of the long one. It holds only the cells that are
 // not missing, in the order of their points.
 struct Field {
@@ -18,7 +28,7 @@ struct Field {
   std::string fault;                // why it cannot be read as numbers, if it cannot
   bool some_numbers = false;        // of text: these two mark a measurement that needs cleaning
   bool quantities = false;
-  bool beside_long = false;  // a further column of a table in the long layout
+  Use use = Use::open;
 };
 
 // Makes fields from some rows of a column.

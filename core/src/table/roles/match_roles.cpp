@@ -79,7 +79,9 @@ std::vector<Field> match_roles(std::vector<Field> fields, Dataset& data) {
     base::refuse_table("The model needs " + base::in_quotes(lacking) + ", but the table has " +
                        (present.empty() ? "no measurements" : base::in_quotes(present)) + ".");
   };
-  if (coordinates.size() == schema.coordinates.size() ||
+  // A plan of doses needs no measurement.
+  const bool is_plan = !schema.doses.empty() && base::has(present, schema.doses);
+  if ((coordinates.size() == schema.coordinates.size() && !is_plan) ||
       (schema.kind == Kind::snapshots && !coordinates.empty())) {
     refuse(coordinates);
   }

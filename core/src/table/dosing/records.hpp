@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "table/dosing/dose_columns.hpp"
+#include "table/roles/placement.hpp"
+
+namespace driftline::table {
+
+struct Dose {
+  double time = 0;
+  double amount = 0;
+  double rate = 0;  // of an infusion, for each unit of time; 0 for a bolus
+
+  [[nodiscard]] double end() const { return rate > 0 ? time + amount / rate : time; }
+};
+
+// What the rows of a table of dosing records say, with repeats and steady states written out.
+struct Records {
+  std::vector<std::vector<Dose>> doses;  // of each path
+  std::vector<bool> measured;            // for each row of the table: it may hold a measurement
+};
+
+// Refuses, by the column's name, whatever a model with one kind of dose cannot honour.
+[[nodiscard]] Records read_records(const DoseColumns& columns, const Placement& placement,
+                                   Dataset& data);
+
+}  // namespace driftline::table
