@@ -22,6 +22,9 @@ target_link_libraries(driftline PRIVATE $<BUILD_INTERFACE:driftline_internals>)
 target_compile_options(driftline PRIVATE -fno-math-errno)
 target_link_libraries(driftline PRIVATE $<BUILD_INTERFACE:xsimd>)
 
+if(APPLE)
+  target_link_libraries(driftline PUBLIC iconv) # Elsewhere it is part of the C library.
+endif()
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(driftline PUBLIC Threads::Threads)

@@ -70,8 +70,15 @@ int comma_evidence(std::string_view text) {
 
 bool means_missing(std::string_view text, const std::vector<std::string>& codes) {
   text = base::trimmed(text);
-  return base::is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-",
-                                "#n/a", "#div/0!", "#value!", "#num!", "#ref!"}) ||
+  // Spreadsheets write errors such as #DIV/0! and #NAME? in the user's language, and fill a
+  // column that is too narrow with hashes.
+  const bool error =
+      text.starts_with('#')
+          ? text.ends_with('!') || text.ends_with('?') || text.ends_with("###") ||
+                base::is_one_of(text, {"#n/a", "#nv", "#n/d", "#n/b", "#getting_data"})
+          : text.starts_with("Err:5");
+  return error ||
+         base::is_one_of(text, {"", "na", "nan", "null", "n/a", "none", "<na>", "nat", ".", "-"}) ||
          std::ranges::any_of(codes,
                              [&](const auto& code) { return base::same_letters(code, text); });
 }

@@ -129,6 +129,16 @@ TEST_F(Commands, MessagesSpellOptionsAsTheyAreTyped) {
               HasSubstr("not among --columns"));
 }
 
+TEST_F(Commands, TrackReadsCellsAsTheTrainingTableWasRead) {
+  write("data.csv", "time;x;y\n0;1.200;1\n1;1.300;2\n2;1.250;4\n3;1.280;3\n");
+  output("driftline fit data.csv --out model --decimal comma --set steps=2");
+  const auto track = [&](const std::string& feed) {
+    write("feed.csv", feed);
+    return output("driftline track model --ahead 1 <feed.csv");
+  };
+  EXPECT_EQ(track("time;x;y\n0;1.234;None\n1;None;2,5\n"), track("time,x,y\n0,1234,\n1,,2.5\n"));
+}
+
 TEST_F(Commands, TrackAnswersBeforeItsInputEnds) {
   fit_briefly("gbm");
   EXPECT_THAT(output(R"(mkfifo in out

@@ -111,7 +111,7 @@ TEST(Times, OffsetsCarryAClockChange) {
 TEST(Times, BadOnesAreNamed) {
   EXPECT_THAT(refusal("time,x\n2023-02-29,1"), HasSubstr("2023-02-29"));
   EXPECT_THAT(refusal("time,x\n0,1\n1,2\nsoon,3"), HasSubstr("\"soon\" in row 3"));
-  EXPECT_THAT(refusal("time,x\n12h,1\n2d,2"), HasSubstr("form"));
+  EXPECT_THAT(refusal("time,x\n12h,1\nDay 2,2"), HasSubstr("form"));
   EXPECT_THAT(refusal("time,x\n2024-01-01 10:00Z,1\n2024-01-01 11:00,2"), HasSubstr("time zone"));
   EXPECT_THAT(refusal("time,x\n22:00,1\n23:00,5\n00:00,2\n01:00,7"), HasSubstr("midnight"));
   EXPECT_THAT(refusal("time,x\ninf,1"), HasSubstr("infinite"));
@@ -197,13 +197,13 @@ TEST(Times, DigitsAloneFollowTheCalendar) {
   EXPECT_EQ(written(with_times({"202401311830"}).schema, "2024-01-31 18:30:15"),
             "time\n20240131183015\n");
   EXPECT_EQ(with_times({"202312", "202313"}).times, (Numbers{202312, 202313}));
-  EXPECT_EQ(with_times({"2024013118"}).times, Numbers{2024013118});  // as likely seconds since 1970
+  EXPECT_EQ(with_times({"2024013118"}).times, Numbers{1706724000});  // as likely seconds since 1970
   EXPECT_EQ(arranged("day,plot,x\n0,200101,1\n1,200101,3").schema.time, "day");
   EXPECT_THAT(refusal("date,x\n20240131,1\n20240230,2"), HasSubstr("\"20240230\" in row 2"));
 }
 
 TEST(Times, FieldsAreNotTakenForOthers) {
-  EXPECT_THAT(refusal("time,x\n00:01.5,1\n00:02.0,2"), HasSubstr("00:02.0"));
+  EXPECT_THAT(refusal("time,x\n00:01.5,1\n00:02.0,2"), HasSubstr("`time_format`"));
   EXPECT_THAT(refusal("year,quarter,x\n2023,4,1\n2024,1,2", {.time = "year,quarter"}),
               HasSubstr("cannot be read as the quarter"));
   EXPECT_EQ(arranged("year,quarter,x\n2024,Q2,1", {.time = "year,quarter"}).times[0],

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "table/csv/splitter.hpp"
 #include "table/label_index.hpp"
-#include "table/names.hpp"
+
 #include "table/numbers.hpp"
 
 namespace driftline::table {
@@ -49,7 +49,7 @@ class BodyReader {
     base::require_table_size(rows - 1, columns_.size());
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       columns_[c].cells.reserve(rows);
-      if (holds_ids(dialect.names[c], options)) columns_[c].mode = Mode::text;
+      if (dialect.as_text[c]) columns_[c].mode = Mode::text;
     }
   }
 
@@ -91,7 +91,7 @@ class BodyReader {
   template <char mark>
   [[gnu::flatten]] void pass() {
     constexpr fast_float::parse_options k_format{fast_float::chars_format::general, mark};
-    Splitter splitter(text_, dialect_.body, dialect_.separator);
+    Splitter splitter(text_, dialect_.body, dialect_.separator, dialect_.hashed_ids);
     for (std::size_t rows = 1; splitter.next_record(columns_.size()); ++rows) {
       if (rows % 1024 == 0) base::require_table_size(rows, columns_.size());
       for (ColumnReader& column : columns_) {
@@ -155,7 +155,8 @@ class BodyReader {
                        std::to_string(named_) + ": " + base::in_quotes(dialect_.names) + ". " +
                        (cells < named_
                             ? "Complete the line, or start it with # if it is a remark."
-                            : "A cell that holds the separator needs quotes around it."));
+                            : "A cell that holds the separator needs quotes around it.") +
+                       " If those are not the names, give their line as `header`.");
   }
 
   std::string_view text_;
@@ -166,11 +167,6 @@ class BodyReader {
 };
 
 }  // namespace
-
-bool holds_ids(const std::string& name, const TableOptions& options) {
-  if (!options.id.empty() && base::same_letters(name, options.id)) return true;
-  return hint_of(name) == Hint::id;
-}
 
 std::vector<Column> read_body(std::string_view text, const Dialect& dialect,
                               const TableOptions& options) {

@@ -14,7 +14,4 @@ namespace driftline::table {
 [[nodiscard]] std::vector<Column> read_body(std::string_view text, const Dialect& dialect,
                                             const TableOptions& options);
 
-// Ids keep their exact text, so that 007 is not 7.
-[[nodiscard]] bool holds_ids(const std::string& name, const TableOptions& options);
-
 }  // namespace driftline::table

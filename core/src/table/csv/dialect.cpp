@@ -5,6 +5,7 @@
 
 #include "base/messages.hpp"
 #include "base/text.hpp"
+#include "table/csv/header.hpp"
 #include "table/csv/splitter.hpp"
 #include "table/names.hpp"
 #include "table/numbers.hpp"
@@ -17,15 +18,6 @@ namespace {
 constexpr std::size_t k_sample_records = 300;
 constexpr std::size_t k_sample_cells = 50'000;
 
-struct Record {
-  std::vector<std::string> cells;
-  std::size_t start = 0;
-  std::size_t stop = 0;
-  std::size_t values = 0;  // numbers and dates
-  std::size_t words = 0;   // distinct other texts
-  bool names_time = false;
-};
-
 // The first records, as one separator splits them.
 struct Sample {
   char separator = ',';
@@ -34,64 +26,20 @@ struct Sample {
   std::size_t merit = 0;
 };
 
-bool is_number(std::string_view cell) {
-  return written_number(cell, Decimal::point) || written_number(cell, Decimal::comma);
-}
-
-Record read_record(Splitter& splitter, const TableOptions& options) {
-  Record record{.start = splitter.offset()};
-  std::set<std::string> words;
-  while (splitter.in_record() && record.cells.size() <= k_max_columns) {
-    const std::string& cell = record.cells.emplace_back(base::trimmed(splitter.cell()));
-    if (means_missing(cell)) continue;
-    if (is_number(cell) || parse_stamp(cell)) {
-      ++record.values;
-    } else if (words.insert(cell).second) {
-      const Hint hint = hint_of(cell);
-      record.names_time |=
-          hint == Hint::time || hint == Hint::calendar || base::same_letters(cell, options.time);
-    }
-  }
-  record.words = words.size();
-  record.stop = splitter.offset();
-  return record;
-}
-
-// The header is the earliest record with the most words: a title has fewer, and so has a row.
-std::size_t find_header(const std::vector<Record>& records) {
-  std::size_t header = 0;
-  std::size_t best = 0;
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    const Record& record = records[i];
-    const bool last = i + 1 == records.size();
-    // A sentence that the separator happens to split is wider than the rows below it.
-    if (!last && record.cells.size() > 2 * records[(i + records.size()) / 2].cells.size()) continue;
-    const std::size_t merit = 2 * record.words + (record.names_time ? 3 : 0);
-    if (merit > best && (record.values == 0 || best == 0 || record.names_time)) {
-      best = merit;
-      header = i;
-    }
-    const Record& chosen = records[header];
-    const bool rows_began = chosen.names_time && chosen.values == 0 && record.values > 0 &&
-                            chosen.words + 1 >= records.back().cells.size();
-    if (rows_began) break;
-  }
-  return header;
-}
-
 Sample take_sample(std::string_view text, std::size_t start, char separator,
                    const TableOptions& options) {
   Sample sample{.separator = separator};
   Splitter splitter(text, start, separator);
   std::size_t cells = 0;
   std::size_t width = 0;
+  if (options.header) splitter.start_record();
   while (sample.records.size() < k_sample_records && cells < k_sample_cells &&
-         splitter.next_record(width)) {
+         (splitter.in_record() || splitter.next_record(width))) {
     width = sample.records.emplace_back(read_record(splitter, options)).cells.size();
     cells += width;
   }
   if (sample.records.empty()) return sample;
-  sample.header = find_header(sample.records);
+  if (!options.header) sample.header = find_header(sample.records);
 
   // The right separator lays bare the most values, and the name of the time.
   const Record& header = sample.records[sample.header];
@@ -104,17 +52,6 @@ Sample take_sample(std::string_view text, std::size_t start, char separator,
   if (header.names_time && header.cells.size() > 1) sample.merit *= 4;
   if (header.cells.size() == 1 && header.words == 1) sample.merit = 0;
   return sample;
-}
-
-// NumPy writes its header as a comment.
-std::optional<Record> commented_header(std::string_view above, char separator,
-                                       const TableOptions& options) {
-  above = above.substr(0, above.find_last_not_of("\r\n") + 1);
-  above = base::trimmed(above.substr(above.find_last_of("\r\n") + 1));
-  if (!above.starts_with('#')) return {};
-  Splitter splitter(above, 1, separator);
-  if (!splitter.next_record(0)) return {};
-  return read_record(splitter, options);
 }
 
 // R's write.table puts no name above the row names.
@@ -141,23 +78,71 @@ std::optional<Decimal> find_decimal(std::span<const Record> rows) {
   return evidence > 0 ? Decimal::comma : Decimal::point;
 }
 
-void require_text(std::string_view text) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    base::refuse_table("The table is UTF-16. Save it as CSV UTF-8.");
+// Gives the start of the text on the line that `header` names, after any # of a comment.
+std::size_t start_of_line(std::string_view text, std::size_t start, int line) {
+  for (int passed = 1; passed < line && start < text.size(); ++passed) {
+    start = std::min(text.find_first_of("\r\n", start), text.size() - 1);
+    start += text.substr(start).starts_with("\r\n") ? 2 : 1;
   }
-  for (const std::string_view magic :
-       {"PK\x03\x04", "\x1f\x8b", "\xfd\x37zXZ", "\xd0\xcf\x11\xe0", "PAR1\x15"}) {
-    if (text.starts_with(magic)) {
-      base::refuse_table(
-          "This is a workbook or a compressed file, not text. Unpack it, or save it as CSV.");
-    }
+  start = std::min(text.find_first_not_of('#', start), text.size());
+  if (start == text.size() || text[start] == '\r' || text[start] == '\n') {
+    base::refuse_table("`header` is " + std::to_string(line) + ", but that line holds no names.");
   }
+  return start;
+}
+
+// Ids keep their exact text, so that 007 is not 7. So do times such as 0845, which is no number.
+bool is_text(const std::string& name, std::size_t column, std::span<const Record> rows,
+             const TableOptions& options) {
+  const auto is_given = [&](const std::string& option) {
+    return !option.empty() && base::same_letters(name, option);
+  };
+  const Hint hint = hint_of(name);
+  if (is_given(options.id) || hint == Hint::id) return true;
+  return (is_given(options.time) || hint == Hint::time) &&
+         std::ranges::any_of(rows, [&](const Record& row) {
+           const std::string_view cell =
+               column < row.cells.size() ? row.cells[column] : std::string_view();
+           return cell.size() >= 4 && cell[0] == '0' && base::leading_digits(cell) == cell.size();
+         });
+}
+
+// Reduces "A13" to "a0", so that ids of one scheme look the same.
+std::string shape_of(std::string_view id) {
+  std::string shape;
+  for (const char c : id) {
+    const char kind = base::is_digit(c) ? '0' : base::is_letter(c) ? 'a' : c;
+    if (!shape.ends_with(kind)) shape += kind;
+  }
+  return shape;
+}
+
+// A row that was commented out has an id like those of the other rows once its # is gone. Where
+// whole rows start with # and have no such id, the # is part of it.
+bool has_hashed_ids(std::string_view text, const Dialect& dialect, std::span<const Record> rows,
+                    const TableOptions& options) {
+  std::set<std::string> shapes;
+  for (const Record& row : rows) shapes.insert(shape_of(row.cells[0]));
+  std::set<std::string> seen;
+  for (auto at = text.find('#', dialect.body); at != std::string_view::npos;
+       at = text.find('#', at + 1)) {
+    if (at == 0 || (text[at - 1] != '\n' && text[at - 1] != '\r')) continue;
+    const auto line = text.substr(at, text.find_first_of("\r\n", at) - at);
+    if (!line.starts_with("# ") && !line.starts_with("##")) continue;
+    Splitter splitter(line, 0, dialect.separator);
+    splitter.start_record();
+    const Record row = read_record(splitter, options);
+    if (row.cells.size() != dialect.names.size() || row.values == 0) continue;
+    const std::string id =
+        row.cells[0].substr(std::min(row.cells[0].find_first_not_of("# "), row.cells[0].size()));
+    if (!shapes.contains(shape_of(id)) && !seen.insert(id).second) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 Dialect find_dialect(std::string_view text, const TableOptions& options) {
-  require_text(text);
   std::size_t start = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
   std::string_view separators = "\t;|, ";  // in order of preference
   if (const auto hint = text.substr(start, 6);
@@ -165,6 +150,7 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
     separators = hint.substr(4, 1);
     start += 5;
   }
+  if (options.header) start = start_of_line(text, start, *options.header);
   Sample sample = take_sample(text, start, separators.size() == 1 ? separators[0] : ',', options);
   for (const char separator : separators) {
     if (separator == ',' || text.substr(start, 1 << 20).find(separator) == std::string_view::npos) {
@@ -181,35 +167,40 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
 
   Dialect dialect{.separator = sample.separator};
   std::span<const Record> rows = sample.records;
-  const auto comment =
-      commented_header(text.substr(start, rows[0].start - start), sample.separator, options);
   const Record& header = rows[sample.header];
-  if (comment && comment->cells.size() == rows[0].cells.size() && rows[0].values > 0 &&
-      !header.names_time && comment->words > header.words) {
+  const auto comment = commented_header(text.substr(start, rows[0].start - start), sample.separator,
+                                        rows[0].cells.size(), options);
+  if (comment && rows[0].values > 0 && !header.names_time && comment->words > header.words) {
     dialect.names = comment->cells;
     dialect.body = rows[0].start;
   } else {
-    if (header.words == 0 && header.values > 0) {
-      base::refuse_table("The table has no header. Put the columns' names on its first line.");
+    if (header.words == 0 && header.values > 0 && !options.header) {
+      base::refuse_table(
+          "The table has no header. Put the columns' names on its first line, or give the line "
+          "that holds them as `header`.");
     }
-    dialect.names = header.cells;
-    dialect.body = header.stop;
-    rows = rows.subspan(sample.header + 1);
+    const std::size_t first = find_first_row(rows, sample.header);
+    dialect.names = options.header ? header.cells : header_names(rows.first(first), sample.header);
+    dialect.body = rows[first - 1].stop;
+    rows = rows.subspan(first);
     if (sample.header > 0) {
       dialect.notes.push_back("Passed over " + base::counted(sample.header, "line") +
                               " above the header.");
     }
+    if (first > sample.header + 1) {
+      dialect.notes.push_back("Took " + base::counted(first - sample.header - 1, "line") +
+                              " with no numbers as part of the header.");
+    }
   }
   base::require_within(dialect.names.size(), k_max_columns, "columns");
-
-  if (rows.size() > 1 && rows[0].values == 0 && rows[1].values > 0) {
-    dialect.notes.emplace_back("Passed over the line below the header, which has no numbers.");
-    dialect.body = rows[0].stop;
-    rows = rows.subspan(1);
-  }
   if (has_row_names(rows, dialect.names.size(), dialect.separator)) {
     dialect.names.insert(dialect.names.begin(), "");
   }
+  for (std::size_t c = 0; c < dialect.names.size(); ++c) {
+    dialect.as_text.push_back(is_text(dialect.names[c], c, rows, options));
+  }
+  dialect.hashed_ids = dialect.as_text[0] && dialect.separator != ' ' &&
+                       has_hashed_ids(text, dialect, rows, options);
   dialect.decimal = options.decimal ? options.decimal : find_decimal(rows);
   return dialect;
 }

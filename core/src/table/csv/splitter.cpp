@@ -28,7 +28,7 @@ bool Splitter::next_record(std::size_t width) {
 bool Splitter::is_passed_over(std::string_view line, std::size_t width) const {
   line = base::trimmed(line);
   if (line.starts_with('#')) {
-    if (line.starts_with("# ") || line.starts_with("##")) return true;
+    if (!hashed_ids_ && (line.starts_with("# ") || line.starts_with("##"))) return true;
     Splitter cells(line, 0, separator_);
     std::size_t count = 0;
     for (cells.in_record_ = true; cells.in_record_; ++count) cells.cell();
@@ -59,10 +59,24 @@ std::string_view Splitter::cell() {
   return text;
 }
 
-// False if the quote turns out to be part of a bare cell, as in: "big" one
+// R's write.table puts a backslash before a quote in a cell. Returns false if the cell does not end
+// on its line when it is read so, as with "C:\data\" in RFC 4180.
+bool Splitter::escaped_cell(std::string_view& text) {
+  unescaped_.clear();
+  const char* c = at_ + 1;
+  for (; c != end_ && *c != '"' && !ends_line(*c); ++c) {
+    if (*c == '\\' && end_ - c > 1 && c[1] == '"') ++c;
+    unescaped_ += *c;
+  }
+  text = unescaped_;
+  return c != end_ && *c == '"' && end_cell(c + 1);
+}
+
+// Returns false if the quote turns out to be part of a bare cell, as in: "big" one
 bool Splitter::quoted_cell(std::string_view& text) {
   const char* first = at_ + 1;
   const char* close = std::find(first, end_, '"');
+  if (close[-1] == '\\' && escaped_cell(text)) return true;
   bool doubled = false;
   while (end_ - close > 1 && close[1] == '"') {
     doubled = true;

@@ -9,11 +9,16 @@ namespace driftline::table {
 // and a space as the separator stands for any run of blanks.
 class Splitter {
  public:
-  Splitter(std::string_view text, std::size_t start, char separator)
+  // With `hashed_ids`, a line such as "# 7,0,1.5" is a record too if it has the right width.
+  Splitter(std::string_view text, std::size_t start, char separator, bool hashed_ids = false)
       : begin_(text.data()),
         at_(begin_ + start),
         end_(begin_ + text.size()),
-        separator_(separator) {}
+        separator_(separator),
+        hashed_ids_(hashed_ids) {}
+
+  // Starts a record right here, even on a line that would be passed over.
+  void start_record() { in_record_ = true; }
 
   // Moves past empty rows, comments and code fences to the next record. False at the end of the
   // text. A line such as "#7,0,1.5" is a record if it has `width` cells.
@@ -53,12 +58,14 @@ class Splitter {
   [[nodiscard]] bool is_passed_over(std::string_view line, std::size_t width) const;
   bool end_padded_cell(const char* stop);
   bool quoted_cell(std::string_view& text);
+  bool escaped_cell(std::string_view& text);
 
   const char* begin_;
   const char* at_;
   const char* end_;
   const char* record_ = begin_;
   char separator_;
+  bool hashed_ids_;
   bool in_record_ = false;
   bool quote_left_open_ = false;
   std::string unescaped_;

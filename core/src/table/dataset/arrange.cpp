@@ -8,10 +8,12 @@
 #include "table/dataset/dataset.hpp"
 #include "table/dataset/values.hpp"
 #include "table/dosing/dosing.hpp"
+#include "table/numbers.hpp"
 #include "table/roles/codes.hpp"
 #include "table/roles/long_layout.hpp"
 #include "table/roles/roles.hpp"
 #include "table/roles/subjects.hpp"
+#include "table/roles/time_columns.hpp"
 #include "table/time/time_axis.hpp"
 
 namespace driftline::table {
@@ -60,6 +62,10 @@ std::vector<Field> read_fields(const FreeColumns& columns, const std::optional<L
     Field& field =
         fields.emplace_back(dosing ? dosing->read(*column, reader, options)
                                    : reader.read(column->name, placement.rows, placement));
+    if (field.values.empty() && !placement.undated.empty()) {
+      field = reader.read(column->name, placement.undated, placement);
+      field.use = Use::property;
+    }
     if (!layout) continue;
     field.use = Use::property;
     if (base::has(layout->names, column->name)) {
@@ -70,6 +76,17 @@ std::vector<Field> read_fields(const FreeColumns& columns, const std::optional<L
   return fields;
 }
 
+// A study's database keeps a subject's age and sex on a row of their own, which has no time.
+bool has_enrolments(const FreeColumns& columns, const std::vector<double>& times) {
+  if (std::ranges::none_of(times, [](double time) { return std::isnan(time); })) return false;
+  return std::ranges::any_of(columns.all(), [&](const Column* column) {
+    for (std::size_t row = 0; row < times.size(); ++row) {
+      if (!std::isnan(times[row]) && !means_missing(cell_text(*column, row))) return false;
+    }
+    return !all_empty(column->cells);
+  });
+}
+
 template <class T>
 void add_new(std::vector<T>& list, const std::vector<T>& more) {
   for (const T& item : more) {
@@ -77,10 +94,12 @@ void add_new(std::vector<T>& list, const std::vector<T>& more) {
   }
 }
 
-Dataset arrange_for(const Table& table, const Schema* trained, TableOptions options) {
-  const std::size_t rows = checked_rows(table);
+Dataset arrange_for(const Table& given, const Schema* trained, TableOptions options) {
+  const std::size_t rows = checked_rows(given);
   if (rows == 0) base::refuse_table("The table has no rows of data.");
-  base::require_table_size(rows, table.columns.size());
+  base::require_table_size(rows, given.columns.size());
+  const auto by_rows = unpivoted(given, options, trained);
+  const Table& table = by_rows ? *by_rows : given;
   for (const Column& column : table.columns) base::require_utf8(column.name);
   for (const auto& code : options.missing) base::require_utf8(code);
 
@@ -89,6 +108,7 @@ Dataset arrange_for(const Table& table, const Schema* trained, TableOptions opti
   add_new(schema.missing, options.missing);
   add_new(schema.real, options.real);
   schema.variable = schema.value = "";
+  if (trained == nullptr && table.notation != Notation{}) schema.notation = table.notation;
 
   FreeColumns columns(table);
   const TimeAxis axis = take_time_axis(columns, options, trained, data.notes);
@@ -110,9 +130,11 @@ Dataset arrange_for(const Table& table, const Schema* trained, TableOptions opti
   }
   if (!doses && trained == nullptr && schema.kind == Kind::paths)
     doses = take_lone_dose(columns, subjects.id, options, data);
-  Placement placement = schema.kind == Kind::paths
-                            ? place_paths(axis.times, subjects.id, data)
-                            : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
+  Placement placement =
+      schema.kind == Kind::paths
+          ? place_paths(axis.times, subjects.id, has_enrolments(columns, axis.times), data)
+          : place_snapshots(axis.times, layout ? subjects.label : nullptr, data);
+  refuse_look_alike_ids(data, trained != nullptr || !options.id.empty());
   if (trained == nullptr && !layout && !doses && options.columns.empty()) {
     require_true_repeats(columns, placement);
   }

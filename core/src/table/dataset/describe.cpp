@@ -1,4 +1,4 @@
-// A dataset, shown to the user.
+// This file shows a dataset to the user, as a report or as a table.
 
 #include <cmath>
 

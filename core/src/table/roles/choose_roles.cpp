@@ -1,4 +1,4 @@
-// Which fields are coordinates, covariates and events, before any model has said.
+// This file chooses the coordinates, covariates and events of a table that is to be trained on.
 
 #include <cmath>
 #include <map>
@@ -8,6 +8,7 @@
 #include "table/names.hpp"
 #include "table/numbers.hpp"
 #include "table/roles/categories.hpp"
+#include "table/roles/properties.hpp"
 #include "table/roles/roles.hpp"
 
 namespace driftline::table {
@@ -18,11 +19,7 @@ constexpr std::size_t k_shortest_count = 8;  // fewer rows may rise one by one b
 
 enum class Role { open, coordinate, covariate, event, none };
 
-bool varies(const Field& field) {
-  return std::ranges::adjacent_find(field.values, std::not_equal_to{}) != field.values.end();
-}
-
-// Numbers the rows of the table, in whatever order they now are, or those of each path.
+// A counter numbers the rows of the table, in whatever order they now are, or those of each path.
 bool is_counter(const Field& field, const Placement& placement) {
   const auto& values = field.values;
   const bool named = base::is_one_of(field.name, {"index", "idx", "obs", "no", "no.", "nr", "#"});
@@ -44,22 +41,6 @@ bool is_counter(const Field& field, const Placement& placement) {
     steps += first ? 0 : 1;
   }
   return steps >= k_shortest_count;
-}
-
-// Constant within each path. A value that comes once and late is an outcome, not a property.
-bool is_property(const Field& field, const Placement& placement, const Dataset& data) {
-  std::size_t paths = 0;
-  std::size_t late = 0;
-  for (std::size_t i = 0; i < field.values.size(); ++i) {
-    const Index group = placement.group_of[field.points[i]];
-    if (i > 0 && placement.group_of[field.points[i - 1]] == group) {
-      if (field.values[i] != field.values[i - 1]) return false;
-    } else {
-      ++paths;
-      late += field.points[i] != data.starts[group];
-    }
-  }
-  return varies(field) && (2 * late < paths || field.values.size() >= 2 * paths);
 }
 
 class RoleChooser {
@@ -159,6 +140,8 @@ class RoleChooser {
     }
     if (paths && is_property(field, placement_, data_)) return role_of_property(field);
     if (!options_.columns.empty()) return leave_out(field, "not among `columns`");
+    if (paths && !(options_.covariates && !field.levels.empty()))
+      refuse_stray_cell(field, placement_, data_);
     if (field.use == Use::property)
       return leave_out(field, "neither a measurement nor a property of each path");
     if (hint == Hint::time || hint == Hint::calendar) {
@@ -173,7 +156,10 @@ class RoleChooser {
     if (options_.covariates) {
       return leave_out(field, "not among `covariates`");
     }
-    if (field.levels.empty()) return Role::covariate;
+    if (field.levels.empty()) {
+      refuse_leak(field, placement_, data_);
+      return Role::covariate;
+    }
     if (field.some_numbers) require_numbers(field);
     const bool shared =
         field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();

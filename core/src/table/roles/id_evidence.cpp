@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "table/numbers.hpp"
+#include "table/roles/correlation.hpp"
 
 namespace driftline::table {
 namespace {
@@ -70,6 +72,41 @@ bool IdEvidence::interleaves(const Column& column, const Column* measured) const
     if (4 * roughness(column, nullptr) < column.cells[high] - column.cells[low]) return false;
   }
   return 2 * roughness(*measured, &ids) < roughness(*measured, nullptr);
+}
+
+bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const {
+  constexpr std::size_t k_fewest_ids = 20;  // With fewer, a correlation could go unseen.
+  constexpr double k_standard_errors = 4;
+  const Levels ids = levels_of(id.cells);
+  if (variables_ != nullptr || ids.size() < k_fewest_ids || rows_ < k_fewest_ids * slots_.size())
+    return false;
+  auto rows = timed_rows(times_);
+  sort_by_time(rows, times_);
+  const std::vector<Index> sizes = sizes_of(slots_);
+  bool measured = false;
+  for (const Column* column : columns) {
+    if (column == &id || !column->labels.empty() || hint_of(column->name) == Hint::row_name ||
+        hint_of(column->name) == Hint::label)
+      continue;
+    // The population's own trend would correlate any two of its members, so it is taken out.
+    std::vector<double> means(slots_.size());
+    for (const Index row : rows) {
+      if (!std::isnan(column->cells[row]))
+        means[slots_.of_row[row]] += column->cells[row] / sizes[slots_.of_row[row]];
+    }
+    std::vector<double> last(ids.size(), k_empty_cell);
+    Correlation correlation;
+    for (const Index row : rows) {
+      const double value = column->cells[row] - means[slots_.of_row[row]];
+      if (ids.of_row[row] == k_no_index || std::isnan(value)) continue;
+      const double before = std::exchange(last[ids.of_row[row]], value);
+      if (!std::isnan(before)) correlation.add(before, value);
+    }
+    if (correlation.standard_errors() > k_standard_errors || std::abs(correlation.value()) > 0.5)
+      return false;
+    measured = true;
+  }
+  return measured;
 }
 
 // Each id has one block of rows, and time turns back between blocks and hardly within them.

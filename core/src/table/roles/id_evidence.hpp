@@ -34,6 +34,10 @@ class IdEvidence {
   // `measured` column, which may be null, give the ids away.
   [[nodiscard]] bool interleaves(const Column& column, const Column* measured) const;
 
+  // Whether many ids recur, and yet no column's values follow them from one time to the next, as
+  // when the cells of each snapshot are numbered from 1.
+  [[nodiscard]] bool follows_nothing(const Column& id, const Columns& columns) const;
+
  private:
   [[nodiscard]] bool stacked(const Levels& ids) const;
   [[nodiscard]] double roughness(const Column& column, const Levels* ids) const;

@@ -1,4 +1,4 @@
-// The roles that a trained model has settled, found again in another table.
+// This file finds a trained model's coordinates, covariates and events in another table.
 
 #include <utility>
 

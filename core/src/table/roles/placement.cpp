@@ -5,6 +5,7 @@
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "table/numbers.hpp"
+#include "table/roles/categories.hpp"
 
 namespace driftline::table {
 namespace {
@@ -16,17 +17,22 @@ bool same_time(double earlier, double later) {
   return later - earlier <= 2 * k_epsilon * std::abs(later);
 }
 
-std::vector<Index> usable_rows(const std::vector<double>& times, Dataset& data) {
+std::vector<Index> usable_rows(const std::vector<double>& times, std::size_t enrolments,
+                               Dataset& data) {
   auto rows = timed_rows(times);
   const std::size_t untimed = times.size() - rows.size();
-  if (untimed > 1 && 4 * untimed > times.size()) {
-    // As when a spreadsheet gives the time only where it changes.
+  if (untimed > std::max<std::size_t>(1, enrolments) && 4 * untimed > times.size()) {
+    // This happens when a spreadsheet gives the time only where it changes.
     base::refuse_table(std::to_string(untimed) + " of the " + base::counted(times.size(), "row") +
                        " have no time in " + base::in_quotes(data.schema.time) +
                        ". Fill it in, or remove those rows.");
   }
-  if (untimed > 0)
-    data.notes.push_back("Left out " + base::counted(untimed, "row") + " with no time.");
+  if (untimed > 0) {
+    data.notes.push_back(enrolments > 0
+                             ? "Took only covariates from " + base::counted(untimed, "row") +
+                                   " with no time."
+                             : "Left out " + base::counted(untimed, "row") + " with no time.");
+  }
   return rows;
 }
 
@@ -44,7 +50,7 @@ void require_resolution(double span, std::size_t gaps, double largest, bool repe
   }
 }
 
-// The rank of each row's id in natural order.
+// Gives the rank of each row's id in natural order.
 std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
                             std::vector<std::string>& ids) {
   Levels levels = levels_of(id.cells);
@@ -81,8 +87,10 @@ std::vector<Index> rank_ids(const Column& id, std::span<const Index> rows,
 
 }  // namespace
 
-Placement place_paths(const std::vector<double>& times, const Column* id, Dataset& data) {
-  const auto rows = usable_rows(times, data);
+Placement place_paths(const std::vector<double>& times, const Column* id, bool enrolments,
+                      Dataset& data) {
+  const Levels subjects = enrolments && id != nullptr ? levels_of(id->cells) : Levels{};
+  const auto rows = usable_rows(times, subjects.size(), data);
   if (id == nullptr) data.ids = {""};
   const auto ranks =
       id != nullptr ? rank_ids(*id, rows, data.ids) : std::vector<Index>(times.size());
@@ -110,11 +118,46 @@ Placement place_paths(const std::vector<double>& times, const Column* id, Datase
   require_resolution(span, data.times.size() - paths.size(), largest,
                      data.times.size() < rows.size() && data.schema.variable.empty(), data.schema);
   placement.rows = std::move(paths.rows);
+  if (subjects.size() == 0) return placement;
+  std::vector<Index> first_point(subjects.size(), k_no_index);
+  for (const Index row : placement.rows)
+    first_point[subjects.of_row[row]] = static_cast<Index>(data.starts[ranks[row]]);
+  for (Index row = 0; row < times.size(); ++row) {
+    if (!std::isnan(times[row]) || subjects.of_row[row] == k_no_index) continue;
+    placement.point_of[row] = first_point[subjects.of_row[row]];
+  }
+  auto undated = first_indices(times.size());
+  std::erase_if(undated, [&](Index row) { return !std::isnan(times[row]); });
+  placement.undated = bucket(undated, placement.point_of, data.times.size()).rows;
   return placement;
 }
 
+void refuse_look_alike_ids(const Dataset& data, bool given) {
+  const auto times_of = [&](std::size_t path) {
+    return std::span(data.times)
+        .subspan(data.starts[path], data.starts[path + 1] - data.starts[path]);
+  };
+  bool plain = true;
+  for (std::size_t path = 0; path < data.ids.size(); ++path) {
+    plain = plain && std::ranges::none_of(data.ids[path], [](char c) { return (c & 0x80) != 0; });
+    // The natural order puts ids that differ only in case side by side.
+    if (path == 0 || !base::same_letters(data.ids[path - 1], data.ids[path])) continue;
+    const auto is_shared = [&](double time) {
+      return std::ranges::binary_search(times_of(path - 1), time);
+    };
+    const bool distinct = std::ranges::any_of(times_of(path), is_shared);
+    if (given && distinct) continue;
+    base::refuse_table("The ids " + base::in_quotes(data.ids[path - 1]) + " and " +
+                       base::in_quotes(data.ids[path]) +
+                       " differ only in letter case. If they are one subject, use one spelling. If "
+                       "they are two, " +
+                       (distinct ? "name their column with `id`." : "rename one."));
+  }
+  if (!plain) refuse_look_alikes(data.ids);
+}
+
 Placement place_snapshots(const std::vector<double>& times, const Column* label, Dataset& data) {
-  Placement placement{.rows = usable_rows(times, data),
+  Placement placement{.rows = usable_rows(times, 0, data),
                       .point_of = std::vector<Index>(times.size(), k_no_index)};
   sort_by_time(placement.rows, times);
   const Levels labels = label != nullptr ? levels_of(label->cells) : Levels{};

@@ -12,13 +12,19 @@ struct Placement {
   std::vector<Index> rows;      // of the table, in the order of their points
   std::vector<Index> point_of;  // for each row of the table
   std::vector<Index> group_of;  // for each point
+  std::vector<Index> undated;  // rows of a known subject with no time, which lie at its first point
 };
 
 // Both place the rows that have a time, and fill in the dataset's ids, starts and times.
 
-// `id` is null for one path.
+// `id` is null for one path. With `enrolments`, each subject may have a row with no time.
 [[nodiscard]] Placement place_paths(const std::vector<double>& times, const Column* id,
-                                    Dataset& data);
+                                    bool enrolments, Dataset& data);
+
+// Refuses ids that differ only in letter case or Unicode form, which may be one subject typed
+// twice. Ids that were `given` by name pass if their paths share a time, as those of one subject
+// would not.
+void refuse_look_alike_ids(const Dataset& data, bool given);
 
 // Rows that share a time and a `label` are one point. If it is null, each row is a point.
 [[nodiscard]] Placement place_snapshots(const std::vector<double>& times, const Column* label,

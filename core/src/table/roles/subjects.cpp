@@ -29,6 +29,8 @@ bool plainly_tracks(const Column& id, const std::vector<double>& times) {
   return 4 * returns >= times.size();
 }
 
+bool names_cells(const Column& column) { return base::lowered(column.name).starts_with("cell"); }
+
 [[noreturn]] void ask_for_id(const Columns& candidates, std::string_view otherwise) {
   base::refuse_table((candidates.size() == 1 ? "Column " : "One of the columns ") +
                      base::in_quotes(names_of(candidates)) + " may track subjects. Give " +
@@ -50,6 +52,11 @@ class SubjectFinder {
       subjects.id = given != nullptr ? given_id(*given) : best_named(named);
     }
     if (subjects.id == nullptr) subjects = without_named_id(named);
+    if (subjects.id != nullptr && given == nullptr && !options_.kind &&
+        numbers_points(*subjects.id)) {
+      if (!base::has(named, subjects.id)) named.push_back(subjects.id);
+      subjects = {Kind::snapshots};
+    }
     if (subjects.kind == Kind::snapshots) {
       if (options_.kind) {
         for (const Column* column : separating(true)) named.push_back(column);
@@ -71,6 +78,13 @@ class SubjectFinder {
   }
 
  private:
+  // Only a name such as "cell_id" settles that ids which nothing follows are labels.
+  [[nodiscard]] bool numbers_points(const Column& id) const {
+    if (!pattern_.follows_nothing(id, columns_.all())) return false;
+    if (!names_cells(id)) ask_for_id({&id}, k_snapshot_advice);
+    return true;
+  }
+
   [[nodiscard]] Columns separating(bool clearly) const {
     return those(columns_.unclaimed(options_), [&](const Column& c) {
       return may_be_ids(c) && pattern_.separates(levels_of(c.cells), clearly);
@@ -141,6 +155,10 @@ class SubjectFinder {
                        " as the id, since it tells the rows of each time apart.");
       return {Kind::paths, candidates[0]};
     }
+    if (candidates.size() == 1 && !options_.kind && names_cells(*candidates[0]) &&
+        numbers_points(*candidates[0])) {
+      return {Kind::paths, candidates[0]};  // The caller makes it a label.
+    }
     if (!candidates.empty()) ask_for_id(candidates, k_snapshot_advice);
     if (options_.kind) return {Kind::paths, labels.empty() ? nullptr : labels[0]};
     if (pattern_.crowded()) return {Kind::snapshots};
@@ -197,7 +215,8 @@ Subjects take_subjects(FreeColumns& columns, const std::vector<double>& times,
   if (given != nullptr && options.kind == Kind::paths) return {Kind::paths, given};
   const Columns named =
       given != nullptr ? Columns{given} : those(columns.unclaimed(options), Hint::id);
-  if (named.size() == 1 && options.kind != Kind::snapshots && plainly_tracks(*named[0], times)) {
+  if (named.size() == 1 && options.kind != Kind::snapshots && !names_cells(*named[0]) &&
+      plainly_tracks(*named[0], times)) {
     columns.take(*named[0]);
     return {Kind::paths, named[0]};
   }

@@ -1,6 +1,5 @@
-// The times that users ask for: single ones, lists, ranges and leads.
+// This file reads the times that users ask for: single ones, lists, ranges and leads.
 
-#include <array>
 #include <cmath>
 
 #include "base/messages.hpp"
@@ -8,47 +7,13 @@
 #include "table/dataset/dataset.hpp"
 #include "table/numbers.hpp"
 #include "table/time/calendar.hpp"
-#include "table/time/stamp.hpp"
+#include "table/time/duration.hpp"
+#include "table/time/time_format.hpp"
 
 namespace driftline::table {
 namespace {
 
-struct Unit {
-  std::array<std::string_view, 3> names;
-  double seconds;
-  int months = 0;
-};
-
 constexpr int k_most_months = 120'000;
-constexpr double k_year_seconds = 31'556'952;  // 365.2425 days
-constexpr double k_month_seconds = k_year_seconds / 12;
-constexpr std::array<Unit, 9> k_units = {{{{"us", "us", "microsecond"}, 1e-6},
-                                          {{"ms", "msec", "millisecond"}, 1e-3},
-                                          {{"s", "sec", "second"}, 1},
-                                          {{"min", "min", "minute"}, 60},
-                                          {{"h", "hr", "hour"}, 3600},
-                                          {{"d", "d", "day"}, k_day_seconds},
-                                          {{"w", "wk", "week"}, 7 * k_day_seconds},
-                                          {{"mo", "mon", "month"}, k_month_seconds, 1},
-                                          {{"y", "yr", "year"}, k_year_seconds, 12}}};
-
-struct Duration {
-  double seconds = 0;
-  double months = 0;
-};
-
-std::optional<Duration> duration_with_unit(std::string_view text) {
-  const auto number = parse_worded_number(text);
-  if (!number || !number->pattern.starts_with("%f")) return {};
-  const std::string word =
-      base::lowered(base::trimmed(std::string_view(number->pattern).substr(2)));
-  for (const Unit& unit : k_units) {
-    if (base::has(unit.names, word) || word == std::string(unit.names[2]) + "s") {
-      return Duration{number->value * unit.seconds, number->value * unit.months};
-    }
-  }
-  return {};
-}
 
 // A time of several columns is shown with spaces between them, as in "2024 1 31 18".
 std::string with_cell_breaks(std::string_view shown, const TimeForm& form) {
@@ -64,13 +29,17 @@ std::string with_cell_breaks(std::string_view shown, const TimeForm& form) {
 
 std::optional<double> try_time(std::string_view text, const TimeForm& form) {
   if (!form.in_seconds()) {
+    const auto length = parse_duration(text);
+    const auto unit = length ? unit_of(form) : std::nullopt;
     const auto number = parse_worded_number(text);
+    if (length && unit && !(number && number->pattern == form.pattern)) return *length / *unit;
     if (!number || !std::isfinite(number->value)) return {};
     if (number->pattern != "%f" && !base::same_letters(number->pattern, form.pattern)) return {};
     return number->value;
   }
-  auto stamp = parse_stamp(text);
-  if (!stamp) stamp = parse_stamp(with_cell_breaks(text, form));
+  auto stamp = read_stamp(text, form.format);
+  if (!stamp && base::has(form.pattern, k_cell_break))
+    stamp = parse_stamp(with_cell_breaks(text, form));
   if (!stamp || stamp->has_date != form.has_dates()) return {};
   auto order = order_of(form);
   if (stamp->order_open && !order) {
@@ -129,13 +98,14 @@ std::vector<double> even_range(double start, double stop, double step) {
 double after(double now, double lead, const TimeForm& form) {
   const double months = lead / k_month_seconds;
   if (form.has_dates() && months >= 1 && months <= k_most_months && months == std::floor(months)) {
-    return add_months(now, static_cast<int>(months), form.offset);
+    return add_months(now, static_cast<int>(months), form);
   }
   const double scale = decimal_scale(now, lead);
   return scale > 0 ? (std::round(now * scale) + std::round(lead * scale)) / scale : now + lead;
 }
 
-std::vector<double> month_range(double start, double stop, const Duration& step, int offset) {
+std::vector<double> month_range(double start, double stop, const Duration& step,
+                                const TimeForm& form) {
   range_size(start, stop, step.seconds);
   if (step.months != std::floor(step.months) || step.months > k_most_months) {
     base::refuse_option(
@@ -143,7 +113,7 @@ std::vector<double> month_range(double start, double stop, const Duration& step,
   }
   std::vector<double> times;
   for (int months = 0;; months += static_cast<int>(step.months)) {
-    const double time = add_months(start, months, offset);
+    const double time = add_months(start, months, form);
     if (time > stop) return times;
     times.push_back(time);
   }
@@ -165,7 +135,7 @@ std::optional<std::vector<double>> try_range(std::string_view text, const TimeFo
       base::refuse_option("The STEP " + base::in_quotes(step) +
                           " needs a unit, as in 30s, 15min, 1h, 7d, 1mo or 1y.");
     }
-    return duration->months > 0 ? month_range(*start, *stop, *duration, form.offset)
+    return duration->months > 0 ? month_range(*start, *stop, *duration, form)
                                 : even_range(*start, *stop, duration->seconds);
   }
   return {};
@@ -193,18 +163,14 @@ std::vector<double> parse_list(std::string_view text, const TimeForm& form) {
 
 }  // namespace
 
-std::optional<double> parse_duration(std::string_view text) {
-  const auto duration = duration_with_unit(text);
-  return duration ? std::optional(duration->seconds) : std::nullopt;
-}
-
 double parse_time(const Time& time, const Schema& schema) {
   const TimeForm& form = schema.time_form;
   if (const auto* number = std::get_if<double>(&time)) {
     if (!std::isfinite(*number)) base::refuse_option("A time must be finite.");
     // A table's 20240131 is a date, and so is a caller's.
-    return form.pattern.starts_with("%Y%m") ? try_time(number_text(*number), form).value_or(*number)
-                                            : *number;
+    return form.pattern.starts_with("%Y%m") || form.pattern.starts_with("%y%m")
+               ? try_time(number_text(*number), form).value_or(*number)
+               : *number;
   }
   const auto& text = std::get<std::string>(time);
   const auto parsed = try_time(text, form);

@@ -53,11 +53,16 @@ std::string fine_enough(std::string pattern, const std::vector<Civil>& times) {
   const bool hours = minutes || any([](const Civil& t) { return t.second != 0; });
   const bool days = hours || any([](const Civil& t) { return t.day() != 1; });
   const bool months = days || any([](const Civil& t) { return t.month() % 3 != 1; });
+  const bool off_monday =
+      any([](const Civil& t) { return t.second != 0 || date::weekday(t.days) != date::Monday; });
+  if (shows(pattern, "G") && !shows(pattern, "u") && off_monday) pattern = "%Y-%m-%d";
+  if (shows(pattern, "Yy") && months && !shows(pattern, "mbBq")) pattern = "%Y-%m-%d";
   if (shows(pattern, "Yy") && ((days && !shows(pattern, "d")) || (months && shows(pattern, "q")))) {
     pattern = "%Y-%m-%d";
   }
   if (hours && !shows(pattern, "HI")) pattern += " %H:%M";
-  if (minutes && !shows(pattern, "M")) pattern.insert(pattern.find_last_of("HI") + 1, ":%M");
+  if (minutes && !shows(pattern, "M"))
+    pattern.insert(pattern.find_last_of("HI") + 1, pattern.ends_with("%d%H") ? "%M" : ":%M");
   if (seconds && !shows(pattern, "S")) {
     pattern.insert(pattern.find('M') + 1, pattern.find("%H%M") == std::string::npos ? ":%S" : "%S");
   }
@@ -74,6 +79,10 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
   };
   const int year = static_cast<int>(time.calendar.year());
   const int hour = time.second / 3600;
+  // A week of ISO 8601 belongs to the year of its Thursday.
+  const auto weekday = date::weekday(time.days) - date::Monday;
+  const date::sys_days thursday = time.days - weekday + date::days(3);
+  const date::year week_year = date::year_month_day(thursday).year();
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] != '%' || i + 1 == pattern.size()) {
       text += pattern[i];
@@ -87,6 +96,15 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
         break;
       case 'y':
         year >= 1969 && year < 2069 ? number(year % 100) : number(year, 4);
+        break;
+      case 'G':
+        number(static_cast<int>(week_year), 4);
+        break;
+      case 'V':
+        number((thursday - date::sys_days(week_year / 1 / 1)).count() / 7 + 1);
+        break;
+      case 'u':
+        number(weekday.count() + 1, 1);
         break;
       case 'q':
         number((time.month() + 2) / 3, 1);
@@ -107,7 +125,7 @@ std::string format_stamp(const Civil& time, std::string_view pattern, int offset
         text += std::to_string(time.days.time_since_epoch().count()) + " days";
         break;
       case 'H':  // without a date, the hours run on past 24
-        number(shows(pattern, "YyD")
+        number(shows(pattern, "YyGD")
                    ? hour
                    : hour + std::int64_t{24} * time.days.time_since_epoch().count());
         break;
@@ -151,23 +169,32 @@ std::vector<std::string> format_stamps(std::span<const double> times, const Time
   std::vector<Civil> civil;
   civil.reserve(times.size());
   int decimals = 0;
+  const bool signed_clock = !shows(form.pattern, "YyGDIz");
   for (const double time : times) {
-    const int microsecond = civil.emplace_back(time, form.offset).microsecond;
+    const int microsecond =
+        civil.emplace_back(signed_clock ? std::abs(time) : time, form.offset).microsecond;
     if (microsecond != 0) decimals = std::max(decimals, microsecond % 1000 == 0 ? 3 : 6);
   }
   const std::string pattern = fine_enough(form.pattern, civil);
   std::vector<std::string> texts;
   texts.reserve(times.size());
-  for (const Civil& time : civil) {
-    texts.push_back(format_stamp(time, pattern, form.offset, decimals));
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    texts.push_back((signed_clock && times[i] < 0 ? "-" : "") +
+                    format_stamp(civil[i], pattern, form.offset, decimals));
   }
   return texts;
 }
 
-double add_months(double time, int months, int offset) {
-  const Civil start(time, offset);
+bool is_month_end(double time, int offset) {
+  const date::year_month_day day = Civil(time, offset).calendar;
+  return day == day.year() / day.month() / date::last;
+}
+
+double add_months(double time, int months, const TimeForm& form) {
+  const Civil start(time, form.offset);
   auto later = start.calendar + date::months(months);
-  if (!later.ok()) later = later.year() / later.month() / date::last;
+  if (!later.ok() || (form.month_ends && is_month_end(time, form.offset)))
+    later = later.year() / later.month() / date::last;
   return time + k_day_seconds * (date::sys_days(later) - start.days).count();
 }
 

@@ -16,7 +16,10 @@ namespace driftline::table {
 [[nodiscard]] std::vector<std::string> format_stamps(std::span<const double> times,
                                                      const TimeForm& form);
 
-// Calendar months later. The 31st becomes the last day of a shorter month.
-[[nodiscard]] double add_months(double time, int months, int offset);
+[[nodiscard]] bool is_month_end(double time, int offset);
+
+// Gives the time some calendar months later. The 31st becomes the last day of a shorter month, and
+// in a table of month ends, the end of one month leads to the end of another.
+[[nodiscard]] double add_months(double time, int months, const TimeForm& form);
 
 }  // namespace driftline::table

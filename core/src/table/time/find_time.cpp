@@ -18,23 +18,37 @@ std::optional<Stamp> first_stamp(const Column& column) {
 
 bool is_compact_day(double number) { return number >= 19000101 && number <= 21001231; }
 
+// A day, or a day and an hour or more of a clock.
+bool starts_with_day(double number) {
+  return is_compact_day(number) || is_compact_day(std::floor(number / 1e2)) ||
+         is_compact_day(std::floor(number / 1e4)) || is_compact_day(std::floor(number / 1e6));
+}
+
 bool holds_dates(const Column& column) {
   const auto stamp = first_stamp(column);
   if (stamp) return stamp->has_date;
   // Six digits are too often an id to make a column the time.
-  return holds_compact_dates(column, false) && std::ranges::any_of(column.cells, is_compact_day);
+  return holds_compact_dates(column, false) && std::ranges::any_of(column.cells, starts_with_day);
 }
 
 // A date and a clock time, or a year, a month and so on.
 Columns spread_time(const FreeColumns& columns, const Columns& named) {
   const auto extend = [&](Columns parts, std::initializer_list<std::string_view> names) {
     for (const auto name : names) {
-      if (columns.find(name) == nullptr) break;
+      if (columns.find(name) == nullptr || base::has(parts, columns.find(name))) break;
       parts.push_back(columns.find(name));
     }
     return parts.size() > 1 ? parts : Columns{};
   };
-  if (named.empty()) return extend({}, {"year", "month", "day", "hour", "minute", "second"});
+  if (named.empty()) {
+    // The last two are the names of weather stations and buoys, where MM is not mm.
+    Columns parts = extend({}, {"year", "month", "day", "hour", "minute", "second"});
+    if (parts.empty()) parts = extend({}, {"yr", "mo", "dy", "hr", "mn"});
+    for (const std::string_view year : {"YYYY", "YY"}) {
+      if (parts.empty()) parts = extend({}, {year, "MM", "DD", "hh", "mm", "ss"});
+    }
+    return parts;
+  }
   for (const Column* date : named) {
     const auto stamp = first_stamp(*date);
     if (!holds_dates(*date) || (stamp && stamp->has_clock)) continue;

@@ -18,17 +18,22 @@ class StampParser {
   std::optional<Stamp> parse() {
     skip_weekday();
     const int days = read_days();
+    const bool signed_clock = stamp_.pattern.empty()
+                                  ? rest_.starts_with('-') || rest_.starts_with('+')
+                                  : rest_.starts_with('+');
+    const double sign = signed_clock && rest_[0] == '-' ? -1 : 1;
+    if (signed_clock) rest_.remove_prefix(1);
     const bool clock_alone = digits() > 0 && rest_.substr(digits()).starts_with(':');
-    if (!clock_alone && !stamp_.pattern.empty()) return {};
+    if (!clock_alone && (signed_clock || !stamp_.pattern.empty())) return {};
     if (!clock_alone) {
       if (!read_date()) return {};
       stamp_.has_date = true;
       if (rest_.empty()) return std::move(stamp_);
-      if (!literal("T_") && !separator() && !stamp_.pattern.ends_with("%m%d")) return {};
+      if (!literal("Tt_") && !separator() && !stamp_.pattern.ends_with("%m%d")) return {};
     }
     if (!read_clock() || !read_zone() || !rest_.empty()) return {};
     stamp_.has_clock = true;
-    stamp_.clock += days * k_day_seconds;
+    stamp_.clock = sign * stamp_.clock + days * k_day_seconds;
     return std::move(stamp_);
   }
 
@@ -74,14 +79,24 @@ class StampParser {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(", "), rest_.size()));
   }
 
-  // pandas writes a length of time as "2 days 01:30:00".
+  // A length of time has its days first: "-1 days +23:30:00" in pandas, "1 day, 2:30:00" in Python,
+  // "1.02:30:00" in .NET and "1-02:30:00" in Slurm.
   int read_days() {
-    constexpr std::string_view k_word = " days ";
-    if (digits() == 0 || digits() > 5 || !rest_.substr(digits()).starts_with(k_word)) return 0;
-    const int days = take(digits());
-    rest_.remove_prefix(k_word.size());
-    stamp_.pattern = "%D ";
-    return days;
+    const bool negative = rest_.starts_with('-');
+    const std::size_t count = base::leading_digits(rest_.substr(negative));
+    if (count == 0 || count > 5) return 0;
+    const auto after = rest_.substr(negative + count);
+    for (const std::string_view word : {" days, ", " day, ", " days ", " day ", "d ", ".", "-"}) {
+      if (!after.starts_with(word)) continue;
+      if (word.size() == 1 && (negative || after.size() < 9 || after[3] != ':' || after[6] != ':'))
+        return 0;
+      rest_.remove_prefix(negative);
+      const int days = take(count);
+      rest_.remove_prefix(word.size());
+      stamp_.pattern = "%D ";
+      return negative ? -days : days;
+    }
+    return 0;
   }
 
   bool month_name() {
@@ -106,14 +121,17 @@ class StampParser {
   }
 
   bool read_date() {
-    if (const auto run = digits(); run == 6 || run == 8 || run == 12 || run == 14) {
+    if (const auto run = digits(); run == 6 || run == 8 || run == 10 || run == 12 || run == 14) {
       return field('Y', stamp_.year, 4) && field('m', stamp_.month) &&
              (run == 6 || field('d', stamp_.day));
     }
     if (digits() == 4) return field('Y', stamp_.year, 4) && after_year();
     if (month_name()) {
+      // Spreadsheets show a month as Jan-24.
+      const bool short_year = rest_.size() == 3 && rest_[0] == '-';
       if (!separator()) return false;
-      return digits() == 4 ? last_year() : field('d', stamp_.day) && separator() && last_year();
+      return digits() == 4 || short_year ? last_year()
+                                         : field('d', stamp_.day) && separator() && last_year();
     }
     if (!field('1', stamp_.day)) return false;
     const bool separated = separator();
@@ -127,9 +145,25 @@ class StampParser {
     return separated && field('2', stamp_.month) && separator() && last_year();
   }
 
+  // In ISO 8601 a week starts on Monday, and the first week holds 4 January.
+  bool read_week() {
+    int week = 0;
+    int day = 1;
+    stamp_.pattern[1] = 'G';
+    if (!field('V', week) || (literal("-") && !field('u', day, 1))) return false;
+    const date::sys_days fourth = date::year(stamp_.year) / 1 / 4;
+    const auto monday = fourth - (date::weekday(fourth) - date::Monday) + date::weeks(week - 1);
+    const bool exists =
+        date::year_month_day(monday + date::days(3)).year() == date::year(stamp_.year);
+    stamp_.set_day(monday.time_since_epoch().count() + day - 1);
+    if (!exists || day < 1 || day > 7) stamp_.day = 0;
+    return true;
+  }
+
   bool after_year() {
     const bool dotted = rest_.starts_with('.');
     const bool separated = separator();
+    if (literal("Ww")) return read_week();
     if (literal("Qq")) {
       if (!field('q', stamp_.month, 1)) return false;
       stamp_.month = 3 * stamp_.month - 2;
@@ -149,7 +183,8 @@ class StampParser {
   }
 
   bool read_clock() {
-    const bool own_column = stamp_.pattern.ends_with(k_cell_break);
+    const bool may_lack_minutes =
+        stamp_.pattern.ends_with(k_cell_break) || stamp_.pattern == "%Y%m%d";
     const std::size_t hour_code = stamp_.pattern.size() + 1;
     int hour = 0;
     int minute = 0;
@@ -170,7 +205,7 @@ class StampParser {
       } else if (stamp_.pattern.ends_with(".%M") && base::has(stamp_.spelling, 'M')) {
         return false;  // 10.5 is not five past ten
       }
-    } else if (!own_column) {
+    } else if (!may_lack_minutes) {
       return false;
     }
     if (const auto half = base::trimmed(rest_).substr(0, 2); base::is_one_of(half, {"am", "pm"})) {
@@ -210,6 +245,13 @@ class StampParser {
 };
 
 }  // namespace
+
+void Stamp::set_day(int days) {
+  const date::year_month_day calendar{date::sys_days(date::days(days))};
+  year = static_cast<int>(calendar.year());
+  month = static_cast<int>(static_cast<unsigned>(calendar.month()));
+  day = static_cast<int>(static_cast<unsigned>(calendar.day()));
+}
 
 std::optional<double> Stamp::seconds(DateOrder order, int default_offset) const {
   const bool swapped = order_open && order == DateOrder::month_first;

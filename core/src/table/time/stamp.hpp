@@ -28,12 +28,16 @@ struct Stamp {
   std::optional<int> offset;  // seconds east of UTC
 
   // %Y %y year, %q quarter, %m %b month, %d day, %1 %2 the open pair, %H %I hour, %M minute,
-  // %S second, %p AM or PM, %z offset, %D as in "2 days". `spelling` has the letter of each field
+  // %S second, %p AM or PM, %z offset, %D as in "2 days", %G %V %u the year, week and day
+  // of ISO 8601's weeks. `spelling` has the letter of each field
   // that was a single digit, and B if the month's name was written out.
   std::string pattern;
   std::string spelling;
 
-  // Seconds since 1970, or nothing if there is no such day.
+  // Sets the date from a count of days since 1970.
+  void set_day(int days);
+
+  // Gives the seconds since 1970, or nothing if there is no such day.
   [[nodiscard]] std::optional<double> seconds(DateOrder order, int default_offset) const;
 };
 

@@ -6,9 +6,11 @@
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "table/numbers.hpp"
-#include "table/time/calendar.hpp"
+#include "table/time/digit_times.hpp"
+#include "table/time/duration.hpp"
 #include "table/time/find_time.hpp"
 #include "table/time/stamp.hpp"
+#include "table/time/time_format.hpp"
 #include "table/time/time_text.hpp"
 
 namespace driftline::table {
@@ -17,7 +19,7 @@ namespace {
 // Columns are read by their place, which would take the quarter of "year,quarter" for a month.
 void require_parts_as_named(const Columns& parts, const TimeAxis& axis) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> k_codes = {
-      {{"year", "Yy"}, {"quarter", "q"}, {"month", "mbB"}, {"week", "d"}, {"day", "dD"}}};
+      {{"year", "YyG"}, {"quarter", "q"}, {"month", "mbB"}, {"week", "dV"}, {"day", "dD"}}};
   const auto patterns = base::split_at(axis.form.pattern, k_cell_break);
   for (std::size_t part = 0; part < std::min(parts.size(), patterns.size()); ++part) {
     for (const auto& [name, codes] : k_codes) {
@@ -40,6 +42,17 @@ bool may_be_serial_dates(const TimeAxis& axis) {
   return axis.form.pattern.empty() && std::ranges::none_of(axis.times, [](double time) {
            return time < k_year_1970 || time >= k_year_2100;
          });
+}
+
+// A model that counts in hours can read a table in days.
+void convert_unit(TimeAxis& axis, const TimeForm& trained) {
+  const auto from = unit_of(axis.form);
+  const auto to = unit_of(trained);
+  if (!from || !to) return;
+  if (*from != *to) {
+    for (double& time : axis.times) time = time * *from / *to;
+  }
+  axis.form.pattern = trained.pattern;
 }
 
 void require_same_scale(const TimeAxis& axis, const TimeForm& trained) {
@@ -84,17 +97,21 @@ void require_one_day(const TimeAxis& axis) {
 TimeAxis take_time_axis(FreeColumns& columns, const TableOptions& options, const Schema* trained,
                         std::vector<std::string>& notes) {
   const Columns parts = take_time_columns(columns, options, trained);
-  const auto remembered = order_of(trained != nullptr ? trained->time_form : TimeForm{});
-  const bool numbers_expected = trained != nullptr && !trained->time_form.in_seconds();
+  const TimeForm known = trained != nullptr ? trained->time_form : TimeForm{};
+  const bool numbers_expected = trained != nullptr && !known.in_seconds();
+  const std::string& format = options.time_format.empty() ? known.format : options.time_format;
+  const bool formatted = !format.empty() && format != k_plain_format;
   TimeAxis axis;
   if (parts.size() == 1 && !parts[0]->labels.empty()) {
-    axis = read_time_text(*parts[0], options, remembered);
-  } else if (parts.size() > 1 || holds_compact_dates(*parts[0], numbers_expected)) {
-    axis = read_time_text(joined(parts), options, remembered);
-    if (parts.size() > 1) require_parts_as_named(parts, axis);
+    axis = read_time_text(*parts[0], options, known);
+  } else if (parts.size() > 1 || formatted ||
+             (format.empty() && holds_compact_dates(*parts[0], numbers_expected))) {
+    axis = read_time_text(joined(parts), options, known);
+    if (parts.size() > 1 && !formatted) require_parts_as_named(parts, axis);
   } else {
     axis.name = parts[0]->name;
     axis.times = parts[0]->cells;
+    axis.form.format = format;
   }
   if (std::ranges::any_of(axis.times,
                           [](double time) { return std::abs(time) > k_largest_value; })) {
@@ -105,8 +122,15 @@ TimeAxis take_time_axis(FreeColumns& columns, const TableOptions& options, const
     base::refuse_table("The time column " + base::in_quotes(axis.name) + " is empty.");
   }
   if (axis.form.in_seconds() && !axis.form.has_dates()) require_one_day(axis);
+  if (trained == nullptr && axis.form.pattern.empty() && format.empty()) {
+    const auto is_padded = [](const std::string& text) {
+      return text.size() >= 4 && text[0] == '0';
+    };
+    require_plain_numbers(axis, std::ranges::any_of(parts[0]->labels, is_padded));
+  }
   if (trained != nullptr) {
-    require_same_scale(axis, trained->time_form);
+    convert_unit(axis, known);
+    require_same_scale(axis, known);
   } else if (may_be_serial_dates(axis)) {
     notes.push_back("The times in " + base::in_quotes(axis.name) +
                     " are read as plain numbers. If they are a spreadsheet's dates, format them as "

@@ -2,11 +2,14 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "table/numbers.hpp"
-#include "table/time/stamp.hpp"
+#include "table/time/calendar.hpp"
+#include "table/time/duration.hpp"
+#include "table/time/time_format.hpp"
 
 namespace driftline::table {
 namespace {
@@ -26,13 +29,9 @@ class TimeTextReader {
     }
   }
 
-  TimeAxis read(std::optional<DateOrder> given, std::optional<DateOrder> remembered) {
-    // The middle label decides, so that a message blames the odd one out.
-    if (!present_.empty() && parse_stamp(column_.labels[present_[present_.size() / 2]])) {
-      read_stamps(given, remembered);
-    } else if (!present_.empty()) {
-      read_numbers();
-    }
+  TimeAxis read(const TableOptions& options, const TimeForm& trained) {
+    form_.format = options.time_format.empty() ? trained.format : options.time_format;
+    if (!present_.empty()) read_labels(options.date_order, trained);
     TimeAxis axis{column_.name, form_, column_.cells};
     for (double& time : axis.times) {
       if (!std::isnan(time)) time = times_[static_cast<std::size_t>(time)];
@@ -41,6 +40,36 @@ class TimeTextReader {
   }
 
  private:
+  [[nodiscard]] std::optional<Stamp> stamp_of(Index label) const {
+    return read_stamp(column_.labels[label], form_.format);
+  }
+
+  // The first readable one of a few labels sets the form, so that a message blames the odd one out.
+  void read_labels(std::optional<DateOrder> order, const TimeForm& trained) {
+    const bool plain = form_.format == k_plain_format;
+    for (const std::size_t quarter : {2, 1, 3, 0}) {
+      const Index usual = present_[present_.size() * quarter / 4];
+      const std::string& text = column_.labels[usual];
+      // Digits alone are dates only where the whole column shows it, or a format says so.
+      const bool number = form_.format.empty() && text.starts_with('0') && plain_number(text);
+      if (!plain && !number && stamp_of(usual)) {
+        read_stamps(usual, order, order_of(trained));
+        return;
+      }
+      if ((plain || form_.format.empty()) &&
+          (parse_worded_number(text) || duration_with_unit(text))) {
+        read_numbers(usual);
+        return;
+      }
+    }
+    base::refuse_table(
+        "The times in " + base::in_quotes(column_.name) + ", such as " + shown(present_[0]) +
+        (form_.format.empty()
+             ? ", are in no known form. Describe it with `time_format`, in which %Y-%m-%d %H:%M "
+               "stands for 2024-01-31 18:30."
+             : ", do not fit the `time_format` " + base::in_quotes(form_.format) + "."));
+  }
+
   [[nodiscard]] std::string shown(Index label) const {
     std::string text = column_.labels[label];
     std::ranges::replace(text, k_cell_break, ' ');
@@ -53,16 +82,28 @@ class TimeTextReader {
                        base::in_quotes(column_.name) + " " + problem);
   }
 
-  void read_numbers() {
-    const Index middle = present_[present_.size() / 2];
+  // Lengths of time in several units are counted in the smallest of them.
+  bool read_durations() {
+    Duration finest{.unit = HUGE_VAL};
+    for (const Index label : present_) {
+      const auto duration = duration_with_unit(column_.labels[label]);
+      if (!duration && plain_number(column_.labels[label]) != 0.0) return false;
+      times_[label] = duration ? duration->seconds : 0;
+      if (duration &&
+          std::tie(duration->unit, finest.pattern) < std::tie(finest.unit, duration->pattern))
+        finest = *duration;
+    }
+    for (const Index label : present_) times_[label] /= finest.unit;
+    form_.pattern = finest.pattern;
+    return true;
+  }
+
+  void read_numbers(Index middle) {
     const auto usual = parse_worded_number(column_.labels[middle]);
     for (const Index label : present_) {
       const auto number = parse_worded_number(column_.labels[label]);
-      if (!usual || !number) {
-        refuse(usual ? label : middle,
-               "is not a number, or a date such as 2024-01-31 or 2024-01-31 18:30.");
-      }
-      if (!base::same_letters(number->pattern, usual->pattern)) {
+      if (!usual || !number || !base::same_letters(number->pattern, usual->pattern)) {
+        if (read_durations()) return;
         refuse(label, "is not in the form of " + shown(middle) + ".");
       }
       form_.pattern = std::max(form_.pattern, number->pattern);
@@ -71,15 +112,72 @@ class TimeTextReader {
     if (form_.pattern == "%f") form_.pattern.clear();
   }
 
-  void read_stamps(std::optional<DateOrder> order, std::optional<DateOrder> remembered) {
-    const Index middle = present_[present_.size() / 2];
-    const Stamp usual = *parse_stamp(column_.labels[middle]);
+  // A timer counts 57:30 and then 1:00:00, while some programs write 10:00 for 10:00:00. Where a
+  // column has clocks of two and of three parts, the order of the rows tells which it is.
+  void settle_short_clocks() {
+    const auto is_short = [&](Index label) {
+      return std::ranges::count(column_.labels[label], ':') == 1;
+    };
+    const auto first_short = std::ranges::find_if(present_, is_short);
+    if (first_short == present_.end() || std::ranges::all_of(present_, is_short)) return;
+    std::array<std::vector<double>, 2>
+        readings;  // as hours and minutes, and as minutes and seconds
+    for (const Index label : present_) {
+      const auto hours = parse_stamp(column_.labels[label]);
+      const auto minutes =
+          is_short(label) ? parse_formatted(column_.labels[label], "%M:%S") : hours;
+      // A timer shows hours only from the first hour on.
+      if (!minutes || minutes->has_date || (!is_short(label) && minutes->clock < 3600)) return;
+      readings[0].push_back(hours ? hours->clock : k_empty_cell);
+      readings[1].push_back(minutes->clock);
+    }
+    const auto disorder = [](const std::vector<double>& times) {
+      std::size_t falls = 0;
+      for (std::size_t i = 1; i < times.size(); ++i) falls += !(times[i] >= times[i - 1]);
+      return std::min(falls, times.size() - 1 - falls);
+    };
+    if (disorder(readings[0]) == 0 && disorder(readings[1]) > 0) return;
+    if (disorder(readings[0]) == 0 || disorder(readings[1]) > 0) {
+      refuse(*first_short,
+             "may be minutes and seconds, or hours and minutes. Give `time_format=%M:%S` or "
+             "`time_format=%H:%M`.");
+    }
+    form_.format = "%M:%S";
+  }
+
+  // Jan-24 is a month of 2024, but Jan-05, Jan-06 and Jan-07 are more likely days.
+  void require_short_months() const {
+    std::set<int> months;
+    std::set<int> numbers;
+    for (const Index label : present_) {
+      const auto stamp = parse_stamp(column_.labels[label]);
+      if (!stamp || stamp->year % 100 < 1 || stamp->year % 100 > 31) return;
+      months.insert(stamp->month);
+      numbers.insert(stamp->year);
+    }
+    if (numbers.size() > months.size() && (months.size() < 12 || numbers.size() == 31)) {
+      refuse(
+          present_[0],
+          "may be a month of a year, or a day. Give `time_format=%b-%y` or `time_format=%b-%d`.");
+    }
+  }
+
+  void read_stamps(Index middle, std::optional<DateOrder> order,
+                   std::optional<DateOrder> remembered) {
+    const Stamp usual = stamp_of(middle).value_or(Stamp{});
+    if (form_.format.empty()) {
+      if (!usual.has_date) settle_short_clocks();
+      if (usual.pattern == "%b-%y") require_short_months();
+    } else {
+      order = DateOrder::day_first;  // With a format, no date that is read leaves the order open.
+    }
     if (!order && has_short_years(usual)) require_year_last();
+    form_.month_ends = usual.has_date;
     if (!order) order = settle_order(remembered);
     std::string spelling;
     double latest = -HUGE_VAL;
     for (const Index label : present_) {
-      const auto stamp = parse_stamp(column_.labels[label]);
+      const auto stamp = stamp_of(label);
       if (!stamp || stamp->has_date != usual.has_date) {
         refuse(label, "is not in the form of " + shown(middle) + ".");
       }
@@ -94,6 +192,7 @@ class TimeTextReader {
                           : "is not a day of the calendar.");
       }
       times_[label] = *time;
+      form_.month_ends = form_.month_ends && is_month_end(*time, stamp->offset.value_or(0));
       // The fullest spelling stands for the column, since some programs leave out 00:00.
       if (std::pair(stamp->pattern.size(), std::string_view(stamp->pattern)) >
           std::pair(form_.pattern.size(), std::string_view(form_.pattern))) {
@@ -126,9 +225,10 @@ class TimeTextReader {
     const auto [low, high] = std::ranges::minmax(dates, {}, reversed);
     if (std::ranges::is_sorted(dates) && !std::ranges::is_sorted(dates, {}, reversed) &&
         dates.back()[0] - dates.front()[0] < high[2] - low[2]) {
-      refuse(present_[0],
-             "may have the year first. If so, write years with four digits. If not, give "
-             "`date_order`.");
+      refuse(
+          present_[0],
+          "may have the year first. If so, give `time_format=%y-%m-%d` or the like. If not, give "
+          "`date_order`.");
     }
   }
 
@@ -160,8 +260,8 @@ class TimeTextReader {
 }  // namespace
 
 TimeAxis read_time_text(const Column& column, const TableOptions& options,
-                        std::optional<DateOrder> remembered) {
-  return TimeTextReader(column, options).read(options.date_order, remembered);
+                        const TimeForm& trained) {
+  return TimeTextReader(column, options).read(options, trained);
 }
 
 }  // namespace driftline::table

@@ -7,8 +7,8 @@
 namespace driftline::table {
 
 // Reads a column of text, whose times must all have one form. Where neither the options nor the
-// column settle the order of day and month, it is the one `remembered` from training.
+// column settle the order of day and month, it is that of the `trained` form.
 [[nodiscard]] TimeAxis read_time_text(const Column& column, const TableOptions& options,
-                                      std::optional<DateOrder> remembered);
+                                      const TimeForm& trained);
 
 }  // namespace driftline::table

@@ -1,4 +1,4 @@
-// Times, written in a table's own form.
+// This file writes times in a table's own form.
 
 #include "base/text.hpp"
 #include "table/columns.hpp"
