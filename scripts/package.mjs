@@ -6,7 +6,7 @@ import { installPackages, root, run, runPackage } from "./tools.mjs";
 
 const dist = join(root, "wasm/dist");
 
-// What the compiler may emit. Naming them keeps Binaryen from using anything newer.
+// The compiler may emit these features. Naming them keeps Binaryen from using anything newer.
 const features = [
   "simd",
   "exception-handling",

@@ -34,7 +34,7 @@ export function run(program, args, { env, ...options } = {}) {
   });
 }
 
-/** What a program prints. */
+/** Returns what a program prints. */
 export function output(program, args, env = {}) {
   const options = { cwd: root, encoding: "utf8", env: { ...process.env, ...env } };
   return execFileSync(program, args, options).trim();

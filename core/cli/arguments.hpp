@@ -9,7 +9,7 @@
 
 namespace driftline::cli {
 
-// What was typed. Each command declares the part that it takes.
+// This holds what was typed. Each command declares the part that it takes.
 struct Arguments {
   std::string system;
   std::string experiment;

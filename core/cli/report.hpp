@@ -16,7 +16,7 @@ namespace driftline::cli {
 // Rows of cells in columns: the first flush left, the others flush right.
 [[nodiscard]] std::string aligned(const std::vector<std::vector<std::string>>& rows);
 
-// To four significant digits.
+// Writes a number to four significant digits.
 [[nodiscard]] std::string figure(double value);
 
 // Both write to standard error.

@@ -39,6 +39,8 @@ void exercise(unsigned choices, std::string_view times, std::string_view text) {
   if ((choices & 4) != 0) options.missing = {"-200", "x"};
   if ((choices & 8) != 0) options.date_order = DateOrder::month_first;
   if ((choices & 16) != 0) options.events = {"dose"};
+  if ((choices & 32) != 0) options.time_format = (choices & 2) != 0 ? "%y%m%d" : "%d %b %H:%M";
+  if ((choices & 64) != 0) options.header = 2;
   if ((choices & 128) != 0) options.covariates = {{"arm"}};
   const Table table = read_csv(text, options);
   static_cast<void>(to_csv(table));

@@ -20,7 +20,7 @@ function refuse(message: string): never {
   throw new DriftlineError("bad_table", message);
 }
 
-// By tag, since `instanceof` fails on values from another frame or context.
+// Types are told by their tag, since `instanceof` fails on values from another frame or context.
 const tag = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
 
 const isBlob = (value: unknown): value is Blob => ["Blob", "File"].includes(tag(value));
@@ -105,7 +105,10 @@ function decode(bytes: Uint8Array, encoding: string): string {
   try {
     decoder = new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw new DriftlineError("bad_option", `\`encoding\` is "${encoding}", which is not known here`);
+    throw new DriftlineError(
+      "bad_option",
+      `\`encoding\` is "${encoding}", which is not known here`,
+    );
   }
   try {
     // Without `stream`, some releases of Node read windows-1252 as ISO 8859-1.

@@ -1,7 +1,7 @@
 // Emscripten's loader, which scripts/package.mjs bundles in under this name.
 declare module "driftline-glue" {
   export default function createModule(settings: {
-    /** For the bindings to call. */
+    /** The bindings call this to hand over a table. */
     copyTable(spans: Uint32Array): unknown;
     instantiateWasm(
       imports: WebAssembly.Imports,

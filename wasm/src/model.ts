@@ -39,7 +39,7 @@ export class Tracker {
 
 /** A trained model. It never changes, and dropping it frees it. */
 export class Model {
-  /** From a finished training: why it stopped, and how the model does on held-out data. */
+  /** After a finished training, this has its stopping reason and its held-out scores. */
   readonly summary?: Summary;
 
   readonly #key = Symbol();

@@ -3,5 +3,5 @@
  * see them.
  */
 export const builtin: typeof process.getBuiltinModule | undefined =
-  // Not `process`, which some bundlers would replace.
+  // The name `process` is avoided, since some bundlers would replace it.
   globalThis.process?.getBuiltinModule?.bind(globalThis.process);

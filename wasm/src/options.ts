@@ -8,7 +8,7 @@ export type Time = number | string | Date;
 /** A list of times, or text: "START:STOP:STEP" with STOP included, or "T1,T2,...". */
 export type Times = ArrayLike<number> | readonly (string | Date)[] | string;
 
-/** How to read a table. What is left out is worked out from it, or remembered by the model. */
+/** These say how to read a table. The rest is worked out, or remembered by the model. */
 export interface TableOptions {
   /** The column that tracks subjects. */
   id?: string;
@@ -29,7 +29,7 @@ export interface TableOptions {
   value?: string;
   /** Far-out values that are measurements, not codes. */
   real?: readonly number[];
-  /** Of dates such as 01/02/2024. */
+  /** This settles dates such as 01/02/2024. */
   dateOrder?: "day-first" | "month-first";
   decimal?: "point" | "comma";
   /** The line that holds the columns' names, counted from 1. */
@@ -44,7 +44,7 @@ export type Domain = "real" | "positive" | "count" | "share" | "binary";
 export type Effort = "quick" | "standard" | "thorough";
 export type Variant = "N" | "N-OF" | "N-IS" | "N-OF-IS" | "N-IIS" | "N-OF-IIS";
 
-/** What to train, as the command line's `--set` takes it, in camelCase. */
+/** These say what to train, as the command line's `--set` takes it, in camelCase. */
 export interface Options extends TableOptions {
   seed?: number;
   effort?: Effort;
@@ -115,7 +115,7 @@ export interface SimulateOptions {
   count?: number;
   /** Paths: the chance that a later time is seen. One seed gives the same paths whatever it is. */
   observe?: number;
-  /** In place of the system's own; they lie on its grid. */
+  /** These replace the system's own times, and must lie on its grid. */
   times?: Times;
   /** A fixed starting point, in place of a random one. */
   start?: ArrayLike<number>;

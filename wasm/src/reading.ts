@@ -12,7 +12,7 @@ export async function read(data: Data, options?: TableOptions): Promise<Table> {
   return new Table(core.call("read", wire, toJson(options)));
 }
 
-/** How `fit` would read the data. */
+/** Reports how `fit` would read the data. */
 export async function inspect(data: Data, options?: TableOptions): Promise<Reading> {
   const [wire, core] = await Promise.all([toWire(data, options), engine()]);
   return parseReport<Reading>(core.call("inspect", wire, toJson(options)));

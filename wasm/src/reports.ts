@@ -1,8 +1,8 @@
-// What core/include/driftline/reports.hpp reports, as its JSON.
+// These types describe the JSON of the reports in core/include/driftline/reports.hpp.
 
 export type Kind = "paths" | "snapshots";
 
-/** How a table was read. */
+/** A reading says how a table was read. */
 export interface Reading {
   kind: Kind;
   id: string;
@@ -42,7 +42,7 @@ export interface Errors {
 export interface PathScores {
   overall: Errors;
   byCoordinate: { name: string; errors: Errors }[];
-  /** By the time since the last input. */
+  /** The errors are grouped by the time since the last input. */
   byLead: { from: number; to: number; errors: Errors }[];
 }
 
@@ -76,14 +76,14 @@ export interface Progress {
   steps: number;
   /** A running mean over recent batches. */
   loss: number;
-  /** At the latest validation. */
+  /** This is the loss at the latest validation. */
   heldOutLoss?: number | null;
 }
 
 export interface Summary {
   reading: Reading;
   steps: number;
-  /** Where the kept weights come from. */
+  /** The kept weights come from this iteration. */
   bestStep: number;
   /** Times that training diverged and went back. */
   recoveries: number;
@@ -93,12 +93,12 @@ export interface Summary {
 }
 
 export interface ModelInfo {
-  /** Of the training table. */
+  /** This says how the training table was read. */
   reading: Reading;
   parameters: number;
   /** The solver's, in the data's time units. */
   step: number;
-  /** How far ahead it was trained. */
+  /** The model was trained to forecast this far ahead. */
   horizon: number;
   /** Snapshots: the drift, where it has a formula. */
   formula: string;
@@ -111,7 +111,7 @@ export interface SystemInfo {
   kind: Kind;
   description: string;
   coordinates: string[];
-  /** Of its grid. */
+  /** This is the spacing of the system's grid of times. */
   step: number;
   /** Snapshots: the true noise. */
   sigma: number[];

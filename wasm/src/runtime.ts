@@ -10,7 +10,7 @@ async function compile(url: URL): Promise<WebAssembly.Module> {
   if (builtin && url.protocol === "file:") {
     return WebAssembly.compile(await builtin("node:fs/promises").readFile(url));
   }
-  // Not compileStreaming, which needs a Content-Type that plain file servers may not send.
+  // compileStreaming would need a Content-Type that plain file servers may not send.
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());

@@ -20,7 +20,7 @@ export class Table {
   readonly names: readonly string[];
   /** The number of rows. */
   readonly length: number;
-  /** Such as: some times lie beyond the trained horizon. */
+  /** A note may say, for example, that some times lie beyond the trained horizon. */
   readonly notes: readonly string[];
   readonly #columns: WireColumn[];
 

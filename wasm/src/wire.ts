@@ -71,12 +71,15 @@ export interface Bindings {
  * means "not given", so they cross as text for the core to refuse.
  */
 export function toJson(options: unknown): Json {
-  return JSON.stringify(options ?? {}, function (this: Record<string, unknown>, key, value: unknown) {
-    if (value === null && this[key] !== null) return "Invalid Date";
-    if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-    const isOdd = typeof value === "bigint" || (typeof value === "number" && !isFinite(value));
-    return isOdd ? String(value) : value;
-  });
+  return JSON.stringify(
+    options ?? {},
+    function (this: Record<string, unknown>, key, value: unknown) {
+      if (value === null && this[key] !== null) return "Invalid Date";
+      if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+      const isOdd = typeof value === "bigint" || (typeof value === "number" && !isFinite(value));
+      return isOdd ? String(value) : value;
+    },
+  );
 }
 
 /** A date crosses as ISO text, and anything else that is no time as text for the core to refuse. */

@@ -14,7 +14,7 @@ enum class Kind { paths, snapshots };
 enum class DateOrder { day_first, month_first };
 enum class Decimal { point, comma };
 
-// How a file separates its cells and marks its decimals.
+// A notation is how a file separates its cells and marks its decimals.
 struct Notation {
   char separator = ',';
   Decimal decimal = Decimal::point;
@@ -35,8 +35,8 @@ struct Table {
   std::optional<Notation> notation;  // of the text that it was read from, if that settled the mark
 };
 
-// How to read a table. Whatever is left empty is worked out from the table, or taken from the
-// model that the table is given to.
+// These say how to read a table. Whatever is left empty is worked out from the table, or taken from
+// the model that the table is given to.
 struct TableOptions {
   std::string id;                                      // the column that tracks subjects
   std::string time;                                    // the time column, or "date,time" for two
@@ -71,7 +71,7 @@ using Time = std::variant<double, std::string>;
 // Numbers, or text: "START:STOP:STEP" with STOP included, or a list "T1,T2,...".
 using Times = std::variant<std::vector<double>, std::string>;
 
-// How a table spells its times.
+// A form of time is how a table spells its times.
 struct TimeForm {
   std::string pattern;      // such as "%Y-%m-%d" or "Day %f"; empty for plain numbers
   int offset = 0;           // seconds east of UTC
@@ -87,7 +87,7 @@ struct TimeForm {
   }
 };
 
-// How a table was read.
+// A reading says how a table was read.
 struct Reading {
   Kind kind = Kind::paths;
   std::string id;

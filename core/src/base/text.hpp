@@ -31,8 +31,8 @@ namespace driftline::base {
 // A total order in which "s2" comes before "s10".
 [[nodiscard]] bool natural_less(std::string_view a, std::string_view b);
 
-// Whether a spreadsheet would run this text, once any apostrophes before it are gone. Such text is
-// written with one more apostrophe, and read with one fewer.
+// Says whether a spreadsheet would run this text, once any apostrophes before it are gone. Such
+// text is written with one more apostrophe, and read with one fewer.
 [[nodiscard]] bool looks_like_formula(std::string_view text);
 
 template <class Range, class Value>

@@ -53,7 +53,8 @@ Levels levels_of(std::span<const double> cells) {
   Levels levels{.of_row = std::vector<Index>(cells.size(), k_no_index)};
   std::vector<double> values;
   double largest = -HUGE_VAL;
-  // Open addressing, at most half full. Cells that rise, as sorted times and ids do, never need it.
+  // The hash table uses open addressing, and is at most half full. Cells that rise, as sorted times
+  // and ids do, never need it.
   std::vector<Index> slots;
   Index hashed = 0;
   int bits = 7;

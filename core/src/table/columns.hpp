@@ -18,10 +18,10 @@ inline constexpr Index k_no_index = UINT32_MAX;
 // Checks a table that a caller may have built by hand, and gives its number of rows.
 std::size_t checked_rows(const Table& table);
 
-// The position of a name: as it is spelt, or else in another letter case.
+// Finds a name, first as it is spelt, or else in another letter case.
 [[nodiscard]] Index find_name(const std::vector<std::string>& names, std::string_view name);
 
-// A cell as text. An empty cell gives empty text.
+// Gives a cell as text. An empty cell gives empty text.
 [[nodiscard]] std::string cell_text(const Column& column, std::size_t row);
 
 // The distinct values of some cells, numbered in the order of first sight.
@@ -36,7 +36,7 @@ struct Levels {
 
 [[nodiscard]] std::vector<std::string> level_texts(const Levels& levels, const Column& column);
 
-// The distinct pairs of two columns' levels.
+// Gives the distinct pairs of two columns' levels.
 [[nodiscard]] Levels crossed(const Levels& a, const Levels& b);
 
 // Sorts rows by a key below `keys`, keeping the order of equal ones, and drops those with no key.
@@ -55,7 +55,7 @@ struct Buckets {
 
 [[nodiscard]] std::vector<Index> first_indices(std::size_t count);
 
-// The rows that have a time.
+// Gives the rows that have a time.
 [[nodiscard]] std::vector<Index> timed_rows(std::span<const double> times);
 void sort_by_time(std::span<Index> rows, std::span<const double> times);
 
@@ -69,7 +69,8 @@ class FreeColumns {
   [[nodiscard]] const Columns& all() const { return free_; }
   [[nodiscard]] const Column* find(std::string_view name) const;
 
-  // Those that the options do not name as the id, a coordinate, a covariate or an event.
+  // Gives the columns that the options do not name as the id, a coordinate, a covariate or an
+  // event.
   [[nodiscard]] Columns unclaimed(const TableOptions& options) const;
 
   // Refuses, naming the option, if there is no such column.

@@ -4,7 +4,7 @@
 
 namespace driftline::table {
 
-// What a column's name says that it holds, in any letter case.
+// A hint is what a column's name says that it holds, in any letter case.
 enum class Hint {
   none,
   time,      // "time", "date", "Time (s)", "t"

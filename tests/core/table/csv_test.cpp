@@ -68,7 +68,7 @@ TEST(Csv, ACommaThatMayMarkThousandsAsks) {
 TEST(Csv, EvidenceFarDownTheFileStillCounts) {
   const auto head = lines("time;x;y", 1000, [](int i) { return std::to_string(i) + ";1.500;7"; });
   EXPECT_EQ(arranged(head + "\n1000;2;0,5").values[0], 1500);
-  const Table table = read_csv(head + "\n1000;2.5;seven");
+  const Table table = read_csv(head + "\n1000;0.5;seven");
   EXPECT_EQ(table.columns[2].labels, (Names{"7", "seven"}));
   EXPECT_EQ(table.columns[1].cells.size(), 1001U);
 }

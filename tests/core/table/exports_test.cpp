@@ -118,6 +118,8 @@ TEST(Exports, TimesMayBeColumns) {
   const std::string rows =
       "site,time,value,size\na,0,4,5\na,7,5,5\na,14,7,5\nb,0,1,2\nb,7,,2\nb,14,3,2\n";
   EXPECT_EQ(rows_of(text), rows);
+  EXPECT_EQ(rows_of("Report,,,,\nland,1990,1991,1992,1993\na,1,2,4,3"),
+            "land,time,value\na,1990,1\na,1991,2\na,1992,4\na,1993,3\n");
   const Schema schema = arranged(text).schema;
   EXPECT_EQ(to_csv(to_table(arrange(read_csv(text), schema, table_options(schema)))), rows);
   EXPECT_THAT(refusal("name,x1,x2,x3\na,1,2,3\nb,2,3,5"), HasSubstr("`time`"));

@@ -197,7 +197,7 @@ TEST(Times, DigitsAloneFollowTheCalendar) {
   EXPECT_EQ(written(with_times({"202401311830"}).schema, "2024-01-31 18:30:15"),
             "time\n20240131183015\n");
   EXPECT_EQ(with_times({"202312", "202313"}).times, (Numbers{202312, 202313}));
-  EXPECT_EQ(with_times({"2024013118"}).times, Numbers{1706724000});  // as likely seconds since 1970
+  EXPECT_EQ(with_times({"2024013118"}).times, Numbers{1706724000});
   EXPECT_EQ(arranged("day,plot,x\n0,200101,1\n1,200101,3").schema.time, "day");
   EXPECT_THAT(refusal("date,x\n20240131,1\n20240230,2"), HasSubstr("\"20240230\" in row 2"));
 }

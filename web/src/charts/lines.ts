@@ -19,9 +19,9 @@ export interface Trace extends Key {
 export interface Frame {
   xLabel: string;
   yLabel: string;
-  /** For those who cannot see it. */
+  /** This describes the chart to those who cannot see it. */
   description: string;
-  /** Where the times are not plain numbers. */
+  /** This is set where the times are not plain numbers. */
   times?: Pick<Reading, "dates" | "inSeconds" | "timeOffset">;
   logarithmic?: boolean;
   /** Labelled horizontal lines. */

@@ -31,7 +31,7 @@ async function attempt(
   if (unknown !== undefined) return { notes: [`The model does not forecast “${unknown}”.`] };
   try {
     const table = await forecast(subject.model);
-    // By place, since a band has another name where a visitor's own column is "x_lower".
+    // Columns are found by place, since a visitor's own "x_lower" renames a band.
     const first = table.names.length - columnsEach * learned.length;
     const columnsOf = (name: string) =>
       Array.from({ length: columnsEach }, (_, i) =>

@@ -32,7 +32,7 @@ export async function population(system: string, times: number[], count: number,
   return byTime(table, table.names.slice(1), times);
 }
 
-/** Where a model moves the points of time 0. */
+/** Gives the places to which a model moves the points of time 0. */
 export async function moved(bytes: Uint8Array, start: Points, times: number[]) {
   const model = await load(bytes);
   const { coordinates } = (await model.info()).reading;

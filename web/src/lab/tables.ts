@@ -9,7 +9,7 @@ export interface Description {
   /** Missing, with `problem` saying why, if the table could not be arranged. */
   reading?: Reading;
   problem?: string;
-  /** Why the model cannot be used on this table. */
+  /** This says why the model cannot be used on this table. */
   misfit?: string;
 }
 

@@ -32,7 +32,7 @@ export class Playhead {
     this.#slider.addEventListener("change", () => this.hold());
   }
 
-  /** From 0 to `last`, and between its steps while it sweeps. */
+  /** The position runs from 0 to `last`, and lies between its steps while it sweeps. */
   get position(): number {
     return Math.min(this.#position, this.last);
   }

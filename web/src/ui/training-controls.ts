@@ -7,7 +7,7 @@ import type { View } from "./view";
 
 /** The models of one moment of training, one for each method. */
 interface Moment {
-  /** With the weights as they are now. */
+  /** These models have the weights as they are now. */
   models: Model[];
   /** The best so far, with calibrated bands, which is slower to make. */
   best: () => Promise<Model[]>;
@@ -17,7 +17,7 @@ interface Moment {
   signal: AbortSignal;
 }
 
-/** What a view trains, and what it does with the models. */
+/** A task says what a view trains, and what it does with the models. */
 export interface TrainingTask {
   prepare(): Promise<{ data: Data; methods: Options[] }>;
   /** Quick, and called several times a second. */

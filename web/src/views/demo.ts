@@ -1,4 +1,4 @@
-// What the three views of simulated systems share.
+// The three views of simulated systems share this code.
 import type { Playhead } from "../ui/playhead";
 import { TrainingControls, type TrainingTask } from "../ui/training-controls";
 import type { View } from "../ui/view";

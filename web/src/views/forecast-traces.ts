@@ -1,4 +1,4 @@
-// How observations and forecasts look, in every view.
+// This file sets how observations and forecasts look in every view.
 import type { Key } from "../charts/legend";
 import type { Trace } from "../charts/lines";
 

@@ -1,4 +1,4 @@
-// What the two views of simulated paths share: the methods, their data and their test scores.
+// The two views of simulated paths share these methods, their data and their test scores.
 import type { Model, Options, Variant } from "driftline";
 import { whole } from "../basics/format";
 import { coalesced } from "../basics/pacing";

@@ -9,8 +9,8 @@
 
 namespace driftline::table {
 
-// The rows below the header. A column holds numbers if every cell is a plain number or missing, and
-// otherwise text.
+// Reads the rows below the header. A column holds numbers if every cell is a plain number or
+// missing, and otherwise text.
 [[nodiscard]] std::vector<Column> read_body(std::string_view text, const Dialect& dialect,
                                             const TableOptions& options);
 

@@ -9,7 +9,7 @@
 
 namespace driftline::table {
 
-// How a file spells its table, as far as its first lines tell.
+// A dialect is how a file spells its table, as far as its first lines tell.
 struct Dialect {
   char separator = ',';
   std::optional<Decimal> decimal;

@@ -53,17 +53,22 @@ bool is_number(std::string_view cell) {
 Record read_record(Splitter& splitter, const TableOptions& options) {
   Record record{.start = splitter.offset()};
   std::set<std::string> words;
+  std::size_t dates = 0;
   while (splitter.in_record() && record.cells.size() <= k_max_columns) {
     const std::string& cell = record.cells.emplace_back(base::trimmed(splitter.cell()));
     if (means_missing(cell)) continue;
     if (is_value(cell)) {
       ++record.values;
+      const double year = cell.size() == 4 ? plain_number(cell).value_or(0) : 0;
+      dates += !is_number(cell) || (year >= 1900 && year <= 2100);
     } else if (words.insert(cell).second) {
       const Hint hint = hint_of(cell);
       record.names_time |=
           hint == Hint::time || hint == Hint::calendar || base::same_letters(cell, options.time);
     }
   }
+  // The names of the columns may be the times themselves.
+  record.names_time |= dates > 3 && dates == record.values && dates > words.size();
   record.words = words.size();
   record.stop = splitter.offset();
   return record;
@@ -83,8 +88,9 @@ std::size_t find_header(std::span<const Record> records) {
       header = i;
     }
     const Record& chosen = records[header];
-    const bool rows_began = chosen.names_time && chosen.values == 0 && record.values > 0 &&
-                            chosen.words + 1 >= records.back().cells.size();
+    const bool rows_began = chosen.names_time && &chosen != &record && record.values > 0 &&
+                            (chosen.values == 0 || chosen.values > chosen.words) &&
+                            chosen.words + chosen.values + 1 >= records.back().cells.size();
     if (rows_began) break;
   }
   return header;

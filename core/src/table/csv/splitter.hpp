@@ -24,7 +24,7 @@ class Splitter {
   // text. A line such as "#7,0,1.5" is a record if it has `width` cells.
   bool next_record(std::size_t width);
 
-  // The next cell of the record. The view lasts until the next call.
+  // Gives the next cell of the record. The view lasts until the next call.
   std::string_view cell();
 
   // For a caller that has read the cell's text itself, from `at()` up to `stop`: moves on if the
@@ -48,7 +48,7 @@ class Splitter {
   [[nodiscard]] const char* end() const { return end_; }
   [[nodiscard]] std::size_t offset() const { return at_ - begin_; }
 
-  // Of the current record. It counts from the top, so it is for messages only.
+  // Gives the line of the current record. It counts from the top, so it is for messages only.
   [[nodiscard]] std::size_t line() const;
 
  private:

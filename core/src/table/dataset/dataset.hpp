@@ -11,7 +11,8 @@
 
 namespace driftline::table {
 
-// What a model remembers of its table, to read later ones the same way and to write forecasts.
+// A schema is what a model remembers of its table, to read later ones the same way and to write
+// forecasts.
 struct Schema {
   Kind kind = Kind::paths;
   std::string id;    // empty for one path and for snapshots
@@ -52,11 +53,11 @@ struct Dataset {
   }
 };
 
-// For training: works out whatever `options` leaves open.
+// Arranges a table for training, and works out whatever `options` leaves open.
 [[nodiscard]] Dataset arrange(const Table& table, const TableOptions& options);
 
-// For a trained model: matches columns by name. The result has the model's coordinates, covariates
-// and events, and this table's id column and form of time.
+// Arranges a table for a trained model, and matches columns by name. The result has the model's
+// coordinates, covariates and events, and this table's id column and form of time.
 [[nodiscard]] Dataset arrange(const Table& table, const Schema& trained,
                               const TableOptions& options);
 
@@ -64,14 +65,14 @@ struct Dataset {
 [[nodiscard]] Table to_table(const Dataset& data);  // as `tidy` gives it
 [[nodiscard]] TableOptions table_options(const Schema& schema);
 
-// JSON text, for model files. Reading throws `bad_model`.
+// Model files hold a schema as JSON text. Reading throws `bad_model`.
 [[nodiscard]] std::string schema_to_json(const Schema& schema);
 [[nodiscard]] Schema schema_from_json(const std::string& json);
 
-// The seconds in a number with a unit, such as "90min" or "7d".
+// Gives the seconds in a number with a unit, such as "90min" or "7d".
 [[nodiscard]] std::optional<double> parse_duration(std::string_view text);
 
-// Times in the data's own form, in the order given.
+// These read and write times in the data's own form, and keep their order.
 [[nodiscard]] double parse_time(const Time& time, const Schema& schema);
 [[nodiscard]] std::vector<double> parse_times(const Times& times, const Schema& schema);
 [[nodiscard]] std::vector<Column> time_columns(std::vector<double> times, const Schema& schema);

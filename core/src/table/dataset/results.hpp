@@ -19,7 +19,7 @@ void check_result_size(double cells);
 // while it is also a column's.
 [[nodiscard]] std::vector<std::string> band_names(const Schema& schema);
 
-// With this many significant digits.
+// Writes a number with this many significant digits.
 [[nodiscard]] std::string rounded_text(double value, int digits);
 
 // Results are worked out in order of time, and written in the order asked for.

@@ -35,7 +35,8 @@ std::size_t merge_repeats(Field& field, bool add) {
   return count - kept;
 }
 
-// In blocks of rows that fit the cache, since the fields are columns and the dataset is rows.
+// The copy works in blocks of rows that fit the cache, since the fields are columns and the dataset
+// is rows.
 void transpose(const std::vector<Field>& fields, Dataset& data) {
   const std::size_t width = fields.size();
   const std::size_t block = std::max<std::size_t>(16, 16384 / width);

@@ -57,7 +57,7 @@ class RecordReader {
   }
 
  private:
-  // What the rows so far have said of the current path.
+  // This is what the rows so far have said of the current path.
   struct Past {
     bool began = false;
     double sample = -HUGE_VAL;  // the time of the latest measurement

@@ -15,7 +15,7 @@ struct Dose {
   [[nodiscard]] double end() const { return rate > 0 ? time + amount / rate : time; }
 };
 
-// What the rows of a table of dosing records say, with repeats and steady states written out.
+// This is what the rows of dosing records say, with repeats and steady states written out.
 struct Records {
   std::vector<std::vector<Dose>> doses;  // of each path
   std::vector<bool> measured;            // for each row of the table: it may hold a measurement

@@ -12,12 +12,12 @@ namespace {
 constexpr int k_most_codes = 3;             // on each side, as in -999, -888 and -777
 constexpr std::size_t k_enough_values = 8;  // distinct ones, to show what is usual
 
-// Such as -99, 9999 or -999.9.
+// Says whether a value is all nines, such as -99, 9999 or -999.9.
 bool is_nines(double value) {
   return std::abs(value) >= 99 && number_text(value).find_first_not_of("-9.") == std::string::npos;
 }
 
-// A number that a person or a program would pick.
+// Says whether a person or a program might pick this number as a code.
 bool is_round(double value) {
   const double size = std::abs(value);
   if (is_nines(value) || size >= 1e30 || size == 32767 || size == 32768 || size == 65535 ||

@@ -8,7 +8,7 @@
 
 namespace driftline::table {
 
-// What the layout of a table says of a field. The options overrule it.
+// A use is what the layout of a table says of a field. The options overrule it.
 enum class Use {
   open,
   coordinate,
@@ -52,7 +52,7 @@ class FieldReader {
 // Refuses a field that cannot be read as numbers.
 void require_numbers(const Field& field);
 
-// One field "name=level" of zeros and ones for each level. Other levels give no value.
+// Makes one field "name=level" of zeros and ones for each level. Other levels give no value.
 [[nodiscard]] std::vector<Field> indicators(const Field& field,
                                             const std::vector<std::string>& levels);
 

@@ -10,7 +10,7 @@
 namespace driftline::table {
 namespace {
 
-// The pairs of rows that share a level.
+// Counts the pairs of rows that share a level.
 double pairs_within(const Levels& levels) {
   double pairs = 0;
   for (const double size : sizes_of(levels)) pairs += size * (size - 1) / 2;
@@ -122,7 +122,7 @@ bool IdEvidence::stacked(const Levels& ids) const {
   return blocks == ids.size() && 2 * restarts >= blocks && 2 * falls < rows_ - blocks;
 }
 
-// The mean change from each value to the next in time, of the same id if there are ids.
+// Gives the mean change from each value to the next in time, of the same id if there are ids.
 double IdEvidence::roughness(const Column& column, const Levels* ids) const {
   if (by_time_.empty()) {
     by_time_ = timed_rows(times_);

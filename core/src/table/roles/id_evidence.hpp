@@ -8,8 +8,8 @@ namespace driftline::table {
 
 inline constexpr std::size_t k_many_rows = 4;  // at one time, for that time to look like a snapshot
 
-// How a table's times repeat, and what that says of a column that may hold ids. A slot is a time,
-// or in the long layout a time and a variable: a subject has about one row in each.
+// This measures how a table's times repeat, and what that says of a column that may hold ids. A
+// slot is a time, or in the long layout a time and a variable: a subject has about one row in each.
 class IdEvidence {
  public:
   // `variables` is null in the wide layout.
@@ -23,10 +23,10 @@ class IdEvidence {
   // Cell barcodes recur now and then, by chance; subjects recur as a rule.
   [[nodiscard]] bool recurs(const Levels& ids) const;
 
-  // The mean number of rows that share an id and a slot.
+  // Gives the mean number of rows that share an id and a slot.
   [[nodiscard]] double rows_per_slot(const Levels& ids) const;
 
-  // Whether rows of one slot share a value far less often than they would by chance. `clearly`
+  // Says whether rows of one slot share a value far less often than they would by chance. `clearly`
   // asks for more evidence than a small table gives.
   [[nodiscard]] bool separates(const Levels& ids, bool clearly) const;
 
@@ -34,8 +34,8 @@ class IdEvidence {
   // `measured` column, which may be null, give the ids away.
   [[nodiscard]] bool interleaves(const Column& column, const Column* measured) const;
 
-  // Whether many ids recur, and yet no column's values follow them from one time to the next, as
-  // when the cells of each snapshot are numbered from 1.
+  // Says whether many ids recur, and yet no column's values follow them from one time to the next,
+  // as when the cells of each snapshot are numbered from 1.
   [[nodiscard]] bool follows_nothing(const Column& id, const Columns& columns) const;
 
  private:

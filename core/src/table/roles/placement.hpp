@@ -7,7 +7,8 @@
 
 namespace driftline::table {
 
-// Where the rows of a table go in a dataset. A point is a row of the dataset: a subject at a time.
+// A placement says where the rows of a table go in a dataset. A point is a row of the dataset: a
+// subject at a time.
 struct Placement {
   std::vector<Index> rows;      // of the table, in the order of their points
   std::vector<Index> point_of;  // for each row of the table

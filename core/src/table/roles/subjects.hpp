@@ -8,7 +8,7 @@
 
 namespace driftline::table {
 
-// Whether a table follows subjects, and by which column.
+// This says whether a table follows subjects, and by which column.
 struct Subjects {
   Kind kind = Kind::paths;
   const Column* id = nullptr;     // paths: null if there is only one

@@ -32,6 +32,13 @@ bool is_time(std::string_view name, const std::string& format) {
   return number->pattern == "%f" || hint == Hint::time || hint == Hint::calendar;
 }
 
+// A column of numbers with a stray word among them does not count as text.
+bool is_text(const Column& column) {
+  const auto numbers = std::ranges::count_if(
+      column.labels, [](const auto& label) { return plain_number(label).has_value(); });
+  return 2 * static_cast<std::size_t>(numbers) < column.labels.size();
+}
+
 bool is_unique(const Column& column) {
   return levels_of(column.cells).size() == column.cells.size();
 }
@@ -41,7 +48,7 @@ Column take_ids(Columns& others, const TableOptions& options, std::size_t rows) 
   Columns parts =
       those(others, [&](const Column& c) { return base::same_letters(c.name, options.id); });
   if (parts.empty()) parts = those(those(others, Hint::id), is_unique);
-  const Columns texts = those(others, [](const Column& c) { return !c.labels.empty(); });
+  const Columns texts = those(others, is_text);
   if (parts.empty()) parts = those(texts, is_unique);
   parts = parts.empty() ? texts : Columns{parts[0]};
 

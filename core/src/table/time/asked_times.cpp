@@ -70,8 +70,8 @@ std::size_t range_size(double start, double stop, double step) {
   return static_cast<std::size_t>(count);
 }
 
-// The power of ten that makes both whole numbers, or 0. Sums taken in those units are the numbers
-// that a person would write: 0:1:0.01 has 0.07, not 0.07000000000000001.
+// Gives the power of ten that makes both whole numbers, or 0. Sums taken in those units are the
+// numbers that a person would write: 0:1:0.01 has 0.07, not 0.07000000000000001.
 double decimal_scale(double a, double b) {
   double scale = 1;
   const auto whole = [&](double value) {

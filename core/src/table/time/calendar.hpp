@@ -9,7 +9,7 @@
 
 namespace driftline::table {
 
-// The order of day and month in a form such as "%d/%m/%Y".
+// Gives the order of day and month in a form such as "%d/%m/%Y".
 [[nodiscard]] std::optional<DateOrder> order_of(const TimeForm& form);
 
 // Adds detail to the pattern where it is too coarse for these times.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "base/messages.hpp"
 #include "table/numbers.hpp"
@@ -26,7 +27,7 @@ constexpr std::array<DigitForm, 7> k_forms = {{{"%H%M", 0, 2359, 0},
                                                {"%y%m%d%H", 1010100, 99123123, 6},
                                                {"%y%m%d%H%M", 101010000, 9912312359, 12}}};
 
-// Whether the gaps from one hundred to the next stand out among numbers, and not in the form.
+// Says whether the gaps from one hundred to the next stand out among numbers, and not in the form.
 bool has_false_gaps(const std::set<double>& numbers, const std::vector<double>& times,
                     double unit) {
   double within = 0;                  // the longest gap within a hundred
@@ -45,7 +46,7 @@ bool has_false_gaps(const std::set<double>& numbers, const std::vector<double>& 
   return across <= within && shortest_across > within;
 }
 
-// Whether whole numbers, which span more than one hundred, may be in the form.
+// Says whether whole numbers, which span more than one hundred, may be in the form.
 bool may_be(const DigitForm& form, const std::set<double>& numbers, bool padded) {
   if (*numbers.begin() < form.least || *numbers.rbegin() > form.most) return false;
   std::vector<double> times;
@@ -71,7 +72,9 @@ bool may_be(const DigitForm& form, const std::set<double>& numbers, bool padded)
 
 void require_plain_numbers(const TimeAxis& axis, bool padded) {
   std::set<double> numbers;
-  for (const double time : axis.times) {
+  constexpr std::size_t k_sample_rows = 20'000;
+  for (const double time :
+       std::span(axis.times).first(std::min(axis.times.size(), k_sample_rows))) {
     if (std::isnan(time)) continue;
     if (time < 0 || time != std::floor(time)) return;
     // Only a year ends in 60 or more, which settles most tables within a few rows.
@@ -79,7 +82,8 @@ void require_plain_numbers(const TimeAxis& axis, bool padded) {
     if (std::fmod(time, 100) >= 60 && (time < 1e6 || year < 1900 || year > 2100)) return;
     numbers.insert(time);
   }
-  if (std::floor(*numbers.begin() / 100) == std::floor(*numbers.rbegin() / 100)) return;
+  if (numbers.empty() || std::floor(*numbers.begin() / 100) == std::floor(*numbers.rbegin() / 100))
+    return;
   for (const DigitForm& form : k_forms) {
     if (!may_be(form, numbers, padded)) continue;
     base::refuse_table(

@@ -31,7 +31,7 @@ bool holds_dates(const Column& column) {
   return holds_compact_dates(column, false) && std::ranges::any_of(column.cells, starts_with_day);
 }
 
-// A date and a clock time, or a year, a month and so on.
+// Finds a time that is spread over columns: a date and a clock, or a year, a month and so on.
 Columns spread_time(const FreeColumns& columns, const Columns& named) {
   const auto extend = [&](Columns parts, std::initializer_list<std::string_view> names) {
     for (const auto name : names) {
@@ -87,7 +87,7 @@ Columns usual_time(const FreeColumns& columns, const TableOptions& options) {
   return found;
 }
 
-// The columns that "time" or "date,time" names, or none if one of them is not there.
+// Gives the columns that "time" or "date,time" names, or none if one of them is not there.
 Columns named_time(const FreeColumns& columns, const std::string& name) {
   if (const Column* whole = columns.find(name)) return {whole};
   Columns parts;

@@ -10,7 +10,7 @@ namespace driftline::table {
 [[nodiscard]] Columns take_time_columns(FreeColumns& columns, const TableOptions& options,
                                         const Schema* trained);
 
-// The cells of some columns as one column of text, with `k_cell_break` between them.
+// Joins the cells of some columns into one column of text, with `k_cell_break` between them.
 [[nodiscard]] Column joined(const Columns& columns);
 
 // As numbers, 20240131 and 20240201 would lie 70 days apart. So too for 202401 and 202401311830.

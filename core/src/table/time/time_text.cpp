@@ -50,8 +50,11 @@ class TimeTextReader {
     for (const std::size_t quarter : {2, 1, 3, 0}) {
       const Index usual = present_[present_.size() * quarter / 4];
       const std::string& text = column_.labels[usual];
-      // Digits alone are dates only where the whole column shows it, or a format says so.
-      const bool number = form_.format.empty() && text.starts_with('0') && plain_number(text);
+      // Beside digits with a leading zero, 120101 is no month of the year 1201.
+      const bool number = form_.format.empty() && plain_number(text) &&
+                          std::ranges::any_of(column_.labels, [](const auto& label) {
+                            return label.starts_with('0');
+                          });
       if (!plain && !number && stamp_of(usual)) {
         read_stamps(usual, order, order_of(trained));
         return;

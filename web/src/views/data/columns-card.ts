@@ -83,7 +83,7 @@ export class ColumnsCard {
     view.onClick("undo", () => this.#correct({}));
   }
 
-  /** While a file is being read. With no file, the card is hidden. */
+  /** Shows that a file is being read. With no file, the card is hidden. */
   showBusy(name?: string): void {
     const { view } = this;
     view.part("reading-card").hidden = name === undefined;

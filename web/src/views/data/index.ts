@@ -21,11 +21,11 @@ export function dataView(): View {
   const excerpt = new ExcerptCard(view, lab, (times) => exports.suggest(times));
   const exports: ExportCard = new ExportCard(view, lab, () => excerpt.picture());
 
-  /** What the visitor last chose, whether or not it can be read. */
+  /** This is what the visitor last chose, whether or not it can be read. */
   let asked: Source | undefined;
-  /** Of `work.source`, while that is the table on the page. */
+  /** This is the reading of `work.source`, while that is the table on the page. */
   let reading: Reading | undefined;
-  /** Why `work.model` cannot be used on that table. */
+  /** This says why `work.model` cannot be used on that table. */
   let misfit: string | undefined;
   let origin: OwnModel["origin"];
   let scored: { model: OwnModel; reading: Reading; evaluation: Evaluation } | undefined;

@@ -4,7 +4,7 @@ import type { Options, TableOptions } from "driftline";
 export interface Job {
   file: string;
   reading: TableOptions;
-  /** What the model was fitted with. Without it, the downloaded model is used. */
+  /** The model was fitted with these. Without it, the downloaded model is used. */
   training?: Options;
 }
 

@@ -1,4 +1,4 @@
-// How a model scores, beside the baselines.
+// This file shows how a model scores, beside the baselines.
 import { formatTime, type Evaluation, type Reading, type Summary } from "driftline";
 import { brief, counted, whole } from "../../basics/format";
 import { forPage } from "../../basics/spelling";
@@ -71,5 +71,8 @@ export async function showScores(view: View, scores?: Scores): Promise<void> {
   view.part("verdict").textContent =
     table && count > 0 ? `${scores.where}, the model ${verdict(table)}.` : "";
   if (table) fillTable(view.part("held-out"), table.head, table.rows.slice(0, MOST_ROWS));
-  fillList(view.part("score-remarks"), scores ? [scores.remark, ...scores.evaluation.notes.map(forPage)] : []);
+  fillList(
+    view.part("score-remarks"),
+    scores ? [scores.remark, ...scores.evaluation.notes.map(forPage)] : [],
+  );
 }

@@ -1,4 +1,4 @@
-// What a reload must not lose, in IndexedDB.
+// IndexedDB keeps what a reload must not lose.
 import type { Options, Summary, TableOptions } from "driftline";
 import { clear, createStore, getMany, setMany } from "idb-keyval";
 
@@ -13,7 +13,7 @@ export interface OwnModel {
   bytes: Uint8Array<ArrayBuffer>;
   summary?: Summary;
   unfinished?: boolean;
-  /** What it was trained on, unless it came from a file. */
+  /** This says what the model was trained on, unless it came from a file. */
   origin?: { table: Omit<OwnTable, "contents">; options: Options };
 }
 

@@ -13,7 +13,7 @@ export class Work {
   /** The latest table that could be read. One that cannot never replaces it. */
   source?: Source;
   model?: OwnModel;
-  /** From the training under way. It is shown in place of `model`, but is not stored. */
+  /** The training under way gives a draft, which is shown in place of `model` but not stored. */
   draft?: OwnModel;
 
   constructor(private readonly report: (message: string) => void) {}
@@ -52,7 +52,7 @@ export class Work {
     return origin !== undefined && origin.table.id === this.source?.table.id;
   }
 
-  /** Why a model is not what a training with these options would give; empty if it is. */
+  /** Says how a model differs from what these options would train, or nothing if it does not. */
   caveat(model: OwnModel, options: Options): string {
     const { origin, unfinished } = model;
     if (!origin) return "a saved model";
