@@ -11,11 +11,11 @@
 
 #include "base/random.hpp"
 #include "read_table.hpp"
+#include "snapshot_cases.hpp"
 
 namespace {
 
 using namespace driftline;
-using Figures = std::map<std::string, double>;
 
 std::string data_folder;
 
@@ -32,7 +32,7 @@ auto timed(Figures& figures, Work work) {
 
 Figures simulated(const std::string& system, const char* times, double sigma, Method method,
                   Options options) {
-  options.sigma = {sigma};
+  if (sigma > 0) options.sigma = {sigma};
   options.method = method;
   Figures figures;
   const Table train = simulate(system, {.seed = 2 * options.seed});
@@ -42,6 +42,7 @@ Figures simulated(const std::string& system, const char* times, double sigma, Me
        model.evaluate(test, {.until = 0.0, .truth = system}).snapshots) {
     figures["W1 over the floor"] += score.w1 / score.floor / 3;
   }
+  figures["growth found"] = model.info().formula.find("multiply") != std::string::npos ? 1 : 0;
   return figures;
 }
 
@@ -54,11 +55,16 @@ Figures linear_law(const Options& options) {
       fit(train, given).drift({{{"time", {0, 0, 0}}, {"x1", {0, 1, 0}}, {"x2", {0, 0, 1}}}});
   const std::vector<double>& g1 = drift.columns[0].cells;
   const std::vector<double>& g2 = drift.columns[1].cells;
-  const std::vector<double> sigma = fit(train, options).info().sigma;
+  const Model learned = fit(train, options);
+  const std::vector<double> sigma = learned.info().sigma;
+  const Table slopes = learned.drift({{{"time", {0, 0, 0}}, {"x1", {0, 1, 0}}, {"x2", {0, 0, 1}}}});
+  const std::vector<double>& h1 = slopes.columns[0].cells;
+  const std::vector<double>& h2 = slopes.columns[1].cells;
   const auto worst = [](double a, double b) { return std::max(std::abs(a), std::abs(b)); };
   return {{"diagonal, relative error", worst((g1[1] - g1[0]) / 4 + 1, g2[2] - g2[0] + 1)},
           {"other slopes, error", worst(g1[2] - g1[0], g2[1] - g2[0])},
           {"intercepts, error", worst(g1[0] - 12, g2[0] - 12)},
+          {"diagonal with sigma learned", worst((h1[1] - h1[0]) / 4 + 1, h2[2] - h2[0] + 1)},
           {"learned sigma, relative error", worst(sigma[0] - 1, sigma[1] - 1)}};
 }
 
@@ -111,6 +117,27 @@ Figures cells(const std::string& name, const Options& options) {
   return figures;
 }
 
+// Leaves day 2 of the stem cells out, as `driftline reproduce genes` does.
+Figures genes_weak(Options options) {
+  const Table table = read_table(data_folder + "/stem_cells.csv");
+  Table train = table;
+  for (std::size_t c = 0; c < table.columns.size(); ++c) {
+    train.columns[c].cells.clear();
+    for (std::size_t row = 0; row < table.columns[c].cells.size(); ++row) {
+      if (table.columns[0].cells[row] != 2)
+        train.columns[c].cells.push_back(table.columns[c].cells[row]);
+    }
+  }
+  options.method = Method::weak_form;
+  Figures figures;
+  const Model model = timed(figures, [&] { return fit(train, options); });
+  const std::vector<SnapshotScore> scores = model.evaluate(table, {.until = 0.0}).snapshots;
+  figures["day 2, W1"] = scores[0].w1;
+  figures["day 2, W1 unmoved"] = scores[0].unmoved;
+  figures["day 4, W1 over the floor"] = scores[1].w1 / scores[1].floor;
+  return figures;
+}
+
 struct Case {
   std::string name;
   std::function<Figures(const Options&)> run;
@@ -125,12 +152,20 @@ std::vector<Case> cases() {
           {system + (method == Method::match ? "" : "-weak"), [=](const Options& options) {
              return simulated(system, times, sigma, method, options);
            }});
+      all.push_back({all.back().name + "-no-sigma", [=](const Options& options) {
+                       return simulated(system, times, 0, method, options);
+                     }});
     };
     add("linear", "0,0.1,0.5,5", 1);
     add("mixture", "0,0.2,0.45,1", 4);
     add("vanderpol", "0,0.1,0.3,0.5", 1);
   }
   all.push_back({"linear-law", linear_law});
+  all.push_back({"genes-weak", genes_weak, true});
+  all.push_back({"growth", growing_types});
+  all.push_back({"conditions", parting_arms});
+  all.push_back({"skewed", skewed_values});
+  all.push_back({"large", large_trial});
   all.push_back({"ou-10", std::bind_front(relaxation, 10)});
   all.push_back({"ou-50", std::bind_front(relaxation, 50)});
   for (const char* name : {"embryoid", "emt", "stem_cells"}) {
@@ -174,7 +209,7 @@ int main(int count, char** words) try {
     for (const auto& [key, values] : results) {
       double mean = 0;
       for (const double value : values) mean += value / seeds;
-      std::printf("%-15s %-34s %8.3f  (%.3f to %.3f)\n", name.c_str(), key.c_str(), mean,
+      std::printf("%-24s %-34s %8.3f  (%.3f to %.3f)\n", name.c_str(), key.c_str(), mean,
                   std::ranges::min(values), std::ranges::max(values));
     }
     std::fflush(stdout);

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "read_table.hpp"
-#include "snapshots/normalisation.hpp"
+#include "snapshots/data/snapshot.hpp"
 #include "timing.hpp"
 #include "transport/distances.hpp"
 

@@ -10,12 +10,44 @@
 namespace driftline::scoring {
 namespace {
 
-std::pair<transport::Sample, transport::Sample> random_halves(const transport::Sample& sample) {
-  transport::Sample first = transport::subsample(sample, sample.size(), 0);
-  const auto half = static_cast<std::ptrdiff_t>(sample.size() / 2 * sample.dimension);
-  transport::Sample second{sample.dimension, {first.values.begin() + half, first.values.end()}};
-  first.values.resize(half);
-  return {std::move(first), std::move(second)};
+// Random splits are averaged until they have cost this many pairs of points, or there are this
+// many.
+constexpr std::size_t k_floor_pairs = 100'000;
+constexpr std::size_t k_most_splits = 32;
+
+// Returns the mean W1 between two disjoint random parts of the sample, of `size` points each.
+double split_distance(const transport::Sample& sample, std::size_t size) {
+  const std::size_t cost = sample.dimension == 1 ? size : size * size;
+  const std::size_t splits = std::clamp<std::size_t>(k_floor_pairs / cost, 1, k_most_splits);
+  double sum = 0;
+  for (std::size_t split = 0; split < splits; ++split) {
+    transport::Sample first = transport::subsample(sample, 2 * size, split);
+    const auto half = static_cast<std::ptrdiff_t>(size * sample.dimension);
+    const transport::Sample second{sample.dimension,
+                                   {first.values.begin() + half, first.values.end()}};
+    first.values.resize(half);
+    sum += transport::wasserstein(first, second).value;
+  }
+  return sum / static_cast<double>(splits);
+}
+
+// W1 between two samples of one distribution falls as a power of their size, at most the square
+// root. Halves and eighths of the snapshot give that power, which leads on to the full sizes.
+double estimated_floor(const transport::Sample& observed, std::size_t forecast_size) {
+  if (observed.size() < 2) return 0;
+  // Past this size, W1 in several dimensions is itself taken on subsamples.
+  const double most = observed.dimension == 1 ? INFINITY : std::sqrt(transport::k_exact_pairs);
+  const auto half =
+      static_cast<std::size_t>(std::min(static_cast<double>(observed.size()), most) / 2);
+  const std::size_t eighth = std::max<std::size_t>(half / 4, 1);
+  const double of_halves = split_distance(observed, half);
+  if (of_halves == 0 || eighth == half) return of_halves;
+  const double measured = std::log(split_distance(observed, eighth) / of_halves) /
+                          std::log(static_cast<double>(half) / static_cast<double>(eighth));
+  const double power = observed.dimension == 1 ? 0.5 : std::clamp(measured, 0.0, 0.5);
+  const double harmonic_size =
+      2 / (1 / static_cast<double>(observed.size()) + 1 / static_cast<double>(forecast_size));
+  return of_halves * std::pow(static_cast<double>(half) / std::min(harmonic_size, most), power);
 }
 
 }  // namespace
@@ -27,11 +59,6 @@ SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
       {&forecast, &observed}, {&start, &observed}};
   const std::size_t first_floor = pairs.size();
   for (const transport::Sample& sample : perfect) pairs.emplace_back(&sample, &observed);
-  std::pair<transport::Sample, transport::Sample> halves;
-  if (perfect.empty() && observed.size() > 1) {
-    halves = random_halves(observed);
-    pairs.emplace_back(&halves.first, &halves.second);
-  }
 
   SnapshotScore score{.time = time, .count = observed.size(), .floor_from_halves = perfect.empty()};
   std::vector<transport::Distance> w1(pairs.size());
@@ -40,6 +67,7 @@ SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
       w1[task] = transport::wasserstein(*pairs[task].first, *pairs[task].second);
       return;
     }
+    if (perfect.empty()) score.floor = estimated_floor(observed, forecast.size());
     score.energy = transport::energy_distance(forecast, observed);
     for (std::size_t k = 0; k < observed.dimension; ++k) {
       score.w1_by_coordinate.push_back(

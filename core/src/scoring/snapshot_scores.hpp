@@ -9,8 +9,9 @@
 namespace driftline::scoring {
 
 // Scores a forecast that began as `start`. The floor is the mean W1 of `perfect`, which are
-// forecasts by the true system; without any, it is that between two halves of the observed points.
-// Where those all coincide, there is no ratio of spreads, and it is given as 0.
+// forecasts by the true system. Without any, it is estimated from parts of the observed points, for
+// samples of the sizes of these two. Where the observed points all coincide, there is no ratio of
+// spreads, and it is given as 0.
 [[nodiscard]] SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
                                            const transport::Sample& observed,
                                            const transport::Sample& start,

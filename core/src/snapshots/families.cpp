@@ -74,17 +74,19 @@ double solver_step(const Options& options, const TrainingPoints& population,
                    const Normalisation& normalisation, const sde::DriftShape& shape) {
   double longest = 0;
   double shortest = population.span();
-  for (int s = 1; s < population.snapshots(); ++s) {
-    longest = std::max(longest, population.time(s) - population.time(s - 1));
-    shortest = std::min(shortest, population.time(s) - population.time(s - 1));
+  for (const Series& series : population.series) {
+    for (int s = 1; s < series.snapshots(); ++s) {
+      longest = std::max(longest, series.time(s) - series.time(s - 1));
+      shortest = std::min(shortest, series.time(s) - series.time(s - 1));
+    }
   }
   const bool formula = shape.hidden.empty();
   if (!options.step && options.method == Method::weak_form) {
     // Its trapezoid sum and Euler's scheme differ by a term of the order of the step.
-    return population.span() / std::max(80, 4 * population.snapshots()) / (formula ? 2 : 1);
+    return population.span() / std::max(80, 4 * (population.gaps() + 1)) / (formula ? 2 : 1);
   }
-  // Euler's scheme is exact for a steady drift, at any step.
-  if (!options.step && shape.degree == 0) return std::min(longest, sde::k_span);
+  // Euler's scheme is exact for a steady drift. Only growth along the way needs a few steps.
+  if (!options.step && shape.degree == 0) return std::min(longest / 4, sde::k_span);
   if (!options.step) {
     // Even gaps get 6 steps, a short one at least 4, and no run over 40, or over 400 if it crosses
     // a huge gap. A formula gets twice that.
@@ -105,7 +107,7 @@ std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& 
                                    const TrainingPoints& population,
                                    const Normalisation& normalisation) {
   const std::size_t given = options.sigma.size();
-  const std::size_t coordinates = normalisation.scaling.scale.size();
+  const std::size_t coordinates = normalisation.coordinates();
   if (given > 1 && given != coordinates) {
     base::refuse_option("option `sigma` has " + std::to_string(given) +
                         " numbers, but must have 1, or one for each of the " +
@@ -125,26 +127,44 @@ std::vector<double> starting_sigma(const sde::DriftShape& shape, const Options& 
   return sigma;
 }
 
+// `sigma` is the noise at the data's mean.
+void set_noise(sde::Sde& sde, std::vector<double> sigma, const PreparedTable& prepared) {
+  const Normalisation& normalisation = prepared.normalisation;
+  sde.diffusion.power = prepared.noise_powers;
+  for (int k = 0; k < sde.shape.dimension; ++k) {
+    sde.diffusion.zero[k] = normalisation.scaling.apply(normalisation.moving[k], 0);
+    sigma[k] /= sde.diffusion.level(k, 0).factor;
+  }
+  sde.set_sigma(sigma);
+}
+
+// A coordinate's bounds lie a quarter of its range beyond the data. A covariate's are its range.
+void set_bounds(sde::Sde& sde, const TrainingPoints& population) {
+  for (int v = 0; v < std::ssize(population.lowest); ++v) {
+    const float margin =
+        v < sde.shape.dimension ? (population.highest[v] - population.lowest[v]) / 4 : 0;
+    sde.lowest[v] = population.lowest[v] - margin;
+    sde.highest[v] = population.highest[v] + margin;
+  }
+}
+
 }  // namespace
 
 std::vector<sde::Sde> starting_sdes(const Options& options, const TrainingPoints& population,
-                                    const Normalisation& normalisation) {
+                                    const PreparedTable& prepared) {
+  const Normalisation& normalisation = prepared.normalisation;
   std::vector<sde::Sde> sdes;
   const int dimension = population.dimension();
   for (const sde::DriftShape& shape :
        options.method == Method::weak_form
-           ? weak_form_shapes(options, dimension, 0)
-           : matching_shapes(options, dimension, 0, population.snapshots() - 1)) {
+           ? weak_form_shapes(options, dimension, population.covariates())
+           : matching_shapes(options, dimension, population.covariates(), population.gaps())) {
     sde::Sde& sde =
         sdes.emplace_back(shape, solver_step(options, population, normalisation, shape));
     sde.span = population.span();
     check_memory(sde, options, population);
-    sde.set_sigma(starting_sigma(shape, options, population, normalisation));
-    for (int k = 0; k < shape.dimension; ++k) {
-      const float margin = (population.highest[k] - population.lowest[k]) / 4;
-      sde.lowest[k] = population.lowest[k] - margin;
-      sde.highest[k] = population.highest[k] + margin;
-    }
+    set_noise(sde, starting_sigma(shape, options, population, normalisation), prepared);
+    set_bounds(sde, population);
     if (shape.hidden.empty()) continue;
     base::Random random(options.seed, sdes.size());
     sde.parameters.initialise(sde.network, random, 0.1F);

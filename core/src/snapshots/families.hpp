@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "driftline/options.hpp"
-#include "snapshots/training_points.hpp"
+#include "snapshots/data/training_points.hpp"
 
 namespace driftline::snapshots {
 
-// The untrained SDEs that the options leave to choose from, the simplest first.
+// Returns the untrained SDEs that the options leave to choose from, the simplest first.
 [[nodiscard]] std::vector<sde::Sde> starting_sdes(const Options& options,
                                                   const TrainingPoints& population,
-                                                  const Normalisation& normalisation);
+                                                  const PreparedTable& prepared);
 
 }  // namespace driftline::snapshots

@@ -6,15 +6,16 @@
 
 namespace driftline::snapshots {
 
-// Simulate and match: every family of drifts trains for a while, and then the chosen one alone.
-[[nodiscard]] std::unique_ptr<SdeLearner> match_learner(const table::Dataset& data,
-                                                        const Normalisation& normalisation,
+// Learns by simulating from one snapshot and matching the result to a later one.
+[[nodiscard]] std::unique_ptr<SdeLearner> match_learner(TrainingPoints population,
+                                                        const PreparedTable& prepared,
                                                         const Options& options,
                                                         base::Executor& executor);
 
-// The weak form against critics (Ma, Liu, Zha and Zhou 2021).
-[[nodiscard]] std::unique_ptr<SdeLearner> weak_form_learner(const table::Dataset& data,
-                                                            const Normalisation& normalisation,
+// Learns by the weak form of the Fokker-Planck equation, against critics (Ma, Liu, Zha and Zhou
+// 2021).
+[[nodiscard]] std::unique_ptr<SdeLearner> weak_form_learner(TrainingPoints population,
+                                                            const PreparedTable& prepared,
                                                             const Options& options,
                                                             base::Executor& executor);
 

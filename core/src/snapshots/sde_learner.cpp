@@ -15,11 +15,11 @@ namespace {
 constexpr int k_most_judged = 48;
 constexpr double k_infinity = std::numeric_limits<double>::infinity();
 
-// The points that one judgement simulates, over all snapshots.
+// One judgement simulates this many points, over all snapshots.
 constexpr int k_points_to_watch = 512;
 constexpr int k_points_to_choose = 3072;
 
-// By how many standard errors `scores` are worse than `best`.
+// Returns by how many standard errors `scores` are worse than `best`, in a paired comparison.
 double deficit(const std::vector<double>& scores, const std::vector<double>& best) {
   const auto count = static_cast<double>(best.size());
   double sum = 0, squares = 0;
@@ -30,29 +30,29 @@ double deficit(const std::vector<double>& scores, const std::vector<double>& bes
   return sum / std::sqrt(std::max(squares - sum * sum / count, 1e-30));
 }
 
-// The deficit that a family may have and still be preferred to those after it. It is lower for
-// those that extrapolate worst: a polynomial that only comes close, and a smooth route.
+// Returns the deficit that a family may have and still be preferred to those after it. It is lower
+// for those that extrapolate worst if wrong: a steady drift, a polynomial and a smooth route.
 double benefit_of_doubt(const sde::Sde& sde) {
   return sde.shape.degree != 1 || !sde.mean_path.empty() ? 1.5 : 3;
 }
 
 }  // namespace
 
-SdeLearner::SdeLearner(const table::Dataset& data, const Normalisation& normalisation,
+SdeLearner::SdeLearner(TrainingPoints population, const PreparedTable& prepared,
                        const Options& options, base::Executor& executor)
     : options_(options),
-      population_(data, normalisation, options.holdout.value_or(0.3), options.seed),
-      sdes_(starting_sdes(options, population_, normalisation)),
+      population_(std::move(population)),
+      sdes_(starting_sdes(options, population_, prepared)),
       executor_(executor),
       judged_path_(population_.mean_path()) {
-  std::vector<int> held;
-  for (int s = 1; s < population_.snapshots(); ++s) {
-    if (population_.held_out(s).size() > 0) held.push_back(s);
+  std::vector<Place> held;
+  for (const Series& series : population_.series) {
+    for (int s = 1; s < series.snapshots(); ++s) held.push_back({&series, s});
   }
-  if (held.empty()) {
-    held.resize(population_.snapshots() - 1);
-    std::iota(held.begin(), held.end(), 1);
-  }
+  const auto holds_none = [](const Place& place) {
+    return place.series->held(place.snapshot) == 0;
+  };
+  if (!std::ranges::all_of(held, holds_none)) std::erase_if(held, holds_none);
   const std::size_t count = std::min<std::size_t>(held.size(), k_most_judged);
   for (std::size_t i = 0; i < count; ++i) judged_.push_back(held[i * held.size() / count]);
 
@@ -71,8 +71,8 @@ void SdeLearner::set_steps(int standard) {
 }
 
 training::TrainingPlan SdeLearner::plan() const {
-  // A few hundred held-out points cannot see what the last steps gain, so only weights that are
-  // plainly worse are passed over.
+  // A few hundred held-out points cannot see what the last iterations gain, so only weights that
+  // are plainly worse are passed over.
   return {.steps = steps_, .validate_every = std::clamp(steps_ / 10, 1, 500), .tolerance = 0.1};
 }
 
@@ -102,37 +102,45 @@ bool SdeLearner::descend(std::size_t index, std::span<nn::Floats> gradients, dou
   return finite;
 }
 
-// The energy score is proper: unlike W1, it is best for the true law and not for a narrower one.
-// Every SDE gets the same starts and the same seeds, so that differences are the SDEs' own.
-SdeLearner::Judgement SdeLearner::judge(const sde::Sde& sde, int simulated) const {
+// The energy score is proper: unlike W1, it is best for the true distribution and not for a
+// narrower one. Every SDE gets the same starts and the same seeds, so that differences are the
+// SDEs' own.
+std::vector<double> SdeLearner::judge(const sde::Sde& sde, const Place& place, int count) const {
+  const auto& [series, to] = place;
   const int dimension = population_.dimension();
-  const int count = std::clamp(simulated / static_cast<int>(judged_.size()), 64, 1024);
+  const int from = std::max(0, to - 1 - series->max_lag() / 3);
+  base::Random random(options_.seed, to, count);
+  nn::Matrix points(dimension, count), covariates(population_.covariates(), count);
+  series->draw(from, Role::start, count, sde.mean_path, random, points.from(0), covariates.from(0));
   sde::Solver solver(sde);
-  nn::Matrix points(dimension, count);
-  const auto as_sample = [&](int rows, double time) {
-    transport::Sample sample{static_cast<std::size_t>(dimension),
-                             std::vector<double>(rows * dimension)};
-    for (int k = 0; k < dimension; ++k) {
-      const double centre = sde.mean_path.at(time, k).position;
-      for (int i = 0; i < rows; ++i) sample.values[i * dimension + k] = centre + points[i][k];
-    }
-    return sample;
-  };
+  solver.set_covariates(covariates.from(0));
+  solver.advance(points.from(0), count, series->time(from), series->time(to), random);
+  transport::Sample forecast{static_cast<std::size_t>(dimension),
+                             std::vector<double>(count * dimension)};
+  for (int k = 0; k < dimension; ++k) {
+    const double centre = sde.mean_path.at(series->time(to), k).position;
+    for (int i = 0; i < count; ++i) forecast.values[i * dimension + k] = centre + points[i][k];
+  }
+
+  // Where nothing is held out, training points stand in.
+  const std::size_t held = series->held(to);
+  const std::size_t first = held > 0 ? series->rows(to).size() - held : 0;
+  std::vector<double> scores = transport::energy_scores(
+      forecast, series->sample(to, first, 2 * static_cast<std::size_t>(count)));
+  double mean_weight = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    scores[i] *= series->weight(to, Role::end, first + i);
+    mean_weight += series->weight(to, Role::end, first + i) / static_cast<double>(scores.size());
+  }
+  for (double& score : scores) score /= mean_weight;
+  return scores;
+}
+
+SdeLearner::Judgement SdeLearner::judge(const sde::Sde& sde, int simulated) const {
+  const int count = std::clamp(simulated / static_cast<int>(judged_.size()), 64, 1024);
   Judgement judgement;
-  for (const int s : judged_) {
-    base::Random random(options_.seed, s, count);
-    const double time = population_.time(s);
-    transport::Sample observed = population_.held_out(s);
-    if (observed.size() == 0) {
-      const auto rows = static_cast<int>(std::min<std::size_t>(count, population_.size(s)));
-      population_.draw(s, rows, sde.mean_path, random, points.from(0));
-      observed = as_sample(rows, time);
-    }
-    observed.values.resize(std::min<std::size_t>(observed.size(), 2 * count) * dimension);
-    const int from = std::max(0, s - 1 - population_.max_lag() / 3);
-    population_.draw(from, count, sde.mean_path, random, points.from(0));
-    solver.advance(points.from(0), count, population_.time(from), time, random);
-    const std::vector<double> scores = transport::energy_scores(as_sample(count, time), observed);
+  for (const Place& place : judged_) {
+    const std::vector<double> scores = judge(sde, place, count);
     judgement.scores.insert(judgement.scores.end(), scores.begin(), scores.end());
   }
   judgement.loss = std::reduce(judgement.scores.begin(), judgement.scores.end()) /

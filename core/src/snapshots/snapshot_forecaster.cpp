@@ -4,7 +4,8 @@
 
 #include "base/messages.hpp"
 #include "base/times.hpp"
-#include "scoring/snapshot_scores.hpp"
+#include "snapshots/condition_scores.hpp"
+#include "snapshots/data/snapshot.hpp"
 #include "snapshots/snapshot_table.hpp"
 
 namespace driftline::snapshots {
@@ -12,17 +13,20 @@ namespace {
 
 using Route = SnapshotModel::Route;
 
-constexpr int k_perfect_forecasts = 4;  // averaged into the floor
+constexpr int k_perfect_forecasts = 4;  // Their mean W1 is the floor.
 
 class SnapshotForecaster final : public training::Forecaster {
  public:
   SnapshotForecaster(SnapshotModel model, training::Origin origin)
       : training::Forecaster(std::move(origin)), model_(std::move(model)) {}
 
+  [[nodiscard]] const SnapshotModel& model() const { return model_; }
+
   void save(storage::ModelFile& file) const override { model_.save(file); }
 
   [[nodiscard]] ModelInfo info() const override {
-    return {.parameters = model_.sde.parameter_count(),
+    return {.parameters = model_.sde.parameter_count() +
+                          (model_.growth ? model_.growth->parameter_count() : 0),
             .step = model_.sde.step * model_.normalisation.time_unit(),
             .horizon = model_.normalisation.last_time - model_.normalisation.first_time,
             .formula = model_.formula(origin().schema),
@@ -36,7 +40,9 @@ class SnapshotForecaster final : public training::Forecaster {
         query.data, times, query.until,
         [&](const transport::Sample& points, double from, std::span<const double> to) {
           note_extrapolation(from, to.back(), forecast.notes);
-          return model_.move(points, from, to, Route::marginals, query.seed, query.executor);
+          note_new_covariates(points, forecast.notes);
+          return model_.forecast(without_wild(points, forecast.notes), from, to, query.seed,
+                                 query.executor);
         });
     return forecast;
   }
@@ -55,20 +61,25 @@ class SnapshotForecaster final : public training::Forecaster {
 
     Evaluation evaluation;
     evaluation.snapshots.resize(data.groups() - first);
-    const auto tasks = static_cast<int>(evaluation.snapshots.size());
-    query.executor.run(tasks, [&](int task, int) {
+    std::vector<transport::Sample> samples(data.groups());
+    for (std::size_t group = first - 1; group < samples.size(); ++group) {
+      samples[group] = without_wild(snapshot(data, group), evaluation.notes);
+    }
+    query.executor.run(static_cast<int>(evaluation.snapshots.size()), [&](int task, int) {
       const std::size_t group = first + task;
-      const transport::Sample start = snapshot(data, source(group));
-      const double from = times[source(group)];
-      const std::vector<transport::Sample> moved = model_.move(
-          start, from, {&times[group], 1}, Route::marginals, query.seed, query.executor);
+      const transport::Sample& start = samples[source(group)];
+      const double from = times[source(group)], to = times[group];
+      const transport::Sample moved =
+          model_.forecast(start, from, {&to, 1}, query.seed, query.executor).front();
       std::vector<transport::Sample> perfect;
       for (int i = 0; truth != nullptr && i < k_perfect_forecasts; ++i) {
-        perfect.push_back(
-            truth->move(start, times[group] - from, base::Random(query.seed, group, i)));
+        perfect.push_back(truth->move(start, to - from, base::Random(query.seed, group, i)));
       }
-      evaluation.snapshots[task] = scoring::score_snapshot(
-          times[group], moved.front(), snapshot(data, group), start, perfect, query.executor);
+      evaluation.snapshots[task] =
+          truth != nullptr
+              ? scoring::score_snapshot(to, moved, samples[group], start, perfect, query.executor)
+              : score_conditions(to, moved, samples[group], start, data.schema.coordinates.size(),
+                                 query.executor);
     });
     note_extrapolation(times[first - 1], times.back(), evaluation.notes);
     if (std::ranges::count(evaluation.snapshots, 0.0, &SnapshotScore::spread) > 0) {
@@ -86,7 +97,7 @@ class SnapshotForecaster final : public training::Forecaster {
                                  ? read_point_times(points, schema)
                                  : std::vector(sample.size(), model_.normalisation.first_time));
     Table table;
-    for (std::size_t c = 0; c < sample.dimension; ++c) {
+    for (std::size_t c = 0; c < drifts.dimension; ++c) {
       table.columns.push_back({schema.coordinates[c], drifts.coordinate(c)});
     }
     return table;
@@ -97,11 +108,42 @@ class SnapshotForecaster final : public training::Forecaster {
     return moved_points(
         query.data, times, query.until,
         [&](const transport::Sample& points, double from, std::span<const double> to) {
-          return model_.move(points, from, to, Route::paths, query.seed, query.executor);
+          std::vector<transport::Sample> moved;
+          for (auto& members :
+               model_.follow(points, from, to, Route::paths, query.seed, query.executor)) {
+            moved.push_back(std::move(members.points));
+          }
+          return moved;
         });
   }
 
  private:
+  [[nodiscard]] transport::Sample without_wild(const transport::Sample& points,
+                                               std::vector<std::string>& notes) const {
+    const std::vector<std::size_t> wild =
+        model_.normalisation.find_wild(points, origin().schema, notes);
+    transport::Sample kept{points.dimension, {}};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (!std::ranges::binary_search(wild, i)) kept.add(points.point(i));
+    }
+    return kept;
+  }
+
+  void note_new_covariates(const transport::Sample& points, std::vector<std::string>& notes) const {
+    const Normalisation& scales = model_.normalisation;
+    for (int i = 0; i < scales.covariates(); ++i) {
+      const std::size_t c = scales.coordinates() + i;
+      const auto [least, most] = std::ranges::minmax(points.coordinate(c));
+      const std::string note = "some points have a value of " +
+                               base::in_quotes(origin().schema.covariates[i]) +
+                               " outside those of the training snapshots";
+      const bool outside =
+          scales.scaling.apply(c, least) < model_.sde.lowest[scales.dimension() + i] ||
+          scales.scaling.apply(c, most) > model_.sde.highest[scales.dimension() + i];
+      if (outside && std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+
   void note_extrapolation(double from, double to, std::vector<std::string>& notes) const {
     const std::string note = "some times lie outside those of the training snapshots";
     const Normalisation& scales = model_.normalisation;
@@ -120,9 +162,14 @@ std::shared_ptr<const training::Forecaster> snapshot_forecaster(SnapshotModel mo
   return std::make_shared<SnapshotForecaster>(std::move(model), std::move(origin));
 }
 
+const SnapshotModel* snapshot_model(const training::Forecaster& forecaster) {
+  const auto* of_snapshots = dynamic_cast<const SnapshotForecaster*>(&forecaster);
+  return of_snapshots != nullptr ? &of_snapshots->model() : nullptr;
+}
+
 std::shared_ptr<const training::Forecaster> load_snapshots(const storage::ModelFile& file,
                                                            training::Origin origin) {
-  SnapshotModel model = SnapshotModel::load(file, origin.schema.coordinates.size());
+  SnapshotModel model = SnapshotModel::load(file, origin.schema);
   return snapshot_forecaster(std::move(model), std::move(origin));
 }
 

@@ -3,23 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "sde/formula.hpp"
-#include "sde/row_loops.hpp"
 #include "sde/solver.hpp"
+#include "snapshots/data/conditions.hpp"
+#include "training/domain.hpp"
 
 namespace driftline::snapshots {
 namespace {
 
 constexpr double k_most_steps = 100'000;
-constexpr double k_blown_up = 1e9;  // standard deviations of the training data
+constexpr double k_blown_up = 1e9;  // This is in standard deviations of the training data.
 
 int block_count(const transport::Sample& points) {
   return static_cast<int>((points.size() + sde::Solver::k_block - 1) / sde::Solver::k_block);
 }
 
-// A smooth route is no law, and nothing says that its last trend lasts. So past the last snapshot
-// its clock runs down, and in all it goes on for one more mean gap.
+// The SDE's time at one of the data's. A drift that does not depend on time is extrapolated.
+// Nothing says that a smooth route's last trend lasts, so past the last snapshot its clock slows
+// exponentially, and in all it goes on for one more mean gap.
 struct Clock {
   Clock(const SnapshotModel& model, double data_time)
       : time(model.normalisation.scale_time(data_time)) {
@@ -34,93 +36,198 @@ struct Clock {
   double pace = 1;
 };
 
-// One block of points in the model's units, as offsets from the mean path.
-struct Block {
-  Block(const SnapshotModel& of, const transport::Sample& points, int index)
-      : model(of),
-        first(static_cast<std::size_t>(index) * sde::Solver::k_block),
-        count(static_cast<int>(std::min<std::size_t>(sde::Solver::k_block, points.size() - first))),
-        rows(model.normalisation.dimension(), count) {}
-
-  void read(const transport::Sample& points, int row, double time) {
-    model.normalisation.scale(points.point(first + row), rows[row]);
-    if (model.sde.mean_path.empty()) return;
-    for (int k = 0; k < model.normalisation.dimension(); ++k) {
-      rows[row][k] -= static_cast<float>(model.sde.mean_path.at(time, k).position);
-    }
-  }
-
-  void write(nn::Rows moved, double time, const training::Rounding& rounded,
-             transport::Sample& points) const {
-    for (int k = 0; k < model.normalisation.dimension(); ++k) {
-      const std::size_t c = model.normalisation.moving[k];
-      const double centre = model.sde.mean_path.at(time, k).position;
-      for (int row = 0; row < count; ++row) {
-        const double value = model.normalisation.scaling.undo(c, centre + moved[row][k]);
-        if (!(std::abs(moved[row][k]) < k_blown_up) || !std::isfinite(value)) {
-          throw Error(ErrorCode::diverged,
-                      "the simulation blew up: the learned drift is unstable this far from the "
-                      "training data; ask for earlier times, or fit with a smaller step");
-        }
-        points.values[(first + row) * points.dimension + c] = rounded(c, value);
+// Turns the SDE's coordinates into values that the table could hold.
+class Readout {
+ public:
+  // The starting points may show that a domain is wider than it was in training.
+  Readout(const Normalisation& normalisation, const transport::Sample& start)
+      : normalisation_(normalisation), rounded_(normalisation.scaling) {
+    for (const std::size_t c : normalisation.moving) {
+      Domain& domain = domains_.emplace_back(normalisation.scales[c].domain);
+      for (std::size_t i = 0; i < start.size(); ++i)
+        domain = training::widened(domain, start.point(i)[c]);
+      const Warp warp = normalisation.scales[c].warp;
+      if (warp == Warp::logit ? domain != Domain::share
+                              : warp != Warp::none && domain == Domain::real) {
+        base::refuse_table("coordinate " + std::to_string(c + 1) +
+                           " has a value outside the domain that it had in training; to allow "
+                           "that, fit with `domain` set to real");
       }
     }
   }
 
-  const SnapshotModel& model;
+  [[nodiscard]] double operator()(int k, double scaled) const {
+    const std::size_t c = normalisation_.moving[k];
+    const double value = normalisation_.unscale(k, scaled);
+    if (!(std::abs(scaled) < k_blown_up) || !std::isfinite(value)) {
+      throw Error(ErrorCode::diverged,
+                  "the simulation blew up: the learned drift is unstable this far from the "
+                  "training data; ask for earlier times, or fit with a smaller `step`");
+    }
+    const bool warped = normalisation_.scales[c].warp != Warp::none;
+    return training::nearest_value(domains_[k],
+                                   warped ? to_eight_digits(value) : rounded_(c, value));
+  }
+
+ private:
+  // A warped value is precise relative to its own size, and not to its column's spread.
+  static double to_eight_digits(double value) {
+    const double factor = std::pow(10, 7 - std::floor(std::log10(std::abs(value))));
+    return factor >= 1 && factor < 1e22 ? std::nearbyint(value * factor) / factor : value;
+  }
+
+  const Normalisation& normalisation_;
+  training::Rounding rounded_;
+  std::vector<Domain> domains_;
+};
+
+// One block of points in the model's units, as offsets from the mean path, with their weights.
+struct Block {
+  Block(const SnapshotModel& of, const transport::Sample& points, int index)
+      : model(&of),
+        first(static_cast<std::size_t>(index) * sde::Solver::k_block),
+        count(static_cast<int>(std::min<std::size_t>(sde::Solver::k_block, points.size() - first))),
+        rows(of.normalisation.dimension(), count),
+        covariates(of.normalisation.covariates(), count),
+        log_weights(count) {}
+
+  void read(const transport::Sample& points, int row, double time, base::Random* random) {
+    model->normalisation.scale(points.point(first + row), rows[row], covariates[row], random);
+    if (model->sde.mean_path.empty()) return;
+    for (int k = 0; k < model->normalisation.dimension(); ++k) {
+      rows[row][k] -= static_cast<float>(model->sde.mean_path.at(time, k).position);
+    }
+  }
+
+  // Takes one solver step. The weights follow by the trapezoid rule.
+  void step(sde::Solver& solver, double time, double length, base::Random& random) {
+    grow(time, length / 2);
+    solver.set_covariates(covariates.from(0));
+    solver.step(rows.from(0), count, time, length, random);
+    grow(time + length, length / 2);
+  }
+
+  void grow(double time, double length) {
+    if (!model->growth) return;
+    const int dimension = model->normalisation.dimension();
+    const int width = dimension + model->normalisation.covariates();
+    std::vector<float> points(static_cast<std::size_t>(count) * width);
+    for (int k = 0; k < width; ++k) {
+      const auto centre =
+          static_cast<float>(k < dimension ? model->sde.mean_path.at(time, k).position : 0);
+      for (int row = 0; row < count; ++row) {
+        points[row * width + k] =
+            k < dimension ? centre + rows[row][k] : covariates[row][k - dimension];
+      }
+    }
+    const std::vector<double> rates = model->growth->rates(points, time);
+    for (int row = 0; row < count; ++row) log_weights[row] += length * rates[row];
+  }
+
+  void write(double time, const Readout& readout, SnapshotModel::Members& members) const {
+    transport::Sample& points = members.points;
+    for (int k = 0; k < model->normalisation.dimension(); ++k) {
+      const std::size_t c = model->normalisation.moving[k];
+      const double centre = model->sde.mean_path.at(time, k).position;
+      for (int row = 0; row < count; ++row) {
+        points.values[(first + row) * points.dimension + c] = readout(k, centre + rows[row][k]);
+      }
+    }
+    std::ranges::copy(log_weights, &members.log_weights[first]);
+  }
+
+  const SnapshotModel* model;
   std::size_t first;
   int count;
-  nn::Matrix rows;
+  nn::Matrix rows, covariates;
+  std::vector<double> log_weights;
 };
+
+// Systematic resampling within each condition. It draws each member within one of the number of
+// times that its weight calls for.
+transport::Sample resample(const SnapshotModel::Members& members, std::size_t coordinates,
+                           base::Random random) {
+  const transport::Sample& points = members.points;
+  std::vector<std::size_t> drawn;
+  for (const std::vector<std::size_t>& condition :
+       split_by_condition(points.values, points.dimension, coordinates)) {
+    double largest = members.log_weights[condition.front()];
+    for (const std::size_t i : condition) largest = std::max(largest, members.log_weights[i]);
+    std::vector<double> below;
+    double total = 0;
+    for (const std::size_t i : condition)
+      below.push_back(total += std::exp(members.log_weights[i] - largest));
+    const double offset = random.uniform();
+    for (std::size_t i = 0; i < condition.size(); ++i) {
+      const double mass =
+          (static_cast<double>(i) + offset) / static_cast<double>(condition.size()) * total;
+      drawn.push_back(
+          condition[std::lower_bound(below.begin(), below.end() - 1, mass) - below.begin()]);
+    }
+  }
+  std::ranges::sort(drawn);
+  return points.select(drawn);
+}
 
 }  // namespace
 
-std::vector<transport::Sample> SnapshotModel::move(const transport::Sample& points, double from,
-                                                   std::span<const double> times, Route route,
-                                                   std::uint64_t seed,
-                                                   base::Executor& executor) const {
+std::vector<SnapshotModel::Members> SnapshotModel::follow(const transport::Sample& points,
+                                                          double from,
+                                                          std::span<const double> times,
+                                                          Route route, std::uint64_t seed,
+                                                          base::Executor& executor) const {
   const double start = Clock(*this, from).time;
   if (!times.empty() && !((Clock(*this, times.back()).time - start) / sde.step <= k_most_steps)) {
     throw Error(ErrorCode::limit,
                 "a time is more than 100,000 solver steps after the snapshot that it starts from");
   }
-  std::vector<transport::Sample> moved(times.size(), points);
-  const training::Rounding rounded(normalisation.scaling);
+  std::vector<Members> moved(times.size(), {points, std::vector<double>(points.size())});
+  const Readout readout(normalisation, points);
   executor.run(block_count(points), [&](int index, int) {
     Block block(*this, points, index);
-    for (int row = 0; row < block.count; ++row) block.read(points, row, start);
-    const nn::Rows state = block.rows.from(0);
-    nn::Matrix copy = block.rows;
-    sde::Solver solver(sde);
     base::Random random(seed, index);
-    double now = start;
+    for (int row = 0; row < block.count; ++row) block.read(points, row, start, &random);
+    sde::Solver solver(sde);
+    double origin = start;  // Whole solver steps are counted from here.
     int taken = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (times[i] == from) continue;
       const double time = Clock(*this, times[i]).time;
-      if (route == Route::paths) {
-        solver.advance(state, block.count, std::exchange(now, time), time, random);
-        block.write(state, time, rounded, moved[i]);
-        continue;
-      }
-      const sde::Stretch stretch(time - start, sde.step);
-      for (; taken < stretch.whole; ++taken) {
-        solver.step(state, block.count, start + taken * sde.step, sde.step, random);
-      }
-      // The last, shorter step is taken on copies of the points and of the generator.
-      sde::copy_rows(state, block.count, normalisation.dimension(), copy.from(0));
-      if (base::Random next = random; stretch.rest > 0) {
-        solver.step(copy.from(0), block.count, start + taken * sde.step, stretch.rest, next);
-      }
-      block.write(copy.from(0), time, rounded, moved[i]);
+      const sde::Stretch stretch(time - origin, sde.step);
+      for (; taken < stretch.whole; ++taken)
+        block.step(solver, origin + taken * sde.step, sde.step, random);
+      // The last, shorter step is taken on copies, which only a path goes on from.
+      Block last = block;
+      base::Random next = random;
+      if (stretch.rest > 0) last.step(solver, origin + taken * sde.step, stretch.rest, next);
+      last.write(time, readout, moved[i]);
+      if (route == Route::marginals) continue;
+      block = std::move(last);
+      random = next;
+      origin = time;
+      taken = 0;
     }
   });
   return moved;
 }
 
+std::vector<transport::Sample> SnapshotModel::forecast(const transport::Sample& points, double from,
+                                                       std::span<const double> times,
+                                                       std::uint64_t seed,
+                                                       base::Executor& executor) const {
+  std::vector<transport::Sample> samples;
+  for (Members& members : follow(points, from, times, Route::marginals, seed, executor)) {
+    samples.push_back(growth ? resample(members, normalisation.coordinates(), base::Random(seed))
+                             : std::move(members.points));
+  }
+  return samples;
+}
+
 transport::Sample SnapshotModel::drift(const transport::Sample& points,
                                        std::span<const double> times) const {
-  transport::Sample drifts{points.dimension, std::vector<double>(points.values.size())};
+  const std::size_t width = normalisation.coordinates();
+  transport::Sample drifts{width, std::vector<double>(points.size() * width)};
+  const nn::Floats sigma = sde.sigma();
   sde::DriftTape tape(sde);
   std::vector<float> moments(sde::Solver::k_block);
   for (int index = 0; index < block_count(points); ++index) {
@@ -128,54 +235,31 @@ transport::Sample SnapshotModel::drift(const transport::Sample& points,
     for (int row = 0; row < block.count; ++row) {
       const double time = Clock(*this, times[block.first + row]).time;
       moments[row] = static_cast<float>(std::clamp(time, 0.0, sde.span));
-      block.read(points, row, time);
+      block.read(points, row, time, nullptr);
     }
+    tape.set_covariates(block.covariates.from(0));
     const nn::Rows rates = tape.forward(block.rows.from(0), block.count, moments.data(), 1);
     for (int row = 0; row < block.count; ++row) {
       const auto [time, pace] = Clock(*this, times[block.first + row]);
       for (int k = 0; k < normalisation.dimension(); ++k) {
-        const double rate = pace * (rates[row][k] + sde.mean_path.at(time, k).velocity) *
-                            normalisation.scaling.scale[normalisation.moving[k]] /
-                            normalisation.time_unit();
+        // Ito's formula takes the drift of the warped value back to the value itself.
+        const std::size_t c = normalisation.moving[k];
+        const double x = points.point(block.first + row)[c];
+        const double warped = (rates[row][k] + sde.mean_path.at(time, k).velocity) *
+                              normalisation.scaling.scale[c] / normalisation.time_unit();
+        const double noise = sigma[k] * normalisation.sigma_unit(k);
+        const ColumnScale& scale = normalisation.scales[c];
+        const double rate =
+            pace * (scale.slope(x) * warped + scale.curvature(x) * noise * noise / 2);
         if (!std::isfinite(rate)) {
           throw Error(ErrorCode::diverged,
                       "a point is too far from the training data to have a finite drift");
         }
-        drifts.values[(block.first + row) * points.dimension + normalisation.moving[k]] = rate;
+        drifts.values[(block.first + row) * width + c] = rate;
       }
     }
   }
   return drifts;
-}
-
-std::vector<double> SnapshotModel::sigma() const {
-  std::vector<double> sigma(normalisation.scaling.scale.size());
-  const nn::Floats scaled = sde.sigma();
-  for (int k = 0; k < normalisation.dimension(); ++k) {
-    sigma[normalisation.moving[k]] = scaled[k] * normalisation.sigma_unit(k);
-  }
-  return sigma;
-}
-
-std::string SnapshotModel::formula(const table::Schema& schema) const {
-  if (!sde.network.empty()) return {};
-  std::vector<sde::Variable> variables;
-  for (const std::size_t c : normalisation.moving) {
-    variables.push_back(
-        {schema.coordinates[c], normalisation.scaling.centre[c], normalisation.scaling.scale[c]});
-  }
-  variables.push_back({"t", (normalisation.first_time + normalisation.last_time) / 2,
-                       (normalisation.last_time - normalisation.first_time) / sde::k_span});
-  std::vector<std::string> drifts(schema.coordinates.size(), "0");
-  for (int k = 0;
-       std::string& drift : sde::drift_formulas(sde, variables, normalisation.time_unit())) {
-    drifts[normalisation.moving[k++]] = std::move(drift);
-  }
-  std::string text;
-  for (std::size_t c = 0; c < drifts.size(); ++c) {
-    text += (c > 0 ? "\nd" : "d") + schema.coordinates[c] + "/dt = " + drifts[c];
-  }
-  return text;
 }
 
 }  // namespace driftline::snapshots

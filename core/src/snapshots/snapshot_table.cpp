@@ -4,20 +4,14 @@
 #include <cmath>
 
 #include "base/messages.hpp"
-#include "base/times.hpp"
-#include "snapshots/normalisation.hpp"
+#include "snapshots/data/snapshot.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline::snapshots {
 namespace {
 
-double usual_spacing(const table::Dataset& data) {
-  const double span = data.times.back() - data.times.front();
-  return span / static_cast<double>(data.groups());
-}
-
 void check_size(double rows, const table::Schema& schema) {
-  table::check_result_size(rows * static_cast<double>(schema.coordinates.size() + 2));
+  table::check_result_size(rows * static_cast<double>(schema.width() + 2));
 }
 
 // Returns the times to move a snapshot to. One that is the snapshot's own but for rounding becomes
@@ -26,33 +20,62 @@ std::vector<double> from_snapshot(const table::Dataset& data, double from,
                                   std::span<const double> times) {
   std::vector<double> snapped(times.begin(), times.end());
   for (double& time : snapped) {
-    if (base::not_after(time, from, usual_spacing(data))) time = from;
+    if (not_after(data, time, from)) time = from;
   }
   return snapped;
 }
 
-// Gathers rows, and lays them out as `time,<coordinates...>`.
+// Returns the column of text that a covariate such as "arm=treated" comes from, if there is one.
+const std::string* category_of(const std::string& covariate, const table::Schema& schema) {
+  const auto category = std::ranges::find_if(schema.categories, [&](const std::string& name) {
+    return covariate.starts_with(name + "=");
+  });
+  return category == schema.categories.end() ? nullptr : &*category;
+}
+
+// Adds a covariate to a table. The 0/1 columns of a category's levels become one column of text.
+void add_covariate(Column covariate, const table::Schema& schema, Table& table) {
+  const std::string* category = category_of(covariate.name, schema);
+  if (category == nullptr) return table.columns.push_back(std::move(covariate));
+  if (table.columns.back().name != *category) {
+    table.columns.push_back({*category, std::vector<double>(covariate.cells.size(), NAN)});
+  }
+  Column& text = table.columns.back();
+  for (std::size_t row = 0; row < text.cells.size(); ++row) {
+    if (covariate.cells[row] != 0) text.cells[row] = static_cast<double>(text.labels.size());
+  }
+  text.labels.push_back(covariate.name.substr(category->size() + 1));
+}
+
+// Gathers rows, and lays them out as `time,<coordinates...>,<covariates...>`.
 class PointTable {
  public:
   explicit PointTable(const table::Schema& schema) : schema_(schema) {
-    for (const std::string& name : schema.coordinates) coordinates_.push_back({name});
+    for (const std::string& name : schema.coordinates) columns_.push_back({name});
+    for (const std::string& name : schema.covariates) columns_.push_back({name});
   }
 
   void add(double time, std::span<const double> point) {
     times_.push_back(time);
-    for (std::size_t c = 0; c < point.size(); ++c) coordinates_[c].cells.push_back(point[c]);
+    for (std::size_t c = 0; c < point.size(); ++c) columns_[c].cells.push_back(point[c]);
   }
 
   Table finish() {
     Table table{table::time_columns(std::move(times_), schema_)};
-    std::ranges::move(coordinates_, std::back_inserter(table.columns));
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      if (c < schema_.coordinates.size()) {
+        table.columns.push_back(std::move(columns_[c]));
+      } else {
+        add_covariate(std::move(columns_[c]), schema_, table);
+      }
+    }
     return table;
   }
 
  private:
   const table::Schema& schema_;
   std::vector<double> times_;
-  std::vector<Column> coordinates_;
+  std::vector<Column> columns_;
 };
 
 const Column& find_column(const Table& table, const std::string& name, const char* role) {
@@ -67,21 +90,28 @@ const Column& find_column(const Table& table, const std::string& name, const cha
   return *column;
 }
 
-}  // namespace
-
-std::size_t latest_snapshot(const table::Dataset& data, double time, std::optional<double> until) {
-  const double limit = std::min(time, until.value_or(time));
-  const double spacing = usual_spacing(data);
-  const auto later = std::ranges::partition_point(
-      data.times, [&](double seen) { return base::not_after(seen, limit, spacing); });
-  const auto row = static_cast<std::size_t>(later - data.times.begin());
-  if (row == 0) {
-    base::refuse_option(
-        "a time, or `until`, comes before the first snapshot; a population can only be moved "
-        "forward");
-  }
-  return std::ranges::lower_bound(data.starts, row) - data.starts.begin() - 1;
+std::vector<double> read_numbers(const Table& table, const std::string& name, const char* role) {
+  const Column& column = find_column(table, name, role);
+  if (!column.labels.empty()) base::refuse_table("column \"" + name + "\" is text, not numbers");
+  return column.cells;
 }
+
+std::vector<double> read_covariate(const Table& table, const std::string& name,
+                                   const table::Schema& schema) {
+  const char* role = "a covariate of the model";
+  const std::string* category = category_of(name, schema);
+  if (category == nullptr) return read_numbers(table, name, role);
+  const Column& column = find_column(table, *category, role);
+  if (column.labels.empty())
+    base::refuse_table("column \"" + *category + "\" is numbers, not text");
+  const auto level = std::ranges::find(column.labels, name.substr(category->size() + 1));
+  std::vector<double> cells = column.cells;
+  for (double& cell : cells)
+    cell = cell == static_cast<double>(level - column.labels.begin()) ? 1 : 0;
+  return cells;
+}
+
+}  // namespace
 
 Table moved_snapshots(const table::Dataset& data, const std::vector<double>& times,
                       std::optional<double> until, const Mover& mover) {
@@ -134,16 +164,15 @@ Table moved_points(const table::Dataset& data, const std::vector<double>& times,
 }
 
 transport::Sample read_points(const Table& points, const table::Schema& schema) {
-  transport::Sample sample{schema.coordinates.size(), {}};
+  transport::Sample sample{schema.width(), {}};
+  const std::size_t coordinates = schema.coordinates.size();
   for (std::size_t c = 0; c < sample.dimension; ++c) {
-    const Column& column = find_column(points, schema.coordinates[c], "a coordinate of the model");
-    if (!column.labels.empty()) {
-      base::refuse_table("column \"" + column.name + "\" is text, not numbers");
-    }
-    sample.values.resize(column.cells.size() * sample.dimension);
-    for (std::size_t i = 0; i < column.cells.size(); ++i) {
-      sample.values[i * sample.dimension + c] = column.cells[i];
-    }
+    const std::vector<double> cells =
+        c < coordinates ? read_numbers(points, schema.coordinates[c], "a coordinate of the model")
+                        : read_covariate(points, schema.covariates[c - coordinates], schema);
+    sample.values.resize(cells.size() * sample.dimension);
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      sample.values[i * sample.dimension + c] = cells[i];
   }
   return sample;
 }

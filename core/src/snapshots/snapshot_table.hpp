@@ -10,23 +10,21 @@
 
 namespace driftline::snapshots {
 
-// The last group at or before both times. Throws `bad_option` if there is none.
-[[nodiscard]] std::size_t latest_snapshot(const table::Dataset& data, double time,
-                                          std::optional<double> until = {});
-
 // Takes a snapshot, its time and increasing later times, and returns its points at each.
 using Mover = std::function<std::vector<transport::Sample>(const transport::Sample&, double,
                                                            std::span<const double>)>;
 
-// `time,<coordinates...>`: for each time, the latest snapshot's points, moved there.
+// Returns `time,<coordinates...>,<covariates...>`, with the latest snapshot moved to each time.
 [[nodiscard]] Table moved_snapshots(const table::Dataset& data, const std::vector<double>& times,
                                     std::optional<double> until, const Mover& mover);
 
-// `id,time,<coordinates...>`: each point of one snapshot, moved through all the times.
+// Returns `id,time,<coordinates...>,<covariates...>`, with each point of one snapshot moved through
+// all the times. An id is the point's place in `snapshot_rows`.
 [[nodiscard]] Table moved_points(const table::Dataset& data, const std::vector<double>& times,
                                  std::optional<double> until, const Mover& mover);
 
-// The model's coordinates in a table of points, and each row's time. Both throw `bad_table`.
+// These read the model's coordinates and covariates in a table of points, and each row's time. Both
+// throw `bad_table`.
 [[nodiscard]] transport::Sample read_points(const Table& points, const table::Schema& schema);
 [[nodiscard]] std::vector<double> read_point_times(const Table& points,
                                                    const table::Schema& schema);

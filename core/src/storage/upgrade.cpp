@@ -12,13 +12,22 @@ void upgrade_to_2(ModelFile& file) {
   if (holds_snapshots(file)) file.set_number("last_time", file.numbers("time_span", 2).back());
 }
 
-// The noise of earlier formats was constant.
+// Earlier formats had constant noise on real, unwarped coordinates, and no growth.
 void upgrade_snapshots_to_3(ModelFile& file) {
   file.metadata["model_type"] = "snapshot-sde";
   const std::vector<double> moves = file.numbers("moves");
   const std::vector<double> zeros(moves.size() - std::ranges::count(moves, 0.0));
   file.set_numbers("noise_power", zeros);
   file.set_numbers("noise_zero", zeros);
+  std::vector<double> warps, fences;
+  for (std::size_t c = 0; c < moves.size(); ++c) {
+    warps.insert(warps.end(), {0, 0, 1});
+    fences.insert(fences.end(), {-1e308, 1e308});
+  }
+  file.set_numbers("warps", warps);
+  file.set_numbers("fences", fences);
+  file.set_numbers("domains", std::vector<double>(moves.size()));
+  file.set_number("growth_unit", 0);
 }
 
 void upgrade_paths_to_3(ModelFile& file) { file.metadata["model_type"] = "jump-ode"; }

@@ -22,7 +22,7 @@ Point van_der_pol(Point x) { return {10 * (x[1] + x[0] - x[0] * x[0] * x[0] / 3)
 
 Point mixture(Point x) {
   constexpr Point k_first{12, 15}, k_second{-15, -15};
-  constexpr double k_width = 0.95;  // of the second well; the first has 1
+  constexpr double k_width = 0.95;  // This is the second well's; the first has 1.
   const Point a{x[0] - k_first[0], x[1] - k_first[1]};
   const Point b{(x[0] - k_second[0]) / k_width, (x[1] - k_second[1]) / k_width};
   // Each weight alone underflows, so only the logarithm of their ratio is taken.
@@ -30,6 +30,33 @@ Point mixture(Point x) {
       (a[0] * a[0] + a[1] * a[1] - b[0] * b[0] - b[1] * b[1]) / 2 - std::log(k_width);
   const double first = 1 / (1 + std::exp(log_odds));
   return {-first * a[0] - (1 - first) * b[0], -first * a[1] - (1 - first) * b[1]};
+}
+
+Point two_wells(Point x) { return {4 * x[0] - x[0] * x[0] * x[0], -4 * x[1]}; }
+
+double right_well_grows(Point x) { return x[0] > 0 ? 0.5 : 0; }
+
+// Lets the members multiply for one solver step, and keeps their number by systematic resampling.
+// Members are taken in order of their rate, so that chance hardly moves the shares.
+transport::Sample multiplied(const transport::Sample& points, double (*growth)(Point),
+                             base::Random& random) {
+  std::vector<std::pair<double, std::size_t>> weights(points.size());
+  double total = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = {1 + PopulationSystem::k_step * growth({points.point(i)[0], points.point(i)[1]}),
+                  i};
+    total += weights[i].first;
+  }
+  std::ranges::sort(weights);
+  std::vector<std::size_t> drawn;
+  double due = random.uniform();
+  for (const auto& [weight, i] : weights) {
+    due += weight / total * static_cast<double>(weights.size());
+    drawn.resize(std::min(static_cast<std::size_t>(due), weights.size()), i);
+  }
+  drawn.resize(weights.size(), weights.back().second);
+  random.shuffle(drawn);
+  return points.select(drawn);
 }
 
 int whole_steps(double duration, std::size_t points) {
@@ -58,6 +85,7 @@ transport::Sample PopulationSystem::move(transport::Sample points, double durati
   }
   const double noise = sigma * std::sqrt(k_step);
   for (int left = whole_steps(duration, points.size()); left > 0; --left) {
+    if (growth != nullptr) points = multiplied(points, growth, random);
     for (std::size_t at = 0; at < points.values.size(); at += 2) {
       const Point rate = drift({points.values[at], points.values[at + 1]});
       for (const int k : {0, 1}) {
@@ -74,12 +102,12 @@ transport::Sample PopulationSystem::move(transport::Sample points, double durati
 
 Table PopulationSystem::simulate(const SimulateOptions& options) const {
   const int count = options.count.value_or(1200);
-  if (count < 1) base::refuse_option("count must be at least 1");
+  if (count < 1) base::refuse_option("`count` must be at least 1");
   if (options.observe) {
-    base::refuse_option(std::string("observe is for paths, but ") + name + " gives snapshots");
+    base::refuse_option(std::string("`observe` is for paths, but ") + name + " gives snapshots");
   }
   if (!options.start.empty() && options.start.size() != 2) {
-    base::refuse_option(std::string("start must have two numbers for ") + name);
+    base::refuse_option(std::string("`start` must have two numbers for ") + name);
   }
   const std::vector<double> sampled =
       table::increasing(options.times ? table::parse_times(*options.times, {}) : times);
@@ -118,7 +146,13 @@ std::span<const PopulationSystem> population_systems() {
        "A cloud of noisy Van der Pol oscillators",
        van_der_pol,
        1,
-       {0, 0.03, 0.07, 0.2, 0.4}}};
+       {0, 0.03, 0.07, 0.2, 0.4}},
+      {"growing",
+       "Two types that keep to their wells, of which one multiplies",
+       two_wells,
+       0.8,
+       {1, 2, 3, 4},
+       right_well_grows}};
   return all;
 }
 

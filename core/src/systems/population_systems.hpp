@@ -11,17 +11,19 @@
 
 namespace driftline::simulation {
 
-// dX = g(X) dt + sigma dW in the plane, from a standard normal start, by Euler-Maruyama.
+// Simulates dX = g(X) dt + sigma dW in the plane from a standard normal start, by the
+// Euler-Maruyama scheme.
 struct PopulationSystem {
   static constexpr double k_step = 0.01;
   using Point = std::array<double, 2>;
 
   [[nodiscard]] SystemInfo info() const;
 
-  // A fresh sample at every time.
+  // Draws a fresh sample at every time.
   [[nodiscard]] Table simulate(const SimulateOptions& options) const;
 
-  // Throws unless the duration is a whole number of steps.
+  // Where members multiply, the result is a sample of their descendants. Throws unless the duration
+  // is a whole number of steps.
   [[nodiscard]] transport::Sample move(transport::Sample points, double duration,
                                        base::Random random) const;
 
@@ -29,12 +31,13 @@ struct PopulationSystem {
   const char* description;
   Point (*drift)(Point x);
   double sigma;
-  std::vector<double> times;  // sampled unless others are asked for
+  std::vector<double> times;            // These are sampled unless others are asked for.
+  double (*growth)(Point x) = nullptr;  // This is the rate at which members multiply, if they do.
 };
 
 [[nodiscard]] std::span<const PopulationSystem> population_systems();
 
-// Null if there is none of that name.
+// Returns null if there is none of that name.
 [[nodiscard]] const PopulationSystem* find_population_system(std::string_view name);
 
 }  // namespace driftline::simulation

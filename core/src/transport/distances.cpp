@@ -12,15 +12,15 @@ namespace {
 constexpr std::size_t k_energy_points = 5000;
 constexpr int k_score_roots = 2;
 
-// The distances from any point to all points of one sample. Held one coordinate after another, so
-// that the loops vectorise in any dimension.
+// Measures the distances from any point to all points of one sample. It holds them one coordinate
+// after another, so that the loops vectorise in any dimension.
 class Targets {
  public:
   explicit Targets(const Sample& sample) : distances_(sample.size()) {
     for (std::size_t k = 0; k < sample.dimension; ++k) coordinates_.push_back(sample.coordinate(k));
   }
 
-  // With this many more square roots taken of each.
+  // Returns the distances, with `roots` more square roots taken of each.
   std::span<const double> distances_from(std::span<const double> point, int roots = 0) {
     std::ranges::fill(distances_, 0.0);
     for (std::size_t k = 0; k < point.size(); ++k) {
@@ -43,9 +43,7 @@ class Targets {
 };
 
 double distance(std::span<const double> a, std::span<const double> b) {
-  double squares = 0;
-  for (std::size_t k = 0; k < a.size(); ++k) squares += (a[k] - b[k]) * (a[k] - b[k]);
-  return std::sqrt(squares);
+  return std::sqrt(squared_distance(a, b));
 }
 
 double exact_wasserstein(const Sample& a, const Sample& b) {
@@ -68,7 +66,7 @@ double exact_wasserstein(const Sample& a, const Sample& b) {
   return total;
 }
 
-// From each point of `a` to the points of `b`.
+// Returns the mean distance from each point of `a` to the points of `b`.
 std::vector<double> mean_distances(const Sample& a, const Sample& b, int roots) {
   Targets targets(b);
   std::vector<double> means(a.size());

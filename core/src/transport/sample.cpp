@@ -14,6 +14,25 @@ std::vector<double> Sample::coordinate(std::size_t index) const {
   return column;
 }
 
+Sample Sample::select(std::span<const std::size_t> indices) const {
+  Sample chosen{dimension, {}};
+  chosen.values.reserve(indices.size() * dimension);
+  for (const std::size_t index : indices) chosen.add(point(index));
+  return chosen;
+}
+
+Sample Sample::first_coordinates(std::size_t count) const {
+  Sample part{count, {}};
+  for (std::size_t i = 0; i < size(); ++i) part.add(point(i).first(count));
+  return part;
+}
+
+double squared_distance(std::span<const double> a, std::span<const double> b) {
+  double squares = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) squares += (a[k] - b[k]) * (a[k] - b[k]);
+  return squares;
+}
+
 double spread(const Sample& sample) {
   const auto count = static_cast<double>(sample.size());
   double squares = 0;
@@ -33,8 +52,7 @@ Sample subsample(const Sample& sample, std::size_t count, std::size_t seed) {
   Sample chosen{sample.dimension, {}};
   for (std::size_t i = 0; i < std::min(count, order.size()); ++i) {
     std::swap(order[i], order[i + random.below(order.size() - i)]);
-    const auto point = sample.point(order[i]);
-    chosen.values.insert(chosen.values.end(), point.begin(), point.end());
+    chosen.add(sample.point(order[i]));
   }
   return chosen;
 }

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "api/snapshot_tables.hpp"
 #include "expect_error.hpp"
 #include "storage/safetensors.hpp"
@@ -218,6 +220,14 @@ TEST(SnapshotFit, NamesWhatItRefuses) {
   refused(ErrorCode::bad_option, "weak-form", R"({"form": "one-step"})");
   refused(ErrorCode::limit, "`step` is too small", R"({"step": 1e-9})");
   refused(ErrorCode::limit, "1 GB", R"({"step": 1e-4, "width": 1024, "depth": 1})");
+}
+
+TEST(SnapshotFit, ASteadyDriftInTwoSnapshotsGoesOn) {
+  Table data{{{"time"}, {"x"}}};
+  base::Random random(1);
+  for (int i = 0; i < 600; ++i) add_row(data, {1. * (i % 2), 3 * (i % 2) + random.normal()});
+  const std::vector<double> moved = cells(ahead(fit(data, brief(300)), data, "5"), "x");
+  EXPECT_NEAR(std::accumulate(moved.begin(), moved.end(), 0.0) / 300, 15, 1);
 }
 
 TEST(SnapshotFit, KeepsTheWeightsThatTrainedOnAllPoints) {

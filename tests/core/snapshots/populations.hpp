@@ -1,10 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <numeric>
 
 #include "sde/sdes.hpp"
-#include "snapshots/training_points.hpp"
+#include "snapshots/data/series.hpp"
 
 namespace driftline::snapshots {
 
@@ -13,19 +12,14 @@ using sde::random_points;
 using sde::randomise;
 
 // Unscaled snapshots, whose values are drawn by `value(time)`.
-inline TrainingPoints population_of(int dimension, const std::vector<double>& times, int count,
-                                    const std::function<double(double)>& value) {
-  table::Dataset data{.schema = {.coordinates = std::vector<std::string>(dimension)},
-                      .starts = {0}};
+inline Series population_of(int dimension, const std::vector<double>& times, int count,
+                            const std::function<double(double)>& value) {
+  std::vector<Series::Snapshot> snapshots;
   for (const double time : times) {
-    data.times.insert(data.times.end(), count, time);
-    for (int i = 0; i < count * dimension; ++i) data.values.push_back(value(time));
-    data.starts.push_back(data.times.size());
+    snapshots.push_back({.time = time, .rows = std::vector<std::size_t>(count)});
+    for (int i = 0; i < count * dimension; ++i) snapshots.back().values.push_back(value(time));
   }
-  Normalisation normalisation{training::Scaling::identity(dimension),
-                              std::vector<std::size_t>(dimension), 0, sde::k_span, sde::k_span};
-  std::iota(normalisation.moving.begin(), normalisation.moving.end(), 0);
-  return {data, normalisation, 0, 0};
+  return {dimension, 0, snapshots};
 }
 
 }  // namespace driftline::snapshots

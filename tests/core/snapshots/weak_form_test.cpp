@@ -92,7 +92,7 @@ class ObjectiveGradient : public testing::Test {
  protected:
   ObjectiveGradient() {
     randomise(sde.parameters, random, 0.5);
-    objective.simulate(0, 2, 3, random);
+    objective.simulate(population, 0, 2, 3, random);
   }
   double evaluate(const WeakObjective::Grads& grads = {}) {
     base::Random same(4);
@@ -100,11 +100,11 @@ class ObjectiveGradient : public testing::Test {
   }
 
   base::Random random{3};
-  TrainingPoints population =
+  Series population =
       population_of(2, {0, 0.2, 0.35}, 3, [&](double) { return 0.3 * random.normal(); });
   sde::Sde sde{{.dimension = 2, .hidden = {5}}, 0.1};
   Critic critic = curved_critic(2, random);
-  WeakObjective objective{sde, population};
+  WeakObjective objective{sde};
 };
 
 TEST_F(ObjectiveGradient, InTheCriticPassesThroughTheNormalisation) {
@@ -126,17 +126,29 @@ TEST_F(ObjectiveGradient, InTheDriftAndSigmaHoldsThePathsConstant) {
   expect_gradient(sde.parameters, gradient, [&] { return evaluate(); });
 }
 
-double objective_of(const sde::Sde& sde, const TrainingPoints& population, const Critic& critic,
-                    int from, int count, int samples, base::Random& random) {
-  WeakObjective objective(sde, population);
-  objective.simulate(from, 2, count, random);
+TEST_F(ObjectiveGradient, AlongThePathsIsThatOfTheirEnds) {
+  const auto along_paths = [&](nn::Floats& gradient) {
+    base::Random same(4);
+    const std::vector<const Critic*> critics{&critic, &critic};
+    return 10 * objective.differentiate_paths(population, 0, critics, 3, same, gradient.data(), 10);
+  };
+  nn::Floats gradient(sde.parameters.values().size()), unused = gradient;
+  along_paths(gradient);
+  ASSERT_GT(std::abs(gradient[sde.diffusion.log_sigma.offset]), 0.01);
+  expect_gradient(sde.parameters, gradient, [&] { return along_paths(unused); });
+}
+
+double objective_of(const sde::Sde& sde, const Series& population, const Critic& critic, int from,
+                    int count, int samples, base::Random& random) {
+  WeakObjective objective(sde);
+  objective.simulate(population, from, 2, count, random);
   return objective.evaluate(critic, 2, samples, random, {});
 }
 
 TEST(WeakObjective, VanishesWithTheStepForTheTrueDrift) {
   base::Random random(5);
   const Critic critic = curved_critic(1, random);
-  const TrainingPoints population =
+  const Series population =
       population_of(1, {0, 0.4, 1}, 1, [](double time) { return std::exp(-time); });
   for (const int from : {0, 1}) {  // the many-step form, then the one-step form
     const auto at = [&](float grad, double step) {
@@ -153,7 +165,7 @@ TEST(WeakObjective, VanishesWithTheRootOfTheSampleSizeForTheTrueLaw) {
   Critic critic = curved_critic(1, random);
   critic.centre[0] = 0.5;
   // dX = -X dt + 0.5 dW, from zero.
-  const TrainingPoints population = population_of(1, {0, 0.2, 0.5}, 20000, [&](double time) {
+  const Series population = population_of(1, {0, 0.2, 0.5}, 20000, [&](double time) {
     return std::sqrt((1 - std::exp(-2 * time)) / 8) * random.normal();
   });
   const auto root_mean_square = [&](double sigma, int count, int trials) {
@@ -171,7 +183,7 @@ TEST(WeakObjective, VanishesWithTheRootOfTheSampleSizeForTheTrueLaw) {
 TEST(WeakObjective, RandomStepsStandForTheWholeSum) {
   base::Random random(7);
   const Critic critic = curved_critic(1, random);
-  const TrainingPoints population = population_of(1, {0, 0.25, 1}, 1, [](double) { return 1; });
+  const Series population = population_of(1, {0, 0.25, 1}, 1, [](double) { return 1; });
   const sde::Sde sde = linear_sde(1, -3, 0, 0, 0.2);
   const double whole = objective_of(sde, population, critic, 0, 1, 0, random);
   EXPECT_NEAR(objective_of(sde, population, critic, 0, 1000, 2, random), whole,

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -47,6 +48,31 @@ TEST(PopulationSystems, TruthMovesTheGivenPoints) {
   const Table moved = truth("linear", start, "1");
   EXPECT_NEAR(mean(moved.columns[1].cells), 3, 0.03);
   EXPECT_NEAR(mean(moved.columns[2].cells), 12 * (1 - std::pow(0.99, 100)), 0.05);
+}
+
+TEST(PopulationSystems, TheGrowingTypesOddsRiseAtItsRate) {
+  const Table table = simulate("growing", {.count = 2000, .times = "2"});
+  const auto right = std::ranges::count_if(table.columns[1].cells, [](double x) { return x > 0; });
+  EXPECT_NEAR(right / 2000.0, 1 / (1 + std::exp(-0.5 * 2)), 0.035);
+}
+
+TEST(SnapshotScores, TheFloorIsThatOfSamplesOfTheSnapshotsOwnSize) {
+  base::Random random(1);
+  base::Executor executor(1);
+  for (const std::size_t dimension : {1, 2, 6}) {
+    const auto draw = [&] {
+      transport::Sample sample{dimension, std::vector<double>(200 * dimension)};
+      for (double& value : sample.values) value = random.normal();
+      return sample;
+    };
+    double floors = 0, distances = 0;
+    for (int trial = 0; trial < (dimension == 1 ? 40 : 10); ++trial) {
+      const SnapshotScore score = scoring::score_snapshot(0, draw(), draw(), draw(), {}, executor);
+      floors += score.floor;
+      distances += (score.w1 + score.unmoved) / 2;
+    }
+    EXPECT_NEAR(floors / distances, 1, 0.08) << dimension;
+  }
 }
 
 TEST(PopulationSystems, RefuseWhatTheyCannotDo) {

@@ -8,38 +8,37 @@
 namespace driftline::snapshots {
 namespace {
 
+// The nearest observed point is sought among this many.
 constexpr int k_landmarks = 128;
 
-// Beside the weight of 1 that matching a snapshot has.
+// Matching a snapshot has a weight of 1 beside these.
 constexpr float k_nearest_weight = 0.4F;
 constexpr float k_mixture_weight = 0.15F;
 
 }  // namespace
 
-InterpolationPrior::InterpolationPrior(const TrainingPoints& population,
-                                       const sde::MeanPath& origin)
-    : population_(population),
-      origin_(origin),
-      dimension_(population.dimension()),
+InterpolationPrior::InterpolationPrior(int dimension, const sde::MeanPath& origin)
+    : origin_(origin),
+      dimension_(dimension),
       mixture_(dimension_),
       from_nearest_(dimension_),
       from_mixture_(dimension_) {}
 
-void InterpolationPrior::draw_mixture(int from, double time, int count, base::Random& random,
-                                      nn::Rows out) const {
-  const double start = population_.time(from);
-  const double share = (time - start) / (population_.time(from + 1) - start);
+void InterpolationPrior::draw_mixture(const Series& series, int from, double time, int count,
+                                      base::Random& random, nn::Rows out) const {
+  const double start = series.time(from);
+  const double share = (time - start) / (series.time(from + 1) - start);
   const int later = std::min(count, static_cast<int>(count * share + random.uniform()));
-  population_.draw(from, count - later, {}, random, out);
-  population_.draw(from + 1, later, {}, random, {out[count - later], out.stride});
+  series.draw(from, Role::start, count - later, {}, random, out);
+  series.draw(from + 1, Role::end, later, {}, random, {out[count - later], out.stride});
   for (int k = 0; k < dimension_; ++k) {
     const auto centre = static_cast<float>(origin_.at(time, k).position);
     for (int row = 0; row < count; ++row) out[row][k] -= centre;
   }
 }
 
-void InterpolationPrior::observe(nn::Rows batch, int count, int group, int from, double time,
-                                 base::Random& random) {
+void InterpolationPrior::observe(const Series& series, int from, double time, nn::Rows batch,
+                                 int count, int group, base::Random& random) {
   count_ = count;
   mixture_.grow(std::max(group, k_landmarks));
   from_nearest_.grow(count);
@@ -49,7 +48,7 @@ void InterpolationPrior::observe(nn::Rows batch, int count, int group, int from,
       nn::store(out + k, nn::load(a + k) - nn::load(b + k));
   };
 
-  draw_mixture(from, time, k_landmarks, random, mixture_.from(0));
+  draw_mixture(series, from, time, k_landmarks, random, mixture_.from(0));
   for (int i = 0; i < count; ++i) {
     int nearest = 0;
     float least = std::numeric_limits<float>::max();
@@ -72,7 +71,7 @@ void InterpolationPrior::observe(nn::Rows batch, int count, int group, int from,
       std::copy_n(batch[first + i], dimension_, from_mixture_[second + twins[i]]);
     }
     for (const int row : {first, second}) {
-      draw_mixture(from, time, group, random, mixture_.from(0));
+      draw_mixture(series, from, time, group, random, mixture_.from(0));
       const auto matched = partners(batch[row], mixture_[0]);
       for (int i = 0; i < group; ++i) {
         subtract(from_mixture_[row + i], mixture_[matched[i]], from_mixture_[row + i]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "snapshots/training_points.hpp"
+#include "snapshots/data/series.hpp"
 #include "transport/assignment.hpp"
 
 namespace driftline::snapshots {
@@ -11,26 +11,27 @@ namespace driftline::snapshots {
 // cloud's shape towards a mixture of the two snapshots, since some members lag and others lead.
 class InterpolationPrior {
  public:
-  InterpolationPrior(const TrainingPoints& population, const sde::MeanPath& origin);
+  InterpolationPrior(int dimension, const sde::MeanPath& origin);
 
   // The batch is pairs of groups, at `time` between snapshot `from` and the next.
-  void observe(nn::Rows batch, int count, int group, int from, double time, base::Random& random);
+  void observe(const Series& series, int from, double time, nn::Rows batch, int count, int group,
+               base::Random& random);
 
   // Adds `share` times the forces' gradients. Both fade beyond twice the `usual` distance between
   // matched points, so that a population can still cross empty space.
   void add_grads(nn::Rows grads, float usual, float share);
 
  private:
-  void draw_mixture(int from, double time, int count, base::Random& random, nn::Rows out) const;
+  void draw_mixture(const Series& series, int from, double time, int count, base::Random& random,
+                    nn::Rows out) const;
 
-  const TrainingPoints& population_;
   const sde::MeanPath& origin_;
   int dimension_;
   int count_ = 0;
   transport::Assignment assignment_;
   nn::Matrix mixture_;
-  nn::Matrix from_nearest_;  // each point's offset from the nearest observed one
-  nn::Matrix from_mixture_;  // the offset of its simulated partner from its partner in the mixture
+  nn::Matrix from_nearest_;  // This is each point's offset from the nearest observed one.
+  nn::Matrix from_mixture_;  // This is from its partner in the mixture to its simulated one.
 };
 
 }  // namespace driftline::snapshots

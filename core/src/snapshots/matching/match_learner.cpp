@@ -4,7 +4,7 @@
 #include <numeric>
 #include <optional>
 
-#include "snapshots/matching/matching.hpp"
+#include "snapshots/matching/run_planner.hpp"
 #include "snapshots/methods.hpp"
 #include "training/schedule.hpp"
 
@@ -14,20 +14,9 @@ namespace {
 // A shard with fewer points would match worse.
 constexpr int k_fewest_points = 64;
 
-// A drift that depends on time can join the snapshots by any route. This weighs the preference for
-// a short one.
-constexpr float k_kinetic_weight = 0.05F;
-
-// A law should hold across several gaps too. This share of its runs start further back, by up to
-// this many solver steps.
-constexpr double k_long_share = 0.3;
-constexpr int k_longest_run = 128;
-
-constexpr double k_huge_share = 0.2;  // of its turns, that a run across a huge gap keeps at least
-
-// One part of a step's batch.
+// One family's part of an iteration's batch.
 struct Shard {
-  int step, index, count, batch;
+  int family, step, index, count, batch;
 
   [[nodiscard]] int runs() const { return std::max(1, batch / count / sde::Solver::k_block); }
   [[nodiscard]] base::Random random(std::uint64_t seed) const {
@@ -35,18 +24,20 @@ struct Shard {
   }
 };
 
+// The families race for the first half of the iterations. The held-out points then choose one,
+// which trains alone on all the points.
 class MatchLearner final : public SdeLearner {
  public:
-  MatchLearner(const table::Dataset& data, const Normalisation& normalisation,
-               const Options& options, base::Executor& executor)
-      : SdeLearner(data, normalisation, options, executor),
-        usual_run_(population_.usual_run()),
+  MatchLearner(TrainingPoints population, const PreparedTable& prepared, const Options& options,
+               base::Executor& executor)
+      : SdeLearner(std::move(population), prepared, options, executor),
+        planner_(population_),
         excess_(sdes_.size()),
         gradients_(sdes_.size()),
         matchers_(executor_.size() * sdes_.size()) {
-    // Where the snapshots can determine a law, its details repay a longer search.
-    set_steps(population_.snapshots() > population_.dimension() ? 2000 : 1200);
-    if (sdes_.size() > 1) race_steps_ = std::max(1, steps_ / 2);
+    // Where the snapshots can determine a drift, its details repay a longer search.
+    set_steps(population_.gaps() >= population_.dimension() ? 2000 : 1200);
+    if (sdes_.size() > 1) race_steps_ = halfway();
     add_optimisers({.soap = options.optimiser != OptimiserKind::adam,
                     .beta1 = 0.9F,
                     .weight_decay = static_cast<float>(options.weight_decay.value_or(0)),
@@ -54,49 +45,10 @@ class MatchLearner final : public SdeLearner {
   }
 
   double learn(int step, double lr_scale) override {
-    if (step == std::max(1, steps_ / 2) && !options_.holdout) start_refit();
-    const bool racing = step < race_steps_;
-    const std::size_t first = racing ? 0 : leader_;
-    const int entrants = racing ? static_cast<int>(sdes_.size()) : 1;
-    const int batch = options_.batch.value_or(racing                         ? 256
-                                              : sdes_[first].network.empty() ? 1024
-                                                                             : 512);
-    const int shards = training::shard_count(batch, k_fewest_points);
-    for (std::size_t i = first; i < first + entrants; ++i) {
-      gradients_[i].resize(shards, nn::Floats(sdes_[i].parameters.values().size()));
-    }
-
-    std::vector<Mismatch> results(entrants * shards);
-    const std::vector<int> order = costliest_first(first, entrants, step, shards, batch);
-    executor_.run(entrants * shards, [&](int task, int worker) {
-      const int at = order[task];
-      results[at] = match(first + at / shards, {step, at % shards, shards, batch}, worker);
-    });
-
-    std::vector<double> losses(entrants);
-    const auto update = [&](int entrant) {
-      const std::size_t i = first + entrant;
-      Mismatch mean;
-      for (int shard = 0; shard < shards; ++shard) {
-        mean.to_data += results[entrant * shards + shard].to_data / shards;
-        mean.excess += results[entrant * shards + shard].excess / shards;
-      }
-      const bool moved = descend(i, gradients_[i], lr_scale * rate(sdes_[i], step));
-      losses[entrant] = moved ? mean.to_data : std::numeric_limits<double>::quiet_NaN();
-      const double excess = std::isfinite(losses[entrant]) ? std::min(mean.excess, 10.0) : 10;
-      excess_[i] += 0.03F * (static_cast<float>(excess) - excess_[i]);
-    };
-    if (!racing) {
-      update(0);
-      return losses.front();
-    }
-    executor_.run(entrants, [&](int task, int) { update(entrants - 1 - task); });
-    // A family that blows up only drops behind; training has diverged if the leader does.
-    leader_ = static_cast<int>(std::ranges::min_element(excess_) - excess_.begin());
-    if (step + 1 == race_steps_) {
-      choose();
-    }
-    return losses[leader_];
+    if (step == halfway() && !options_.holdout) start_refit();
+    if (step < race_steps_) return race(step, lr_scale);
+    const int batch = options_.batch.value_or(sdes_[leader_].network.empty() ? 1024 : 512);
+    return update(leader_, match_families({leader_}, step, batch).front(), step, lr_scale);
   }
 
   [[nodiscard]] base::StateViews state() override {
@@ -106,6 +58,55 @@ class MatchLearner final : public SdeLearner {
   }
 
  private:
+  [[nodiscard]] int halfway() const { return std::max(1, steps_ / 2); }
+
+  // Trains every family, and returns the leader's loss. A family that blows up only drops behind.
+  double race(int step, double lr_scale) {
+    std::vector<int> families(sdes_.size());
+    std::iota(families.rbegin(), families.rend(), 0);  // The largest takes longest to update.
+    const std::vector<Mismatch> mismatches =
+        match_families(families, step, options_.batch.value_or(256));
+    std::vector<double> losses(sdes_.size());
+    executor_.run(static_cast<int>(families.size()), [&](int i, int) {
+      losses[families[i]] = update(families[i], mismatches[i], step, lr_scale);
+    });
+    leader_ = static_cast<int>(std::ranges::min_element(excess_) - excess_.begin());
+    if (step + 1 == race_steps_) choose();
+    return losses[leader_];
+  }
+
+  // Leaves each family's gradient in its shards, and returns its mean mismatch.
+  std::vector<Mismatch> match_families(const std::vector<int>& families, int step, int batch) {
+    const int count = training::shard_count(batch, k_fewest_points);
+    std::vector<Shard> shards;
+    for (const int family : families) {
+      gradients_[family].resize(count, nn::Floats(sdes_[family].parameters.values().size()));
+      for (int index = 0; index < count; ++index)
+        shards.push_back({family, step, index, count, batch});
+    }
+    std::vector<Mismatch> results(shards.size()), means(families.size());
+    const std::vector<int> order = costliest_first(shards);
+    executor_.run(static_cast<int>(shards.size()), [&](int task, int worker) {
+      results[order[task]] = match(shards[order[task]], worker);
+    });
+    for (std::size_t at = 0; at < results.size(); ++at) {
+      means[at / count].to_data += results[at].to_data / count;
+      means[at / count].excess += results[at].excess / count;
+    }
+    return means;
+  }
+
+  // Descends along a family's gradient. Returns its loss, or NaN if it blew up.
+  double update(int family, const Mismatch& mismatch, int step, double lr_scale) {
+    constexpr double k_worst_excess = 10;
+    const bool moved = descend(family, gradients_[family], lr_scale * rate(sdes_[family], step));
+    const double loss = moved ? mismatch.to_data : std::numeric_limits<double>::quiet_NaN();
+    const double excess =
+        std::isfinite(loss) ? std::min(mismatch.excess, k_worst_excess) : k_worst_excess;
+    excess_[family] += 0.03F * (static_cast<float>(excess) - excess_[family]);
+    return loss;
+  }
+
   [[nodiscard]] double rate(const sde::Sde& sde, int step) const {
     const double peak = options_.learning_rate.value_or(sde.network.empty() ? 0.15 : 0.01);
     if (step < race_steps_) return peak * training::rate_share(step, race_steps_);
@@ -113,54 +114,23 @@ class MatchLearner final : public SdeLearner {
            training::rate_share(step - race_steps_, steps_ - race_steps_);
   }
 
-  // A few gaps take turns; many are drawn, or the weights would follow the turns round.
-  MatchTask choose_gaps(std::int64_t turn, base::Random& random) const {
-    const int gaps = population_.snapshots() - 1;
-    const double draw = random.uniform();
-    const int lag = 1 + static_cast<int>(draw * draw * population_.max_lag());
-    // Runs that would overhang either end are cut short, so the ends weigh no less than the middle.
-    const int from = population_.max_lag() == 1
-                         ? static_cast<int>(turn % gaps)
-                         : static_cast<int>(random.below(gaps + lag - 1)) - (lag - 1);
-    const MatchTask task{.from = std::max(from, 0), .to = std::min(from + lag, gaps)};
-    // A run across a huge gap takes many steps, so it gives most of its turns away.
-    const double length = population_.time(task.to) - population_.time(task.from);
-    if (length > usual_run_ * (1 + 1e-9) &&
-        random.uniform() > std::max(usual_run_ / length, k_huge_share)) {
-      return choose_gaps(static_cast<std::int64_t>(random.below(gaps)), random);
-    }
-    return task;
-  }
-
-  MatchTask plan_task(const sde::Sde& sde, const Shard& shard, int run,
-                      base::Random& random) const {
+  MatchTask plan_task(const Shard& shard, int run, base::Random& random) const {
     const std::int64_t place = std::int64_t{shard.step} * shard.count + shard.index;
-    MatchTask task = choose_gaps(place * shard.runs() + run, random);
+    MatchTask task = planner_.plan(sdes_[shard.family], place * shard.runs() + run,
+                                   shard.step < race_steps_, random);
     task.points = shard.batch / shard.count / shard.runs();
     task.share = 1.F / static_cast<float>(shard.count * shard.runs());
-    const bool chosen = shard.step >= race_steps_;
-    if (!sde.mean_path.empty()) {
-      task.kinetic_weight = k_kinetic_weight;
-      task.guided = chosen && task.to == task.from + 1;
-    } else if (chosen && random.uniform() < k_long_share) {
-      const int earliest = static_cast<int>(random.below(task.to));
-      const double limit = population_.time(task.to) - k_longest_run * sde.step;
-      while (task.from > earliest && population_.time(task.from - 1) >= limit) --task.from;
-    }
     return task;
   }
 
   // Runs differ in length and families in size. In this order the threads finish together.
-  [[nodiscard]] std::vector<int> costliest_first(std::size_t first, int entrants, int step,
-                                                 int shards, int batch) const {
-    std::vector<double> costs(entrants * shards);
-    for (int at = 0; at < entrants * shards; ++at) {
-      const sde::Sde& sde = sdes_[first + at / shards];
-      const Shard shard{step, at % shards, shards, batch};
+  [[nodiscard]] std::vector<int> costliest_first(const std::vector<Shard>& shards) const {
+    std::vector<double> costs;
+    for (const Shard& shard : shards) {
+      const sde::Sde& sde = sdes_[shard.family];
       base::Random random = shard.random(options_.seed);
-      const MatchTask task = plan_task(sde, shard, 0, random);
-      costs[at] = (population_.time(task.to) - population_.time(task.from)) / sde.step *
-                  static_cast<double>(sde.parameters.values().size());
+      costs.push_back(plan_task(shard, 0, random).duration() / sde.step *
+                      static_cast<double>(sde.parameters.values().size()));
     }
     std::vector<int> order(costs.size());
     std::iota(order.begin(), order.end(), 0);
@@ -168,34 +138,32 @@ class MatchLearner final : public SdeLearner {
     return order;
   }
 
-  Mismatch match(std::size_t index, const Shard& shard, int worker) {
-    const sde::Sde& sde = sdes_[index];
-    std::optional<Matcher>& matcher = matchers_[worker * sdes_.size() + index];
-    if (!matcher) matcher.emplace(sde, population_);
+  Mismatch match(const Shard& shard, int worker) {
+    std::optional<Matcher>& matcher = matchers_[worker * sdes_.size() + shard.family];
+    if (!matcher) matcher.emplace(sdes_[shard.family]);
     base::Random random = shard.random(options_.seed);
     Mismatch mean;
     for (int run = 0; run < shard.runs(); ++run) {
-      const MatchTask task = plan_task(sde, shard, run, random);
-      const Mismatch one = matcher->run(task, random, gradients_[index][shard.index].data());
+      const MatchTask task = plan_task(shard, run, random);
+      const Mismatch one = matcher->run(task, random, gradients_[shard.family][shard.index].data());
       mean.to_data += one.to_data / shard.runs();
       mean.excess += one.excess / shard.runs();
     }
     return mean;
   }
 
+  RunPlanner planner_;
   int race_steps_ = 0;
-  double usual_run_;           // the longest, but for huge gaps
-  std::vector<float> excess_;  // a running mean for each family
-  std::vector<std::vector<nn::Floats>> gradients_;
-  std::vector<std::optional<Matcher>> matchers_;  // for each worker and family
+  std::vector<float> excess_;                       // Each family has a running mean.
+  std::vector<std::vector<nn::Floats>> gradients_;  // There is one for each family and shard.
+  std::vector<std::optional<Matcher>> matchers_;    // There is one for each worker and family.
 };
 
 }  // namespace
 
-std::unique_ptr<SdeLearner> match_learner(const table::Dataset& data,
-                                          const Normalisation& normalisation,
+std::unique_ptr<SdeLearner> match_learner(TrainingPoints population, const PreparedTable& prepared,
                                           const Options& options, base::Executor& executor) {
-  return std::make_unique<MatchLearner>(data, normalisation, options, executor);
+  return std::make_unique<MatchLearner>(std::move(population), prepared, options, executor);
 }
 
 }  // namespace driftline::snapshots

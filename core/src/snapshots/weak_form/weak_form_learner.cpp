@@ -13,7 +13,7 @@
 namespace driftline::snapshots {
 namespace {
 
-// Every step trains a critic for every snapshot.
+// Every iteration trains a critic for every snapshot.
 constexpr int k_most_snapshots = 100;
 
 // A shard with fewer paths would spend its time on the critics' gradients.
@@ -32,9 +32,9 @@ struct TrainedCritic {
 
 class WeakFormLearner final : public SdeLearner {
  public:
-  WeakFormLearner(const table::Dataset& data, const Normalisation& normalisation,
-                  const Options& options, base::Executor& executor)
-      : SdeLearner(data, normalisation, options, executor),
+  WeakFormLearner(TrainingPoints population, const PreparedTable& prepared, const Options& options,
+                  base::Executor& executor)
+      : SdeLearner(std::move(population), prepared, options, executor),
         batch_(options.batch.value_or(128)),
         shards_(training::shard_count(batch_, k_fewest_paths)),
         objectives_(executor_.size() * sdes_.size()) {
@@ -47,21 +47,13 @@ class WeakFormLearner final : public SdeLearner {
     for (const sde::Sde& sde : sdes_) {
       gradients_.emplace_back(shards_, nn::Floats(sde.parameters.values().size()));
     }
-    const sde::MeanPath means = population_.mean_path();
-    for (int s = 1; s < population_.snapshots(); ++s) {
-      Critic& critic = critics_
-                           .emplace_back(population_.dimension(),
-                                         base::Random(options.seed, s, 0, 0, 0), shards_, soap)
-                           .critic;
-      for (int k = 0; k < population_.dimension(); ++k) {
-        critic.centre[k] = static_cast<float>(means.at(population_.time(s), k).position);
-        critic.gain[k] = static_cast<float>(1.5 / std::max(population_.deviation[k], 0.05));
-      }
+    for (const Series& series : population_.series) {
+      for (int s = 1; s < series.snapshots(); ++s) add_critic(series.mean(s, Role::end), soap);
     }
   }
 
   double learn(int step, double lr_scale) override {
-    // Of two families, the simpler has the first quarter of the steps. The critics serve both.
+    // Of two families, the simpler has the first quarter of the iterations. The critics serve both.
     const int handover = sdes_.size() > 1 ? steps_ / 4 : 0;
     const std::size_t family = step < handover ? 0 : sdes_.size() - 1;
     leader_ = static_cast<int>(family);
@@ -107,51 +99,90 @@ class WeakFormLearner final : public SdeLearner {
   }
 
  private:
-  // The mean objective of the critics on fresh paths. Ascent 0 is the drift's descent.
+  void add_critic(const std::vector<double>& centre, bool soap) {
+    const base::Random random(options_.seed, critics_.size() + 1, 0, 0, 0);
+    Critic& critic = critics_.emplace_back(population_.dimension(), random, shards_, soap).critic;
+    for (int k = 0; k < population_.dimension(); ++k) {
+      critic.centre[k] = static_cast<float>(centre[k]);
+      critic.gain[k] = static_cast<float>(1.5 / std::max(population_.deviation[k], 0.05));
+    }
+  }
+
+  // One shard's part of a pass over the critics. Ascent 0 is the drift's descent.
+  struct Pass {
+    WeakObjective& objective;
+    base::Random random;
+    int ascent, shard, count;
+  };
+
+  // Returns the mean objective of the critics on fresh paths, and leaves its gradients.
   double pass(int step, int ascent) {
-    const auto last = static_cast<int>(critics_.size());
-    const auto family = leader_;
     std::vector<double> sums(shards_);
     executor_.run(shards_, [&](int shard, int worker) {
-      std::optional<WeakObjective>& objective = objectives_[worker * sdes_.size() + family];
-      if (!objective) objective.emplace(sdes_[family], population_);
-      base::Random random(options_.seed, step, ascent, shard);
-      const int count = (batch_ + shard) / shards_;
-      const float share = static_cast<float>(count) / static_cast<float>(batch_ * last);
-      const bool one_step = options_.form == WeakForm::one_step;
-      if (!one_step) objective->simulate(0, last, count, random);
-      for (int to = 1; to <= last; ++to) {
-        if (one_step) objective->simulate(to - 1, to, count, random);
-        TrainedCritic& trained = critics_[to - 1];
-        using Grads = WeakObjective::Grads;
-        const Grads grads = ascent > 0
-                                ? Grads{.critic = trained.gradients[shard].data(), .factor = -share}
-                                : Grads{.sde = gradients_[family][shard].data(), .factor = share};
-        sums[shard] += share * objective->evaluate(trained.critic, to,
-                                                   options_.quadrature.value_or(2), random, grads);
+      std::optional<WeakObjective>& objective = objectives_[worker * sdes_.size() + leader_];
+      if (!objective) objective.emplace(sdes_[leader_]);
+      Pass pass{*objective, base::Random(options_.seed, step, ascent, shard), ascent, shard,
+                (batch_ + shard) / shards_};
+      std::size_t critic = 0;
+      for (const Series& series : population_.series) {
+        // Weights for growth hold across one gap only.
+        const bool one_step = options_.form == WeakForm::one_step || series.weighted();
+        const int gaps = one_step ? 1 : series.snapshots() - 1;
+        for (int from = 0; from + 1 < series.snapshots(); from += gaps, critic += gaps) {
+          sums[shard] += run(pass, series, from, gaps, critic);
+        }
       }
     });
     return std::accumulate(sums.begin(), sums.end(), 0.0);
   }
 
+  // Follows paths across some gaps, whose critics start at `first_critic`.
+  double run(Pass& pass, const Series& series, int from, int gaps, std::size_t first_critic) {
+    const float share =
+        static_cast<float>(pass.count) / static_cast<float>(batch_ * critics_.size());
+    float* sde_gradient = gradients_[leader_][pass.shard].data();
+    const int samples = options_.quadrature.value_or(2);
+    if (pass.ascent == 0 && samples > 0) {
+      std::vector<const Critic*> critics(gaps);
+      for (int gap = 0; gap < gaps; ++gap) critics[gap] = &critics_[first_critic + gap].critic;
+      return share * pass.objective.differentiate_paths(series, from, critics, pass.count,
+                                                        pass.random, sde_gradient, share);
+    }
+    pass.objective.simulate(series, from, from + gaps, pass.count, pass.random);
+    double sum = 0;
+    for (int gap = 0; gap < gaps; ++gap) {
+      TrainedCritic& trained = critics_[first_critic + gap];
+      using Grads = WeakObjective::Grads;
+      const Grads grads =
+          pass.ascent > 0 ? Grads{.critic = trained.gradients[pass.shard].data(), .factor = -share}
+                          : Grads{.sde = sde_gradient, .factor = share};
+      sum += share *
+             pass.objective.evaluate(trained.critic, from + gap + 1, samples, pass.random, grads);
+    }
+    return sum;
+  }
+
   int batch_;
   int shards_;
-  std::vector<std::vector<nn::Floats>> gradients_;  // for each family and shard
+  std::vector<std::vector<nn::Floats>> gradients_;  // There is one for each family and shard.
   std::deque<TrainedCritic> critics_;
-  std::vector<std::optional<WeakObjective>> objectives_;  // for each worker and family
+  std::vector<std::optional<WeakObjective>>
+      objectives_;  // There is one for each worker and family.
 };
 
 }  // namespace
 
-std::unique_ptr<SdeLearner> weak_form_learner(const table::Dataset& data,
-                                              const Normalisation& normalisation,
-                                              const Options& options, base::Executor& executor) {
-  if (data.groups() > k_most_snapshots) {
+std::unique_ptr<SdeLearner> weak_form_learner(TrainingPoints population,
+                                              const PreparedTable& prepared, const Options& options,
+                                              base::Executor& executor) {
+  int snapshots = 0;
+  for (const Series& series : population.series) snapshots += series.snapshots();
+  if (snapshots > k_most_snapshots) {
     throw Error(ErrorCode::limit,
                 "method=weak-form trains a critic for each snapshot, and takes at most 100 of "
                 "them; the default method has no such limit");
   }
-  return std::make_unique<WeakFormLearner>(data, normalisation, options, executor);
+  return std::make_unique<WeakFormLearner>(std::move(population), prepared, options, executor);
 }
 
 }  // namespace driftline::snapshots
