@@ -81,8 +81,8 @@ test("an error in onProgress ends the fit", async () => {
 });
 
 test.each([
-  [{ steps: 0 }, /steps is 0/],
-  [{ steps: NaN }, /steps is "NaN"/],
+  [{ steps: 0 }, /`steps` is 0/],
+  [{ steps: NaN }, /`steps` is "NaN"/],
   [{ stepz: 5 }, /no option "stepz"/],
   [{ effort: "heroic" }, /quick, standard, thorough/],
 ])("refuses the options %j", async (options, message) => {

@@ -12,7 +12,7 @@ int main(int count, char** words) try {
   const std::string_view kind = count > 1 ? words[1] : "paths";
   const bool paths = kind == "paths";
   const Table data = simulate(paths ? "gbm" : "linear",
-                              {.count = 150, .times = "0:0.3:0.1", .threads = k_threads});
+                              {.count = 300, .times = "0:0.3:0.1", .threads = k_threads});
   Options options{.threads = k_threads, .steps = 4, .width = 8};
   if (!paths) {
     options.set("method", kind);

@@ -175,6 +175,8 @@ TEST(Exports, NumberedCellsAreSnapshots) {
     EXPECT_EQ(schema.coordinates, Names{"x"}) << name;
   }
   EXPECT_EQ(arranged(table("cell_id", true)).schema.kind, Kind::paths);
+  const auto shared_start = [](int i) { return cells(i % 50, i / 50, i < 50 ? 1.1 : noise(i)); };
+  EXPECT_EQ(arranged(lines("id,time,x", 100, shared_start)).schema.kind, Kind::paths);
   EXPECT_THAT(refusal(table("id", false)), HasSubstr("`kind=snapshots`"));
 }
 

@@ -83,6 +83,15 @@ bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const
   auto rows = timed_rows(times_);
   sort_by_time(rows, times_);
   const std::vector<Index> sizes = sizes_of(slots_);
+  // Numbering afresh means that an id of one snapshot is in every larger snapshot too.
+  std::vector<Index> ranked = sizes;
+  std::ranges::sort(ranked);
+  const std::vector<Index> recurrences = sizes_of(ids);
+  for (const Index row : rows) {
+    const auto larger = ranked.end() - std::ranges::lower_bound(ranked, sizes[slots_.of_row[row]]);
+    if (ids.of_row[row] == k_no_index || std::cmp_less(recurrences[ids.of_row[row]], larger))
+      return false;
+  }
   bool measured = false;
   for (const Column* column : columns) {
     if (column == &id || !column->labels.empty() || hint_of(column->name) == Hint::row_name ||
@@ -96,15 +105,19 @@ bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const
     }
     std::vector<double> last(ids.size(), k_empty_cell);
     Correlation correlation;
+    std::size_t pairs = 0;
     for (const Index row : rows) {
       const double value = column->cells[row] - means[slots_.of_row[row]];
       if (ids.of_row[row] == k_no_index || std::isnan(value)) continue;
       const double before = std::exchange(last[ids.of_row[row]], value);
-      if (!std::isnan(before)) correlation.add(before, value);
+      // A shared starting point says nothing either way.
+      if (!(std::abs(before) > 1e-9 * std::abs(column->cells[row]))) continue;
+      correlation.add(before, value);
+      ++pairs;
     }
     if (correlation.standard_errors() > k_standard_errors || std::abs(correlation.value()) > 0.5)
       return false;
-    measured = true;
+    measured |= 4 * pairs >= rows_;
   }
   return measured;
 }
