@@ -14,8 +14,9 @@ std::set<std::string> known_flags;
 std::string shell_word(std::string_view value) {
   const bool quoted = value.size() > 1 && value.starts_with('"') && value.ends_with('"');
   const auto inner = quoted ? value.substr(1, value.size() - 2) : value;
-  if (inner.find_first_of(quoted ? "$!\\\"" : " ") == std::string_view::npos)
+  if (inner.find_first_of(quoted ? "$!\\\"" : " ") == std::string_view::npos) {
     return std::string(value);
+  }
   std::string word = "'";
   for (const char c : inner) word += c == '\'' ? "'\\''" : std::string{c};
   return word + "'";
@@ -24,8 +25,9 @@ std::string shell_word(std::string_view value) {
 void spell_notes(nlohmann::ordered_json& json, bool in_notes) {
   if (in_notes && json.is_string()) json = spelled(json.get<std::string>());
   if (!json.is_structured()) return;
-  for (const auto& item : json.items())
+  for (const auto& item : json.items()) {
     spell_notes(item.value(), in_notes || item.key() == "notes");
+  }
 }
 
 }  // namespace

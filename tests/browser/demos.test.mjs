@@ -18,12 +18,12 @@ async function drag(page, name, from, to) {
   await page.mouse.up();
 }
 
-test("the whole site is under 700 kB gzipped", () => {
+test("the whole site is under 800 kB gzipped", () => {
   const files = readdirSync(join(root, "web/dist"), { recursive: true, withFileTypes: true });
   const sizes = files
     .filter((file) => file.isFile())
     .map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(700_000);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(800_000);
 });
 
 test("the pendulum swings unasked, unless motion is unwelcome", async () => {

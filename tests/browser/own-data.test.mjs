@@ -100,7 +100,7 @@ test("a training's refusal is in sight on a phone", async () => {
   const page = await open("view=data&horizon=-3", { viewport: { width: 360, height: 500 } });
   await give(page, "plants.csv", plants);
   await part(page, "train").click();
-  await textOf(page, "alert").toContain("horizon");
+  await textOf(page, "alert").toContain("“Horizon”");
   const { y, height } = await part(page, "alert").boundingBox();
   expect([y >= 0, y + height <= 500]).toEqual([true, true]);
 });
@@ -138,4 +138,20 @@ test("dropped snapshots with dates are forecast, and a sample replaces them", as
     await textOf(page, "reading").toContain(reading);
     await textOf(page, "notice").toContain("does not suit this table");
   }
+});
+
+test("messages name the page's controls, which then settle them", async () => {
+  const page = await open("view=data");
+  await give(page, "log.csv", Buffer.from("time,\xb0C\n0845,1\n1130,2\n1410,4", "latin1"));
+  await textOf(page, "problem").toContain("“Encoding: windows-1252”");
+  await part(page, "reading-card").getByText("More").click();
+  const set = async (label, value) => {
+    await page.getByLabel(label).fill(value);
+    await page.getByLabel(label).blur();
+  };
+  await set("Encoding", "windows-1252");
+  await textOf(page, "problem").toContain("“Time format: %H%M”");
+  await set("Time format", "%H%M");
+  await textOf(page, "reading").toBe("1 path of 1 coordinate, with 3 measured values.");
+  await textOf(page, "columns").toContain("°C");
 });

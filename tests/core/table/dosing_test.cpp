@@ -19,6 +19,8 @@ TEST(Dosing, RepeatsAndOverlappingInfusionsAreWrittenOut) {
             "ID,time,DV,RATE,AMT\n1,0,,0,100\n1,12,5,0,100\n1,13,,0,\n1,24,,0,100\n"
             "2,0,,20,0\n2,2,,40,\n2,3,,20,\n2,4,7,20,\n2,5,,0,\n");
   EXPECT_EQ(arranged(k_records).schema.infusion, "RATE");
+  EXPECT_EQ(rows_of(k_records, {.columns = {"DV"}, .covariates = Names{"RATE"}, .events = {"AMT"}}),
+            rows_of(k_records));
 }
 
 TEST(Dosing, APlanNeedsOnlyItsDoses) {

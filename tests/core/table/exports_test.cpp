@@ -165,7 +165,7 @@ TEST(Exports, ACovariateMayNotTellWhenItsPathEnds) {
 TEST(Exports, NumberedCellsAreSnapshots) {
   const auto table = [](const std::string& name, bool tracked) {
     return lines(name + ",time,x,bio_rep", 150, [&](int i) {
-      return cells(1 + i % 50, i / 50, 3 * (i / 50) + noise(tracked ? i % 50 : i),
+      return cells(1 + i % 50, i / 50, (i - i % 50) + noise(tracked ? i % 50 : i),
                    1 + static_cast<int>(3 * noise(i + 999)));
     });
   };

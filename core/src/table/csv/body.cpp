@@ -149,8 +149,9 @@ class BodyReader {
 
   [[noreturn]] void refuse_line(const Splitter& splitter, std::size_t cells) const {
     const std::string line = "Line " + std::to_string(splitter.line());
-    if (splitter.quote_left_open())
+    if (splitter.quote_left_open()) {
       base::refuse_table(line + " opens a quote that is never closed.");
+    }
     base::refuse_table(line + " has " + base::counted(cells, "cell") + ", but the header has " +
                        std::to_string(named_) + ": " + base::in_quotes(dialect_.names) + ". " +
                        (cells < named_

@@ -68,6 +68,7 @@ std::optional<Decimal> late_decimal(const std::vector<Column>& columns, const Di
 // numbers such as 980, or because the file is `suspect` of coming from where that is the custom.
 std::optional<std::string> doubtful_point(const std::vector<Column>& columns, std::string_view text,
                                           bool suspect) {
+  if (text.find('.') == std::string_view::npos) return {};
   std::optional<std::string> doubtful;
   for (const Column& column : columns) {
     if (!column.labels.empty()) continue;

@@ -40,8 +40,9 @@ void require_true_repeats(const FreeColumns& columns, const Placement& placement
 // Python's None is a gap in a column that a model knows as numbers, even with no number beside it.
 FieldReader reader_for(const Column& column, const Schema& schema) {
   std::vector<std::string> missing = schema.missing;
-  if (schema.width() > 0 && find_name(schema.categories, column.name) == k_no_index)
+  if (schema.width() > 0 && find_name(schema.categories, column.name) == k_no_index) {
     missing.emplace_back("none");
+  }
   return {column, missing};
 }
 
@@ -128,8 +129,9 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
         "In the long layout, snapshots need a column that says which rows are one point. Name it "
         "with `id`.");
   }
-  if (!doses && trained == nullptr && schema.kind == Kind::paths)
+  if (!doses && trained == nullptr && schema.kind == Kind::paths) {
     doses = take_lone_dose(columns, subjects.id, options, data);
+  }
   Placement placement =
       schema.kind == Kind::paths
           ? place_paths(axis.times, subjects.id, has_enrolments(columns, axis.times), data)
@@ -146,8 +148,9 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
   fields = trained != nullptr ? match_roles(std::move(fields), data)
                               : choose_roles(std::move(fields), placement, options, data);
   // A plan for a model whose one event is a dose may use ADDL and the like.
-  if (trained == nullptr && schema.events.size() == 1 && hint_of(schema.events[0]) == Hint::dose)
+  if (trained == nullptr && schema.events.size() == 1 && hint_of(schema.events[0]) == Hint::dose) {
     schema.doses = schema.events[0];
+  }
   refuse_missing_codes(fields, placement, data, trained != nullptr);
   fill_values(std::move(fields), data);
   if (trained == nullptr && schema.kind == Kind::snapshots) shuffle_snapshots(data);

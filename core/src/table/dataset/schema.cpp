@@ -67,8 +67,9 @@ Schema schema_from_json(const std::string& json) {
   try {
     const auto object = base::parse_shallow(json);
     const auto kind = object.at("kind").get<std::string>();
-    if (kind != "paths" && kind != "snapshots")
+    if (kind != "paths" && kind != "snapshots") {
       refuse("the kind is " + base::in_quotes(kind) + ".");
+    }
     schema.kind = kind == "paths" ? Kind::paths : Kind::snapshots;
     const auto offset = object.at("time_offset").get<double>();
     if (offset < -86400 || offset > 86400) refuse("the time zone is more than a day from UTC.");

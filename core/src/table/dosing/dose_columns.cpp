@@ -122,7 +122,13 @@ std::optional<DoseColumns> take_dose_columns(FreeColumns& columns, const TableOp
                                              const Schema* trained) {
   if (trained != nullptr) return take_for_model(columns, *trained);
   if (options.kind == Kind::snapshots) return {};
-  const Columns open = columns.unclaimed(options);
+  Columns open = columns.unclaimed(options);
+  // Infusions are reported as a covariate, so naming their rate as one must change nothing.
+  const Column* rate = named(columns.all(), {"rate"});
+  if (rate != nullptr && options.covariates &&
+      find_name(*options.covariates, rate->name) != k_no_index) {
+    open.push_back(rate);
+  }
   const Column* marker = named(open, {"evid", "addl"});
   const Column* amount = find_amount(columns, open, options);
   if (amount == nullptr) {

@@ -156,8 +156,9 @@ Field Dosing::read(const Column& column, const FieldReader& reader,
       for (std::size_t i = 0;
            i < field.points.size() && !among(options.events) && !among(schema.events); ++i) {
         const Index group = placement_.group_of[field.points[i]];
-        if (field.points[i] == first_rows_[group])
+        if (field.points[i] == first_rows_[group]) {
           field.points[i] = static_cast<Index>(data_.starts[group]);
+        }
       }
       if (columns_.dv != nullptr && field.use == Use::open) field.use = Use::property;
       return field;

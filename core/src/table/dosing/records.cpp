@@ -75,8 +75,9 @@ class RecordReader {
   // Refuses a second value of a column such as CMT. `first` is the row of the first.
   void require_one(const Column* column, Index& first, const std::string& what) const {
     if (column == nullptr || means_missing(cell_text(*column, row_)) ||
-        cell_text(*column, row_) == "0")
+        cell_text(*column, row_) == "0") {
       return;
+    }
     if (first == k_no_index) first = row_;
     if (column->cells[row_] == column->cells[first]) return;
     refuse(column, "but " + base::in_quotes(cell_text(*column, first)) + " in row " +
@@ -132,10 +133,12 @@ class RecordReader {
 
   [[nodiscard]] double read_rate(double amount) const {
     for (const Column* column : {columns_.rate, columns_.duration}) {
-      if (cell(column) < 0)
+      if (cell(column) < 0) {
         refuse(column, "which leaves the infusion to a model. Give its rate, or 0 for a bolus.");
-      if (cell(column) > 0 && amount <= 0)
+      }
+      if (cell(column) > 0 && amount <= 0) {
         refuse(column, "but an infusion needs a positive amount.");
+      }
     }
     const double duration = cell(columns_.duration);
     const double rate =
@@ -169,30 +172,35 @@ class RecordReader {
 
   void add_doses(double time, std::vector<Dose>& doses) {
     const double amount = cell(columns_.amount);
-    if (amount < 0 && (columns_.evid != nullptr || columns_.dv != nullptr))
+    if (amount < 0 && (columns_.evid != nullptr || columns_.dv != nullptr)) {
       refuse(columns_.amount, "but a dose cannot be negative.");
+    }
     require_one(columns_.cmt, first_dose_,
                 "A model takes doses by one route, so fit each route alone.");
     const Dose given{time, amount, read_rate(amount)};
     const Column* spacing = columns_.ii != nullptr ? columns_.ii : columns_.interval;
     const double interval = unit_ * cell(spacing);
     const double repeats = cell(columns_.addl);
-    if (repeats < 0 || repeats != std::floor(repeats))
+    if (repeats < 0 || repeats != std::floor(repeats)) {
       refuse(columns_.addl, "but must count further doses.");
+    }
     if (interval < 0) refuse(spacing, "but an interval cannot be negative.");
     for (const Column* column : {columns_.addl, columns_.ss}) {
-      if (cell(column) != 0 && interval == 0)
+      if (cell(column) != 0 && interval == 0) {
         refuse(column, "which needs the interval between doses in II.");
+      }
     }
     const bool bare_interval = interval > 0 && columns_.addl == nullptr && columns_.ss == nullptr;
-    if (bare_interval && spacing == columns_.ii)
+    if (bare_interval && spacing == columns_.ii) {
       refuse(spacing, "but no column ADDL or SS says which doses it repeats.");
+    }
     const int earlier = cell(columns_.ss) != 0 || bare_interval ? run_in(given, interval) : 0;
     count_ += static_cast<std::uint64_t>(std::min(repeats, 1e18)) + earlier + 1;
     base::require_within(count_, k_most_doses,
                          "doses, once ADDL and steady states are written out");
-    for (int k = -earlier; k <= repeats; ++k)
+    for (int k = -earlier; k <= repeats; ++k) {
       doses.push_back({time + k * interval, amount, given.rate});
+    }
     if (doses.back().time >= past_.dose.time) past_.dose = doses.back();
   }
 

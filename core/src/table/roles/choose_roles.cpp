@@ -131,8 +131,9 @@ class RoleChooser {
         (hint == Hint::label && field.levels.empty() && all_whole(field.values))) {
       return leave_out(field, "an id");
     }
-    if (field.use == Use::none)
+    if (field.use == Use::none) {
       return leave_out(field, "no part of the dosing records, and not among `covariates`");
+    }
     if (field.use == Use::covariate) return role_of_property(field);
     const bool paths = data_.schema.kind == Kind::paths;
     if (paths && !options_.covariates && field.levels.size() <= k_most_levels) {
@@ -140,10 +141,12 @@ class RoleChooser {
     }
     if (paths && is_property(field, placement_, data_)) return role_of_property(field);
     if (!options_.columns.empty()) return leave_out(field, "not among `columns`");
-    if (paths && !(options_.covariates && !field.levels.empty()))
+    if (paths && !(options_.covariates && !field.levels.empty())) {
       refuse_stray_cell(field, placement_, data_);
-    if (field.use == Use::property)
+    }
+    if (field.use == Use::property) {
       return leave_out(field, "neither a measurement nor a property of each path");
+    }
     if (hint == Hint::time || hint == Hint::calendar) {
       return leave_out(field, "another measure of time");
     }

@@ -83,8 +83,9 @@ void FieldReader::read_as_text(Field& field, std::span<const Index> rows,
   for (const Index row : rows) {
     if (std::isnan(column_.cells[row])) continue;
     const auto label = static_cast<std::size_t>(column_.cells[row]);
-    if (std::isnan(numbers_[label]) ? !is_text_[label] : base::has(codes_, numbers_[label]))
+    if (std::isnan(numbers_[label]) ? !is_text_[label] : base::has(codes_, numbers_[label])) {
       continue;
+    }
     field.points.push_back(placement.point_of[row]);
     field.values.push_back(column_.cells[row]);
   }

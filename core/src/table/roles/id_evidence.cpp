@@ -78,8 +78,9 @@ bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const
   constexpr std::size_t k_fewest_ids = 20;  // With fewer, a correlation could go unseen.
   constexpr double k_standard_errors = 4;
   const Levels ids = levels_of(id.cells);
-  if (variables_ != nullptr || ids.size() < k_fewest_ids || rows_ < k_fewest_ids * slots_.size())
+  if (variables_ != nullptr || ids.size() < k_fewest_ids || rows_ < k_fewest_ids * slots_.size()) {
     return false;
+  }
   auto rows = timed_rows(times_);
   sort_by_time(rows, times_);
   const std::vector<Index> sizes = sizes_of(slots_);
@@ -89,19 +90,22 @@ bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const
   const std::vector<Index> recurrences = sizes_of(ids);
   for (const Index row : rows) {
     const auto larger = ranked.end() - std::ranges::lower_bound(ranked, sizes[slots_.of_row[row]]);
-    if (ids.of_row[row] == k_no_index || std::cmp_less(recurrences[ids.of_row[row]], larger))
+    if (ids.of_row[row] == k_no_index || std::cmp_less(recurrences[ids.of_row[row]], larger)) {
       return false;
+    }
   }
   bool measured = false;
   for (const Column* column : columns) {
     if (column == &id || !column->labels.empty() || hint_of(column->name) == Hint::row_name ||
-        hint_of(column->name) == Hint::label)
+        hint_of(column->name) == Hint::label) {
       continue;
+    }
     // The population's own trend would correlate any two of its members, so it is taken out.
     std::vector<double> means(slots_.size());
     for (const Index row : rows) {
-      if (!std::isnan(column->cells[row]))
+      if (!std::isnan(column->cells[row])) {
         means[slots_.of_row[row]] += column->cells[row] / sizes[slots_.of_row[row]];
+      }
     }
     std::vector<double> last(ids.size(), k_empty_cell);
     Correlation correlation;
@@ -115,8 +119,9 @@ bool IdEvidence::follows_nothing(const Column& id, const Columns& columns) const
       correlation.add(before, value);
       ++pairs;
     }
-    if (correlation.standard_errors() > k_standard_errors || std::abs(correlation.value()) > 0.5)
+    if (correlation.standard_errors() > k_standard_errors || std::abs(correlation.value()) > 0.5) {
       return false;
+    }
     measured |= 4 * pairs >= rows_;
   }
   return measured;

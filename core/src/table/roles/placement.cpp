@@ -120,8 +120,9 @@ Placement place_paths(const std::vector<double>& times, const Column* id, bool e
   placement.rows = std::move(paths.rows);
   if (subjects.size() == 0) return placement;
   std::vector<Index> first_point(subjects.size(), k_no_index);
-  for (const Index row : placement.rows)
+  for (const Index row : placement.rows) {
     first_point[subjects.of_row[row]] = static_cast<Index>(data.starts[ranks[row]]);
+  }
   for (Index row = 0; row < times.size(); ++row) {
     if (!std::isnan(times[row]) || subjects.of_row[row] == k_no_index) continue;
     placement.point_of[row] = first_point[subjects.of_row[row]];

@@ -55,8 +55,9 @@ void refuse_stray_cell(const Field& field, const Placement& placement, const Dat
     }
   }
   if (strays.empty() || strays.size() > 1 + steady.size() / 50 || steady.size() < 3 ||
-      levels_of(steady).size() < 2)
+      levels_of(steady).size() < 2) {
     return;
+  }
   const Index point = field.points[strays[0]];
   const double value = field.values[strays[0]];
   base::refuse_table(

@@ -134,8 +134,9 @@ std::optional<Table> unpivoted(const Table& table, TableOptions& options, const 
   }
   Column time{trained != nullptr ? trained->time : "time"};
   for (const Column* column : times) time.labels.emplace_back(without_prefix(column->name));
-  for (std::size_t i = 0; i < rows * times.size(); ++i)
+  for (std::size_t i = 0; i < rows * times.size(); ++i) {
     time.cells.push_back(static_cast<double>(i % times.size()));
+  }
   options.id = ids.name;
   options.time = time.name;
   if (!options.kind) options.kind = Kind::paths;

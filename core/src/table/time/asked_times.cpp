@@ -38,8 +38,9 @@ std::optional<double> try_time(std::string_view text, const TimeForm& form) {
     return number->value;
   }
   auto stamp = read_stamp(text, form.format);
-  if (!stamp && base::has(form.pattern, k_cell_break))
+  if (!stamp && base::has(form.pattern, k_cell_break)) {
     stamp = parse_stamp(with_cell_breaks(text, form));
+  }
   if (!stamp || stamp->has_date != form.has_dates()) return {};
   auto order = order_of(form);
   if (stamp->order_open && !order) {

@@ -61,8 +61,9 @@ std::string fine_enough(std::string pattern, const std::vector<Civil>& times) {
     pattern = "%Y-%m-%d";
   }
   if (hours && !shows(pattern, "HI")) pattern += " %H:%M";
-  if (minutes && !shows(pattern, "M"))
+  if (minutes && !shows(pattern, "M")) {
     pattern.insert(pattern.find_last_of("HI") + 1, pattern.ends_with("%d%H") ? "%M" : ":%M");
+  }
   if (seconds && !shows(pattern, "S")) {
     pattern.insert(pattern.find('M') + 1, pattern.find("%H%M") == std::string::npos ? ":%S" : "%S");
   }
@@ -193,8 +194,9 @@ bool is_month_end(double time, int offset) {
 double add_months(double time, int months, const TimeForm& form) {
   const Civil start(time, form.offset);
   auto later = start.calendar + date::months(months);
-  if (!later.ok() || (form.month_ends && is_month_end(time, form.offset)))
+  if (!later.ok() || (form.month_ends && is_month_end(time, form.offset))) {
     later = later.year() / later.month() / date::last;
+  }
   return time + k_day_seconds * (date::sys_days(later) - start.days).count();
 }
 

@@ -82,8 +82,10 @@ void require_plain_numbers(const TimeAxis& axis, bool padded) {
     if (std::fmod(time, 100) >= 60 && (time < 1e6 || year < 1900 || year > 2100)) return;
     numbers.insert(time);
   }
-  if (numbers.empty() || std::floor(*numbers.begin() / 100) == std::floor(*numbers.rbegin() / 100))
+  if (numbers.empty() ||
+      std::floor(*numbers.begin() / 100) == std::floor(*numbers.rbegin() / 100)) {
     return;
+  }
   for (const DigitForm& form : k_forms) {
     if (!may_be(form, numbers, padded)) continue;
     base::refuse_table(

@@ -73,8 +73,9 @@ class StampParser {
 
   void skip_weekday() {
     if (rest_.empty() || !base::is_letter(rest_[0])) return;
-    if (!base::is_one_of(rest_.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}))
+    if (!base::is_one_of(rest_.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"})) {
       return;
+    }
     rest_.remove_prefix(std::min(rest_.find_first_of(", "), rest_.size()));
     rest_.remove_prefix(std::min(rest_.find_first_not_of(", "), rest_.size()));
   }
@@ -88,8 +89,10 @@ class StampParser {
     const auto after = rest_.substr(negative + count);
     for (const std::string_view word : {" days, ", " day, ", " days ", " day ", "d ", ".", "-"}) {
       if (!after.starts_with(word)) continue;
-      if (word.size() == 1 && (negative || after.size() < 9 || after[3] != ':' || after[6] != ':'))
+      if (word.size() == 1 &&
+          (negative || after.size() < 9 || after[3] != ':' || after[6] != ':')) {
         return 0;
+      }
       rest_.remove_prefix(negative);
       const int days = take(count);
       rest_.remove_prefix(word.size());

@@ -37,8 +37,9 @@ std::optional<Stamp> parse_formatted(std::string_view text, const std::string& f
   const std::string codes = codes_of(format);
   if (format.size() == 2 * codes.size() && base::leading_digits(cell) == cell.size()) {
     const std::size_t width = format.size() + (base::has(codes, 'Y') ? 2 : 0);
-    if (!cell.empty() && cell.size() < width && !base::has(codes, 'Y'))
+    if (!cell.empty() && cell.size() < width && !base::has(codes, 'Y')) {
       cell.insert(0, width - cell.size(), '0');
+    }
   }
   // The library gives a date only when it is whole, so the parts that the format lacks are added.
   const auto lacks = [&](const char* any) { return codes.find_first_of(any) == std::string::npos; };
@@ -62,8 +63,9 @@ std::optional<Stamp> parse_formatted(std::string_view text, const std::string& f
   std::chrono::minutes offset = std::chrono::minutes::min();
   date::from_stream(stream, whole.c_str(), fields, static_cast<std::string*>(nullptr), &offset);
   if (stream.fail() || stream.rdbuf()->in_avail() > 0 ||
-      (has_date ? !fields.ymd.ok() : !fields.has_tod))
+      (has_date ? !fields.ymd.ok() : !fields.has_tod)) {
     return {};
+  }
 
   Stamp stamp{.has_date = has_date, .has_clock = fields.has_tod};
   if (has_date) stamp.set_day(date::sys_days(fields.ymd).time_since_epoch().count());

@@ -93,8 +93,9 @@ class TimeTextReader {
       if (!duration && plain_number(column_.labels[label]) != 0.0) return false;
       times_[label] = duration ? duration->seconds : 0;
       if (duration &&
-          std::tie(duration->unit, finest.pattern) < std::tie(finest.unit, duration->pattern))
+          std::tie(duration->unit, finest.pattern) < std::tie(finest.unit, duration->pattern)) {
         finest = *duration;
+      }
     }
     for (const Index label : present_) times_[label] /= finest.unit;
     form_.pattern = finest.pattern;

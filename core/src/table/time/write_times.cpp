@@ -66,8 +66,9 @@ std::string format_time(double time, const TimeForm& form) {
 
 std::string format_duration(double length, const TimeForm& form) {
   if (!form.in_seconds()) return table::rounded_text(length, 4);
-  if (length >= 2 * table::k_day_seconds)
+  if (length >= 2 * table::k_day_seconds) {
     return table::rounded_text(length / table::k_day_seconds, 4) + " d";
+  }
   if (length >= 3600) return table::rounded_text(length / 3600, 3) + " h";
   return length >= 120 ? table::rounded_text(length / 60, 3) + " min"
                        : table::rounded_text(length, 3) + " s";
