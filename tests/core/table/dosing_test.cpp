@@ -3,10 +3,10 @@
 namespace driftline::table {
 namespace {
 
-const std::string k_header = "ID,TIME,AMT,RATE,ADDL,II,EVID,MDV,DV\n";
-const std::string k_records = k_header +
-                              "1,0,100,0,2,12,1,1,0\n1,12,0,0,0,0,0,0,5\n1,13,0,0,0,0,0,1,-99\n"
-                              "2,0,60,20,1,2,1,1,.\n2,4,.,.,.,.,0,0,7\n";
+const char* const k_records =
+    "ID,TIME,AMT,RATE,ADDL,II,EVID,MDV,DV\n"
+    "1,0,100,0,2,12,1,1,0\n1,12,0,0,0,0,0,0,5\n1,13,0,0,0,0,0,1,-99\n"
+    "2,0,60,20,1,2,1,1,.\n2,4,.,.,.,.,0,0,7\n";
 
 std::string plan(const std::string& training, const std::string& text,
                  const TableOptions& options = {}) {
@@ -83,9 +83,9 @@ TEST(Dosing, WhatCannotBeHonouredIsRefusedByName) {
   EXPECT_THAT(refusal("ID,TIME,AMT,DV,CMT\n1,0,5,0,1\n1,1,0,3,2\n1,1,0,3,3"), HasSubstr("\"CMT\""));
   EXPECT_THAT(refusal("ID,TIME,AMT,SS,II,DV\n1,0,10,1,6,0\n1,1,0,0,0,3\n1,6,20,1,6,0"),
               HasSubstr("\"SS\""));
-  EXPECT_THAT(
-      refusal_of([] { return arranged(k_header + "1,0,1,0,1e12,1,1,1,0"); }, ErrorCode::limit),
-      HasSubstr("ADDL"));
+  EXPECT_THAT(refusal_of([] { return arranged("ID,TIME,AMT,ADDL,II,DV\n1,0,1,1e12,1,0"); },
+                         ErrorCode::limit),
+              HasSubstr("ADDL"));
 }
 
 TEST(Dosing, ADoubtfulDoseColumnAsks) {
