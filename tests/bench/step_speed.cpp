@@ -32,16 +32,19 @@ table::Dataset random_paths(int dimension) {
 int main(int count, char** words) try {
   if (count < 4) return 2;
   base::Executor executor(0);
-  paths::PathLearner learner(random_paths(std::stoi(words[1])),
-                             {.holdout = 0,
-                              .step = 0.025,
-                              .width = std::stoi(words[3]),
-                              .preset = Preset::paper_pendulum,
-                              .variant = count > 4 ? Variant::n_of : Variant::n_of_is,
-                              .latent = std::stoi(words[2]),
-                              .dropout = 0,
-                              .epochs = 100000},
-                             executor);
+  const table::Dataset data = random_paths(std::stoi(words[1]));
+  paths::jump_ode::PathLearner learner(
+      data,
+      paths::jump_ode::choose_config(data.schema, paths::summarise_paths(data),
+                                     {.holdout = 0,
+                                      .step = 0.025,
+                                      .width = std::stoi(words[3]),
+                                      .preset = Preset::paper_pendulum,
+                                      .variant = count > 4 ? Variant::n_of : Variant::n_of_is,
+                                      .latent = std::stoi(words[2]),
+                                      .dropout = 0,
+                                      .epochs = 100000}),
+      paths::Fold::training_on_all(data), executor);
   int step = 0;
   std::printf("%.2f\n", 1e3 * median_seconds([&] { learner.learn(step++, 1); }, 1.0));
 } catch (const std::exception& error) {

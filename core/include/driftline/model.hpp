@@ -16,11 +16,17 @@
 namespace driftline {
 
 struct ForecastOptions {
-  Times times;
+  Times times;                // with none, each path's own future at the table's usual spacing
   std::optional<Time> until;  // hides the measurements after this time
-  std::uint64_t seed = 0;     // snapshots: the noise
+  std::uint64_t seed = 0;     // the noise of samples and of snapshots
   int threads = 0;            // 0 uses every core
   TableOptions table;         // where the table differs from the one trained on
+
+  // Paths
+  std::optional<Times> ahead;     // in place of `times`: leads from each path's last measurement
+  double level = 0.9;             // the chance that the band holds a measurement
+  std::vector<double> quantiles;  // further columns, such as "x_q0.975"
+  int draws = 100;                // sampled futures of each path
 };
 
 struct EvaluateOptions {
@@ -29,6 +35,13 @@ struct EvaluateOptions {
   std::uint64_t seed = 0;
   int threads = 0;
   TableOptions table;
+  bool rows = false;  // paths: also list each scored value
+};
+
+struct CrossValidateOptions {
+  int folds = 5;              // groups of subjects, or cut-off times in series
+  std::optional<Time> until;  // subjects: hide what comes after this; series: the first cut-off
+  bool rows = false;          // also list each scored value
 };
 
 struct Forecast {
@@ -46,6 +59,8 @@ class Tracker {
 
   // Forecasts from the observations so far, at times from the last of them on.
   [[nodiscard]] virtual Forecast forecast(const Times& times) = 0;
+  [[nodiscard]] virtual Forecast forecast(const Times& times, double level,
+                                          const std::vector<double>& quantiles) = 0;
 };
 
 namespace training {
@@ -72,6 +87,10 @@ class Model {
   [[nodiscard]] Forecast forecast(const Table& data, const ForecastOptions& options) const;
   [[nodiscard]] Evaluation evaluate(const Table& data, const EvaluateOptions& options = {}) const;
 
+  // Paths only: as a forecast, but from earlier and later measurements. With no times, it gives the
+  // table's own rows with their empty cells filled.
+  [[nodiscard]] Forecast fill(const Table& data, const ForecastOptions& options = {}) const;
+
   // Paths only.
   [[nodiscard]] std::unique_ptr<Tracker> track() const;
 
@@ -79,8 +98,9 @@ class Model {
   // drift depends on it, the time.
   [[nodiscard]] Table drift(const Table& points) const;
 
-  // Snapshots only: `id,time,<coordinates...>`, one sample path through `options.times` from each
-  // point of the latest snapshot at or before the first of them.
+  // For paths: `id,draw,time,<coordinates...>`, whole futures. For snapshots:
+  // `id,time,<coordinates...>`, one sample path through `options.times` from each point of the
+  // latest snapshot at or before the first of them.
   [[nodiscard]] Table sample_paths(const Table& data, const ForecastOptions& options) const;
 
  private:
@@ -122,6 +142,11 @@ class Training {
 // Trains to the end, or until `on_progress` returns false.
 [[nodiscard]] Model fit(const Table& data, const Options& options = {},
                         const std::function<bool(const Progress&)>& on_progress = {});
+
+// The report of `evaluate`, from models that never saw what they forecast. For snapshots it is
+// `leave_one_time_out`.
+[[nodiscard]] Evaluation cross_validate(const Table& data, const Options& options = {},
+                                        const CrossValidateOptions& request = {});
 
 // Snapshots only: leaves out each inner time in turn, trains on the rest and scores that time.
 [[nodiscard]] Evaluation leave_one_time_out(const Table& data, const Options& options = {});

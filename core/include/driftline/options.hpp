@@ -11,6 +11,7 @@
 namespace driftline {
 
 enum class Domain { real, positive, count, share, binary };
+enum class ModelType { automatic, linear, jump_ode, sde };
 enum class Effort { quick, standard, thorough };
 enum class OptimiserKind { soap, adam };
 enum class Preset { none, paper_pendulum, paper_gbm };
@@ -41,6 +42,7 @@ struct Options {
   std::vector<Domain> domain;  // the values that each coordinate can take, or one for all
 
   // Paths
+  ModelType model = ModelType::automatic;    // by default, a blend of those that forecast well
   Preset preset = Preset::none;              // the settings of the jump ODE paper
   std::optional<Variant> variant;            // a column of its Table 1
   std::optional<double> horizon;             // how far ahead to learn, in the data's time units

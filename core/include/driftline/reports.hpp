@@ -17,6 +17,9 @@ struct Errors {
   double coverage = 0;             // the share of values inside the 90% band
   double last_value_mse = 0;       // baseline: hold the last observed value
   double population_mean_mse = 0;  // baseline: the mean of the training data
+  double interval_score = 0;       // the band's width, plus 20 times the distance of a miss
+  double seasonal_mse = 0;         // baseline: the value a season earlier, or else the last one
+  bool seasonal = false;           // the model found a season, so that baseline is its own
 };
 
 struct CoordinateErrors {
@@ -55,6 +58,7 @@ struct Evaluation {
   std::vector<SnapshotScore> snapshots;
   std::vector<std::string> coordinates;
   std::vector<std::string> notes;
+  std::optional<Table> rows;  // if asked for: each scored value with its forecast, band and lead
 };
 
 struct Progress {
@@ -73,13 +77,21 @@ struct Summary {
   Evaluation held_out;
 };
 
+struct BlendShare {
+  std::string model;
+  double weight = 0;  // its mean over the coordinates
+};
+
 struct ModelInfo {
   Reading reading;  // of the training table
   std::size_t parameters = 0;
-  double step = 0;            // the solver's, in the data's time units
-  double horizon = 0;         // how far ahead it was trained
-  std::string formula;        // snapshots: the drift, where it has a formula
-  std::vector<double> sigma;  // snapshots: the noise of each coordinate
+  double step = 0;                 // the solver's, in the data's time units
+  double horizon = 0;              // how far ahead it was trained
+  std::string formula;             // snapshots: the drift, where it has a formula
+  std::vector<double> sigma;       // snapshots: the noise of each coordinate
+  std::string type;                // "linear", "jump-ode", "sde", "blend" or "snapshot-sde"
+  std::vector<BlendShare> blend;   // paths: the models whose forecasts are averaged
+  std::vector<std::string> found;  // what the fit found, in plain words
 };
 
 // JSON with the fields above in camelCase, as `--json` prints and the JavaScript package returns.

@@ -13,10 +13,4 @@ namespace driftline {
 // The exact answers of the system of this name. Throws if it does not fit the model's columns.
 [[nodiscard]] scoring::Truth find_truth(std::string_view system, const table::Schema& schema);
 
-[[nodiscard]] std::unique_ptr<training::Trainer> train_paths(const table::Dataset& data,
-                                                             const training::Origin& origin,
-                                                             base::Executor& executor);
-[[nodiscard]] std::shared_ptr<const training::Forecaster> load_paths(const storage::ModelFile& file,
-                                                                     training::Origin origin);
-
 }  // namespace driftline

@@ -2,6 +2,7 @@
 #include "base/messages.hpp"
 #include "driftline/error.hpp"
 #include "options/options.hpp"
+#include "paths/forecast/path_forecaster.hpp"
 #include "snapshots/snapshot_forecaster.hpp"
 #include "storage/safetensors.hpp"
 #include "table/dataset/results.hpp"
@@ -24,13 +25,34 @@ training::Origin load_origin(const storage::ModelFile& file) {
   return origin;
 }
 
+training::Wanted wanted(const ForecastOptions& options) {
+  return {options.ahead, options.level, options.quantiles, options.draws};
+}
+
+training::Wanted wanted(const EvaluateOptions& options) { return {.rows = options.rows}; }
+
 // A user's table, arranged for a trained model, and the threads that will work on it.
 struct Request {
   template <class RequestOptions>
   Request(const Table& table, const table::Schema& trained, const RequestOptions& options)
       : data(table::arrange(table, trained, options.table)),
         executor(options.threads),
-        query{data, table::parse_until(options.until, data.schema), options.seed, executor} {}
+        query{data, table::parse_until(options.until, data.schema), options.seed, executor,
+              wanted(options)} {
+    if (trained.kind == Kind::snapshots && query.wanted != training::Wanted()) {
+      base::refuse_option(
+          "`ahead`, `level`, `quantiles`, `draws` and `rows` are for paths; this model is of "
+          "snapshots");
+    }
+  }
+
+  // Snapshots have no times of their own to go on to.
+  [[nodiscard]] std::vector<double> times(const Times& asked) const {
+    if (asked != Times()) return table::parse_times(asked, data.schema);
+    if (data.schema.kind == Kind::snapshots)
+      base::refuse_option("a model of snapshots needs `times`");
+    return {};
+  }
 
   // Puts what the reader noted before the model's own notes.
   void prepend_notes(std::vector<std::string>& notes) const {
@@ -54,7 +76,7 @@ Model Model::load(std::string_view bytes) {
   if (of_snapshots != (origin.schema.kind == Kind::snapshots)) {
     storage::refuse_model("its type does not fit its table");
   }
-  const auto load = of_snapshots ? snapshots::load_snapshots : load_paths;
+  const auto load = of_snapshots ? snapshots::load_snapshots : paths::PathForecaster::load;
   return Model(load(file, std::move(origin)));
 }
 
@@ -72,6 +94,7 @@ std::string Model::save() const {
 ModelInfo Model::info() const {
   const training::Origin& origin = forecaster_->origin();
   ModelInfo info = forecaster_->info();
+  if (origin.schema.kind == Kind::snapshots) info.type = snapshots::SnapshotModel::k_type;
   info.reading = table::describe({.schema = origin.schema});
   info.reading.groups = origin.groups;
   info.reading.values = origin.values;
@@ -88,8 +111,7 @@ Table Model::tidy(const Table& data, const TableOptions& options) const {
 
 Forecast Model::forecast(const Table& data, const ForecastOptions& options) const {
   const Request request(data, forecaster_->origin().schema, options);
-  Forecast forecast =
-      forecaster_->forecast(request.query, table::parse_times(options.times, request.data.schema));
+  Forecast forecast = forecaster_->forecast(request.query, request.times(options.times));
   request.prepend_notes(forecast.notes);
   return forecast;
 }
@@ -104,14 +126,20 @@ Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) co
   return evaluation;
 }
 
+Forecast Model::fill(const Table& data, const ForecastOptions& options) const {
+  const Request request(data, forecaster_->origin().schema, options);
+  Forecast filled = forecaster_->fill(request.query, request.times(options.times));
+  request.prepend_notes(filled.notes);
+  return filled;
+}
+
 std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
 
 Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
   const Request request(data, forecaster_->origin().schema, options);
-  Table paths = forecaster_->sample_paths(request.query,
-                                          table::parse_times(options.times, request.data.schema));
+  Table paths = forecaster_->sample_paths(request.query, request.times(options.times));
   request.prepend_notes(paths.notes);
   return paths;
 }

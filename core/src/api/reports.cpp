@@ -24,12 +24,15 @@ Json as_json(const Reading& reading) {
 }
 
 Json as_json(const Errors& errors) {
-  return {{"count", errors.count},
-          {"mse", errors.mse},
-          {"mae", errors.mae},
-          {"coverage", errors.coverage},
-          {"lastValueMse", errors.last_value_mse},
-          {"populationMeanMse", errors.population_mean_mse}};
+  Json json{{"count", errors.count},
+            {"mse", errors.mse},
+            {"mae", errors.mae},
+            {"coverage", errors.coverage},
+            {"lastValueMse", errors.last_value_mse},
+            {"populationMeanMse", errors.population_mean_mse},
+            {"intervalScore", errors.interval_score}};
+  if (errors.seasonal) json["seasonalMse"] = errors.seasonal_mse;
+  return json;
 }
 
 Json as_json(const PathScores& scores) {
@@ -91,12 +94,18 @@ std::string to_json(const Summary& summary) {
 }
 
 std::string to_json(const ModelInfo& info) {
+  Json blend = Json::array();
+  for (const auto& [model, weight] : info.blend)
+    blend.push_back({{"model", model}, {"weight", weight}});
   return text({{"reading", as_json(info.reading)},
                {"parameters", info.parameters},
                {"step", info.step},
                {"horizon", info.horizon},
                {"formula", info.formula},
-               {"sigma", info.sigma}});
+               {"sigma", info.sigma},
+               {"type", info.type},
+               {"blend", blend},
+               {"found", info.found}});
 }
 
 }  // namespace driftline

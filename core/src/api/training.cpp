@@ -2,6 +2,7 @@
 #include "base/messages.hpp"
 #include "driftline/driftline.hpp"
 #include "options/options.hpp"
+#include "paths/path_trainer.hpp"
 #include "snapshots/snapshot_trainer.hpp"
 #include "storage/checksum.hpp"
 #include "storage/safetensors.hpp"
@@ -24,16 +25,12 @@ std::string fingerprint(const table::Dataset& data, const Options& options) {
 
 std::unique_ptr<training::Trainer> make_trainer(table::Dataset data, const Options& options,
                                                 base::Executor& executor) {
-  options::refuse_foreign_options(options, data.schema.kind);
-  if (options.durations_have_units && !data.schema.time_form.in_seconds()) {
-    base::refuse_option(
-        "the table's times are plain numbers, so horizon, step and skip_time take no unit");
-  }
+  options::refuse_unsuited(options, data.schema);
   const Reading reading = table::describe(data);
   const training::Origin origin{data.schema, options, reading.groups, reading.values};
   if (data.schema.kind == Kind::snapshots)
     return snapshots::train_snapshots(data, origin, executor);
-  return train_paths(data, origin, executor);
+  return paths::train_paths(std::move(data), origin, executor);
 }
 
 struct Training::State {

@@ -70,6 +70,7 @@ void each_shared_field(O& o, Visit visit) {
 
 template <class O, class Visit>
 void each_path_field(O& o, Visit visit) {
+  visit("model", o.model, one_of({"auto", "linear", "jump-ode", "sde"}));
   visit("preset", o.preset, one_of({"none", "paper-pendulum", "paper-gbm"}));
   visit("variant", o.variant, one_of({"N", "N-OF", "N-IS", "N-OF-IS", "N-IIS", "N-OF-IIS"}));
   visit("horizon", o.horizon, duration());
@@ -125,12 +126,24 @@ template <Of<ForecastOptions> O, class Visit>
 void each_field(O& o, Visit visit) {
   each_request_field(o, visit);
   visit("times", o.times, any_number());
+  visit("ahead", o.ahead, Rule{});
+  visit("level", o.level, positive(1));
+  visit("quantiles", o.quantiles, positive(1));
+  visit("draws", o.draws, Rule{1, 1e8});
 }
 
 template <Of<EvaluateOptions> O, class Visit>
 void each_field(O& o, Visit visit) {
   each_request_field(o, visit);
   visit("truth", o.truth, Rule{});
+  visit("rows", o.rows, Rule{});
+}
+
+template <Of<CrossValidateOptions> O, class Visit>
+void each_field(O& o, Visit visit) {
+  visit("folds", o.folds, Rule{2, 1000});
+  visit("until", o.until, any_number());
+  visit("rows", o.rows, Rule{});
 }
 
 template <Of<SimulateOptions> O, class Visit>

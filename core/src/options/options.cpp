@@ -8,6 +8,7 @@
 
 #include "base/json.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "driftline/requests.hpp"
 #include "options/fields.hpp"
 #include "table/dataset/dataset.hpp"
@@ -226,7 +227,12 @@ void validate(const Options& options) {
   });
 }
 
-void refuse_foreign_options(const Options& options, Kind kind) {
+void refuse_unsuited(const Options& options, const table::Schema& schema) {
+  if (options.durations_have_units && !schema.time_form.in_seconds()) {
+    base::refuse_option(
+        "the table's times are plain numbers, so `horizon`, `step` and `skip_time` take no unit");
+  }
+  const Kind kind = schema.kind;
   const json defaults = model_fields({});
   const auto refuse = [&](const char* name, const auto& field, const Rule& rule) {
     if (to_value(field, rule) == defaults.value(name, json())) return;
@@ -240,6 +246,20 @@ void refuse_foreign_options(const Options& options, Kind kind) {
   } else {
     each_path_field(options, refuse);
   }
+}
+
+ModelType model_type(const Options& options) {
+  const json defaults = model_fields({});
+  const json given = model_fields(options);
+  for (const auto& [name, value] : given.items()) {
+    const bool of_any_model =
+        base::is_one_of(name, {"model", "seed", "effort", "holdout", "horizon", "domain"});
+    if (of_any_model || value == defaults.value(name, json())) continue;
+    if (options.model == ModelType::automatic || options.model == ModelType::jump_ode)
+      return ModelType::jump_ode;
+    base::refuse_option("`" + name + "` is for `model=jump-ode`, and another model was asked for");
+  }
+  return options.model;
 }
 
 std::string options_to_json(const Options& options) { return model_fields(options).dump(); }

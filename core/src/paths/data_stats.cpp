@@ -69,6 +69,8 @@ DataStats summarise_paths(const table::Dataset& data) {
   // Averaging the gaps that are alike undoes the rounding of large times.
   const double fine = base::quantile(gaps, 0.02);
   stats.fine_gap = mean_between(gaps, fine * 0.999, fine * 1.001);
+  const double median = base::quantile(gaps, 0.5);
+  stats.median_gap = mean_between(gaps, median * 0.999, median * 1.001);
   stats.usual_gap = mean_between(gaps, 0, base::quantile(gaps, 0.9) * 1.001);
   stats.span = std::min(base::quantile(spans, 1), 2 * base::quantile(spans, 0.9));
 

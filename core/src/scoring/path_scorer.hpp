@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,13 +8,14 @@
 
 namespace driftline::scoring {
 
-// A forecast of one value, with its 90% band and what the two baselines would say.
+// A forecast of one value, with its 90% band and what the baselines would say.
 struct Estimate {
   double mean;
   double lower;
   double upper;
   double last_value;
   double population_mean;
+  std::optional<double> seasonal;
 };
 
 // Adds up the errors of path forecasts, in memory that does not grow with their number.
@@ -22,18 +23,17 @@ class PathScorer {
  public:
   explicit PathScorer(std::size_t coordinates) : by_coordinate_(coordinates) {}
 
-  // The lead time is in solver steps.
+  // The lead time is in usual gaps.
   void add(std::size_t coordinate, double lead, double actual, const Estimate& estimate);
 
-  // Of one or more, added in order.
-  [[nodiscard]] static PathScorer total(std::span<const PathScorer> parts);
+  void add(const PathScorer& other);
 
   // By lead time, the values fall into three groups of about equal size.
-  [[nodiscard]] PathScores scores(const std::vector<std::string>& coordinates, double step) const;
+  [[nodiscard]] PathScores scores(const std::vector<std::string>& coordinates, double gap) const;
 
  private:
-  std::vector<Errors> by_coordinate_;  // sums, not yet means
-  std::vector<Errors> by_lead_;        // one for each whole step
+  std::vector<Errors> by_coordinate_;  // These hold sums, and not yet means.
+  std::vector<Errors> by_lead_;        // It has one for each whole gap.
   double longest_lead_ = 0;
 };
 

@@ -21,15 +21,6 @@ const std::vector<float>& values_of(const ModelFile& file, const std::string& na
   return found->second.values;
 }
 
-const std::vector<float>& weights_of(const ModelFile& file, const std::string& name,
-                                     const std::vector<std::size_t>& shape) {
-  const std::vector<float>& values = values_of(file, name, shape);
-  if (!std::all_of(values.begin(), values.end(), [](float x) { return std::isfinite(x); })) {
-    refuse_model("tensor " + name + " is not finite");
-  }
-  return values;
-}
-
 }  // namespace
 
 void refuse_model(const std::string& reason) {
@@ -68,6 +59,15 @@ double ModelFile::number(const std::string& key, double least, double most) cons
   return value;
 }
 
+const std::vector<float>& ModelFile::weights(const std::string& name,
+                                             const std::vector<std::size_t>& shape) const {
+  const std::vector<float>& values = values_of(*this, name, shape);
+  if (!std::all_of(values.begin(), values.end(), [](float x) { return std::isfinite(x); })) {
+    refuse_model("tensor " + name + " is not finite");
+  }
+  return values;
+}
+
 void ModelFile::store(const nn::Parameters& parameters) {
   for (const nn::Layer& layer : parameters.layers()) {
     const std::size_t inputs = layer.inputs;
@@ -85,10 +85,10 @@ void ModelFile::restore(nn::Parameters& parameters) const {
   for (const nn::Layer& layer : parameters.layers()) {
     const std::size_t inputs = layer.inputs;
     const std::size_t outputs = layer.outputs;
-    nn::transpose(weights_of(*this, layer.name + ".weight", {outputs, inputs}).data(), layer.inputs,
+    nn::transpose(weights(layer.name + ".weight", {outputs, inputs}).data(), layer.inputs,
                   layer.outputs, layer.inputs, parameters.values().data() + layer.offset,
                   layer.stride());
-    std::copy_n(weights_of(*this, layer.name + ".bias", {outputs}).data(), outputs,
+    std::copy_n(weights(layer.name + ".bias", {outputs}).data(), outputs,
                 parameters.values().data() + layer.bias_offset());
   }
   parameters.refresh();

@@ -32,6 +32,9 @@ struct ModelFile {
   [[nodiscard]] std::vector<double> numbers(const std::string& key, std::size_t count) const;
   [[nodiscard]] double number(const std::string& key, double least, double most) const;
 
+  [[nodiscard]] const std::vector<float>& weights(const std::string& name,
+                                                  const std::vector<std::size_t>& shape) const;
+
   // Each layer is kept as "<name>.weight", outputs by inputs, and "<name>.bias".
   void store(const nn::Parameters& parameters);
   void restore(nn::Parameters& parameters) const;

@@ -12,8 +12,9 @@ Table Forecaster::drift(const Table& /*points*/) const {
   base::refuse_option("only a model of snapshots has a drift; this one is of paths");
 }
 
-Table Forecaster::sample_paths(const Query& /*query*/, const std::vector<double>& /*times*/) const {
-  base::refuse_option("only a model of snapshots draws sample paths; this one is of paths");
+Forecast Forecaster::fill(const Query& /*query*/, const std::vector<double>& /*times*/) const {
+  base::refuse_option(
+      "only a model of paths fills gaps; forecast snapshots at the times between them");
 }
 
 }  // namespace driftline::training

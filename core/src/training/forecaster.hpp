@@ -21,12 +21,24 @@ struct Origin {
   std::size_t values = 0;
 };
 
+// The parts of a request that only models of paths serve, as the public options describe them.
+struct Wanted {
+  std::optional<Times> ahead;
+  double level = ForecastOptions().level;
+  std::vector<double> quantiles;
+  int draws = ForecastOptions().draws;
+  bool rows = false;
+
+  bool operator==(const Wanted&) const = default;
+};
+
 // What every question to a model comes with.
 struct Query {
   const table::Dataset& data;
   std::optional<double> until;  // Measurements after this time are hidden.
   std::uint64_t seed;
   base::Executor& executor;
+  Wanted wanted = {};
 };
 
 // A trained model of paths or of snapshots, behind the public `Model`.
@@ -48,11 +60,13 @@ class Forecaster {
   [[nodiscard]] virtual Evaluation evaluate(const Query& query,
                                             const scoring::Truth* truth) const = 0;
 
-  // Each of these belongs to one kind of model, and the other kind refuses it.
+  [[nodiscard]] virtual Table sample_paths(const Query& query,
+                                           const std::vector<double>& times) const = 0;
+
+  // A model that cannot do one of these refuses it.
+  [[nodiscard]] virtual Forecast fill(const Query& query, const std::vector<double>& times) const;
   [[nodiscard]] virtual std::unique_ptr<Tracker> track() const;
   [[nodiscard]] virtual Table drift(const Table& points) const;
-  [[nodiscard]] virtual Table sample_paths(const Query& query,
-                                           const std::vector<double>& times) const;
 
  private:
   Origin origin_;

@@ -67,8 +67,10 @@ TEST(PathTraining, InOtherUnitsEndsAsCloseAsAnotherSeedDoes) {
     Table data = dosing(60, 1);
     for (double& time : data.columns[1].cells) time *= time_scale;
     for (double& marker : data.columns[3].cells) marker += value_shift;
-    const Model model =
-        fit(data, with_doses({.seed = seed, .threads = 1, .effort = Effort::quick}));
+    const Model model = fit(
+        data,
+        with_doses(
+            {.seed = seed, .threads = 1, .effort = Effort::quick, .model = ModelType::jump_ode}));
     return cells(model.forecast(data, {std::vector{5 * time_scale}, 2 * time_scale}).table,
                  "level");
   };

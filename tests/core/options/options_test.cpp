@@ -39,7 +39,7 @@ TEST(Options, ErrorsNameTheFieldTheValueAndTheRule) {
   expect_error(ErrorCode::bad_option, "not JSON", [] { Options().set_json("{"); });
   expect_error(ErrorCode::bad_option, "`width` is -1", [] { validate({.width = -1}); });
   expect_error(ErrorCode::bad_option, "`sigma` is for snapshots",
-               [] { refuse_foreign_options({.sigma = {1}}, Kind::paths); });
+               [] { refuse_unsuited({.sigma = {1}}, {.kind = Kind::paths}); });
 }
 
 TEST(Options, RequestsAreParsedLikeOptions) {

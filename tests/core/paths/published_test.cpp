@@ -7,7 +7,7 @@
 #include "paths/jump_ode/rollout/schedule.hpp"
 #include "paths/jump_ode/training/loss.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 using nlohmann::json;
@@ -143,4 +143,4 @@ TEST_P(Published, LossAndGradientMatchTheFixture) {
 INSTANTIATE_TEST_SUITE_P(Cases, Published, testing::Values(0, 1, 2));
 
 }  // namespace
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

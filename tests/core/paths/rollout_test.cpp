@@ -4,7 +4,7 @@
 #include "paths/jump_ode/rollout/schedule.hpp"
 #include "paths/jump_ode/training/loss.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 // Paths with everything at once: gaps, skipped inputs, covariates and events. One is on the grid.
@@ -79,4 +79,4 @@ TEST(Signature, OfALoopHoldsItsArea) {
 }
 
 }  // namespace
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdio>
 #include <numeric>
-#include <set>
 
 #include "driftline/error.hpp"
 #include "table/numbers.hpp"
@@ -44,20 +43,6 @@ Table path_table(const Schema& schema, const std::vector<std::string>& ids,
     table.columns.push_back({name, std::vector(rows, k_empty_cell)});
   }
   return table;
-}
-
-std::vector<std::string> band_names(const Schema& schema) {
-  std::set<std::string_view> taken(schema.coordinates.begin(), schema.coordinates.end());
-  taken.insert({schema.id, schema.time});
-  std::vector<std::string> names;
-  for (const std::string& name : schema.coordinates) {
-    names.push_back(name);
-    for (std::string bound : {name + "_lower", name + "_upper"}) {
-      while (taken.contains(bound)) bound += '_';
-      names.push_back(std::move(bound));
-    }
-  }
-  return names;
 }
 
 std::string rounded_text(double value, int digits) {

@@ -15,10 +15,6 @@ void check_result_size(double cells);
                                const std::vector<double>& times,
                                const std::vector<std::string>& names);
 
-// Each coordinate, followed by its lower and its upper bound. A bound's name gains an underscore
-// while it is also a column's.
-[[nodiscard]] std::vector<std::string> band_names(const Schema& schema);
-
 // Writes a number with this many significant digits.
 [[nodiscard]] std::string rounded_text(double value, int digits);
 

@@ -1,12 +1,10 @@
 #include "paths/jump_ode/model/bands.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 constexpr int k_batch = 96;
 constexpr float k_tail = 0.05F;
-
-int memory_inputs(const Shape& shape) { return shape.published() ? 0 : shape.latent; }
 
 float distance(float output) { return std::exp(std::clamp(output - 1, -16.F, 16.F)); }
 
@@ -20,7 +18,7 @@ Bands::Bands(const JumpOde& model)
 
 std::vector<int> Bands::sizes(const Shape& shape) {
   const int d = shape.coordinates;
-  return {(shape.masked ? 3 : 2) * d + memory_inputs(shape) + PathState::k_time_features + 1 +
+  return {(shape.masked ? 3 : 2) * d + shape.memory() + PathState::k_time_features + 1 +
               shape.covariates,
           d > 8 ? 64 : 32, 2 * d};
 }
@@ -40,7 +38,7 @@ void Bands::add(const PathState& path, const TimePoint& point, const float* stat
   const int d = shape.coordinates;
   const auto lead = static_cast<float>((point.time - path.input_time) / timing.horizon_steps);
   float* to = put(inputs_[static_cast<int>(waiting_.size())], {forecast, forecast + d});
-  to = put(put(to, path.last), {state + d, state + d + memory_inputs(shape)});
+  to = put(put(to, path.last), {state + d, state + d + shape.memory()});
   if (shape.masked) to = path.put_freshness(to, point.time, timing);
   to = path.put_times(to, point.time, timing);
   *to++ = 1 + 0.5F * std::log(std::clamp(lead, 1e-3F, 1.F));  // spreads grow as powers of the lead
@@ -89,4 +87,4 @@ void Bands::learn(nn::Rows outputs) {
   tape_.flush();
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -3,7 +3,7 @@
 #include "nn/tape.hpp"
 #include "paths/jump_ode/model/path_state.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // The 5% and 95% quantiles of a future measurement, as distances below and above the forecast. A
 // network gives their logarithms from the forecast, the memory, the lead time and the covariates.
@@ -38,4 +38,4 @@ class Bands {
   int done_ = 0;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

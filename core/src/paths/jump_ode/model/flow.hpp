@@ -1,38 +1,45 @@
 #pragma once
 
+#include "nn/tape.hpp"
 #include "paths/jump_ode/model/path_state.hpp"
-#include "paths/jump_ode/model/readout.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
-// The vector field, of the state, times, the signature and the covariates. In the published model
-// the anchor and (with feedback) the forecast follow the state, and all three go through tanh.
+// The vector field that moves the state between inputs. Backward calls mirror forward calls.
 class Flow {
  public:
-  Flow(const JumpOde& model, Readout& readout);
+  // A whole solver step changes the state by `rate` times the field.
+  Flow(const JumpOde& model, float rate)
+      : tape(model.field, model.parameters),
+        rate(rate),
+        model_(model),
+        feedback_(model.shape.coordinates) {}
+  virtual ~Flow() = default;
 
-  [[nodiscard]] static std::vector<int> sizes(const Shape& shape);
+  // Returns the field at each path's state.
+  virtual nn::Rows forward(PathList paths) = 0;
 
-  // A whole step changes the state by this times the field.
-  [[nodiscard]] float rate() const;
-
-  nn::Rows forward(PathList paths);
-
-  // Zeros, to fill with the loss's gradients in the field before `backward`.
-  [[nodiscard]] nn::Rows pop(int count);
+  // Returns zeros, to fill with the loss's gradients in the field before `backward`.
+  [[nodiscard]] nn::Rows pop(int count) {
+    if (model_.shape.feedback) feedback_.zeros(count);
+    return tape.pop(count);
+  }
 
   // Adds to the paths' gradients.
-  void backward(PathList paths);
+  virtual void backward(PathList paths) = 0;
 
-  // With feedback: a path's forecast after `forward`, and a place for its gradient after `pop`.
+  // Outside training, this may change a field that would carry the forecast off for ever.
+  virtual void contain(const PathState& /*path*/, float* /*field*/) const {}
+
+  // With output feedback, this is a path's forecast after `forward`, and its gradient after `pop`.
   [[nodiscard]] float* feedback(int row) { return feedback_[row]; }
 
   nn::Tape tape;
+  const float rate;
 
- private:
+ protected:
   const JumpOde& model_;
-  Readout& readout_;
   nn::Matrix feedback_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

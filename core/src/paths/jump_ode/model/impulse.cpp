@@ -1,6 +1,6 @@
 #include "paths/jump_ode/model/impulse.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 Impulse::Impulse(const JumpOde& model)
     : tape(model.impulse, model.parameters), shape_(model.shape) {}
@@ -49,4 +49,4 @@ void Impulse::backward(Arrivals arrivals) {
   for (int r = 0; r < count; ++r) add(arrivals[r].path->state_grad.data(), input[r], state);
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

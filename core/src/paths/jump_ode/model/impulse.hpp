@@ -2,7 +2,7 @@
 
 #include "paths/jump_ode/model/jump.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // How events change the state: by each event's size times a direction, which a network gives from
 // the state and the covariates. So twice the dose is twice the push, even if no such dose was seen.
@@ -23,4 +23,4 @@ class Impulse {
   const Shape& shape_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

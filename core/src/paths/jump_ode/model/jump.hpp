@@ -1,11 +1,9 @@
 #pragma once
 
-#include <memory>
-
 #include "nn/tape.hpp"
 #include "paths/jump_ode/model/path_state.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // A path at a time point, and the row that holds its forecast there.
 struct Arrival {
@@ -22,9 +20,6 @@ class Jump {
   explicit Jump(const JumpOde& model) : tape(model.jump, model.parameters), model_(model) {}
   virtual ~Jump() = default;
 
-  [[nodiscard]] static std::vector<int> sizes(const Shape& shape);
-  [[nodiscard]] static std::unique_ptr<Jump> make(const JumpOde& model);
-
   virtual void forward(Arrivals arrivals, nn::Rows forecasts) = 0;
 
   // Takes the paths' gradients from after the jump to before it, and adds to the forecasts'
@@ -34,7 +29,13 @@ class Jump {
   nn::Tape tape;
 
  protected:
+  // Writes 1 for each coordinate that was observed and 0 for the others, and returns the end.
+  float* put_mask(float* to, const TimePoint& point) const {
+    for (int c = 0; c < model_.shape.coordinates; ++c) *to++ = std::isnan(point.row[c]) ? 0 : 1;
+    return to;
+  }
+
   const JumpOde& model_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

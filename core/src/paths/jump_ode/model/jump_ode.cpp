@@ -3,11 +3,10 @@
 #include <utility>
 
 #include "paths/jump_ode/model/bands.hpp"
-#include "paths/jump_ode/model/flow.hpp"
+#include "paths/jump_ode/model/components.hpp"
 #include "paths/jump_ode/model/impulse.hpp"
-#include "paths/jump_ode/model/jump.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 // These lists give each saved number its name and its range, for both saving and loading.
@@ -44,7 +43,6 @@ void each_population_list(P& population, Visit visit) {
   visit("population_change", population.change);
   visit("population_first_mean", population.first_mean);
   visit("population_first_spread", population.first_spread);
-  visit("never_negative", population.floor);
 }
 
 }  // namespace
@@ -60,17 +58,17 @@ JumpOde::JumpOde(const Shape& shape, const Timing& timing, training::Scaling sca
       timing(timing),
       scaling(std::move(scaling)),
       population(std::move(population)),
-      field(parameters.add("field", Flow::sizes(shape))),
-      jump(parameters.add("jump", Jump::sizes(shape))),
       band(band_parameters.add("band", Bands::sizes(shape))),
       band_factors(2 * std::size_t{1} * shape.coordinates, 1.0) {
-  if (shape.published()) readout = parameters.add("readout", Readout::sizes(shape));
+  const Components::Sizes sizes = components(shape).sizes(shape);
+  field = parameters.add("field", sizes.field);
+  jump = parameters.add("jump", sizes.jump);
+  if (!sizes.readout.empty()) readout = parameters.add("readout", sizes.readout);
   if (shape.events > 0) impulse = parameters.add("impulse", Impulse::sizes(shape));
 }
 
 void JumpOde::initialise(std::uint64_t seed) {
-  // Small last layers make the untrained filter hold the last value.
-  const float last_scale = shape.published() ? 1 : 0.1F;
+  const float last_scale = components(shape).traits().last_layer_scale;
   base::Random random(seed);
   for (const nn::Network* network : {&field, &jump, &readout, &impulse}) {
     parameters.initialise(*network, random, last_scale);
@@ -89,7 +87,7 @@ JumpOde JumpOde::load(const storage::ModelFile& file, const table::Schema& schem
   each_shape_number(shape, read);
   each_timing_number(timing, read);
   if (shape.coordinates == 0 || shape.state() < shape.coordinates ||
-      (shape.feedback && !shape.published())) {
+      (shape.feedback && shape.architecture == Architecture::filter)) {
     storage::refuse_model("its sizes do not fit together");
   }
   Population population;
@@ -109,7 +107,6 @@ void JumpOde::save(storage::ModelFile& file) const {
   const auto write = [&](const char* key, auto field, double, double) {
     file.set_number(key, static_cast<double>(field));
   };
-  file.metadata["model_type"] = "jump-ode";
   each_shape_number(shape, write);
   each_timing_number(timing, write);
   each_population_list(population, [&](const char* key, const std::vector<double>& list) {
@@ -121,4 +118,4 @@ void JumpOde::save(storage::ModelFile& file) const {
   file.set_numbers("band_factors", band_factors);
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

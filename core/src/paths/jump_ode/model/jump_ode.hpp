@@ -9,7 +9,7 @@
 #include "storage/model_file.hpp"
 #include "training/scaling.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // What decides the networks' sizes.
 struct Shape {
@@ -24,8 +24,11 @@ struct Shape {
   bool feedback = false;  // published only: the filter's state already holds the forecast
   bool masked = false;    // some observations lack coordinates, so the jump is told which
 
-  [[nodiscard]] bool published() const { return architecture == Architecture::published; }
-  [[nodiscard]] int state() const { return published() ? latent : coordinates + latent; }
+  // The published state is all latent, and the filter's has the forecast before its memory.
+  [[nodiscard]] int memory() const { return architecture == Architecture::filter ? latent : 0; }
+  [[nodiscard]] int state() const {
+    return architecture == Architecture::filter ? coordinates + latent : latent;
+  }
   [[nodiscard]] int columns() const { return coordinates + covariates + events; }
 };
 
@@ -60,7 +63,6 @@ struct Population {
   std::vector<double> change;      // root mean square from one observation to the next
   std::vector<double> first_mean;  // of each path's first value
   std::vector<double> first_spread;
-  std::vector<double> floor;  // 1 where no forecast may be negative
 };
 
 struct JumpOde {
@@ -90,4 +92,4 @@ struct JumpOde {
   std::vector<double> band_factors;  // from calibration: lower then upper, for each coordinate
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -1,6 +1,6 @@
 #include "paths/jump_ode/model/path_state.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 PathState::PathState(const Shape& shape)
     : state(nn::padded(shape.state())),
@@ -42,4 +42,4 @@ void PathState::record(const TimePoint& point, const Timing& timing) {
   input_time = point.time;
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -10,7 +10,7 @@
 #include "paths/jump_ode/model/row_loops.hpp"
 #include "paths/jump_ode/model/signature.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // Times within this many steps of each other are one time, so rounding costs no extra step.
 inline constexpr double k_time_slack = 1e-3;
@@ -87,4 +87,4 @@ struct PathState {
 
 using PathList = std::span<PathState* const>;
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

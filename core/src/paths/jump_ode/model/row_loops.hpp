@@ -5,7 +5,7 @@
 
 #include "nn/rows.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // Rows here are a few floats long, where a loop beats a call to memcpy.
 inline float* put(float* to, std::span<const float> values) {
@@ -27,4 +27,4 @@ inline void add(float* to, const float* values, int count) {
   for (int i = 0; i < count; ++i) to[i] += values[i];
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -5,7 +5,7 @@
 
 #include "driftline/error.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 Signature::Signature(int dimension, int level)
     : level_(level), terms_(size(dimension, level)), scratch_(terms_.size()) {}
@@ -15,7 +15,7 @@ int Signature::size(int dimension, int level) {
   double total = 0;
   for (int i = 0; i < level; ++i) total = (total + 1) * dimension;
   if (total > k_most_terms) {
-    throw Error(ErrorCode::limit, "option signature is " + std::to_string(level) +
+    throw Error(ErrorCode::limit, "`signature` is " + std::to_string(level) +
                                       ", which gives more than 20,000 terms for these columns");
   }
   return static_cast<int>(total);
@@ -47,4 +47,4 @@ void Signature::extend(std::span<const float> increment) {
   }
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

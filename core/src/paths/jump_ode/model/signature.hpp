@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // The signature of a piecewise linear path: levels 1 to `level`, each in lexicographic order.
 class Signature {
@@ -27,4 +27,4 @@ class Signature {
   std::vector<float> scratch_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "paths/jump_ode/model/jump_ode.hpp"
+#include "paths/path_model.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
-// The rows of a path from `first` up to `end`, and the times among them. The model reaches them by
-// starting afresh at row `warm_up`.
+// Some of a query's times. The model reaches them by starting afresh at the table's row `warm_up`,
+// and needs no row from `end` on.
 struct Piece {
-  std::size_t path;
+  PathQuery query;
   std::size_t warm_up;
-  std::size_t first;
   std::size_t end;
 };
 
-// Appends a path's pieces, which is one unless it is a long series. The filter's memory fades, so
-// such a series can be cut: its pieces run side by side, and only where something is asked of them.
-// A cut depends on earlier rows alone, and none is made from row `inputs_end` on.
-void cut_path(const JumpOde& model, const table::Dataset& data, std::size_t path,
-              std::size_t inputs_end, std::vector<Piece>& pieces);
+// Appends a query's pieces, which is one unless its path is a long series. The filter's memory
+// fades, so such a series can be cut: its pieces run side by side, and only where something is
+// asked of them. A cut depends on earlier rows alone, and none is made among hidden rows.
+void cut_query(const JumpOde& model, const table::Dataset& data, const PathQuery& query,
+               std::vector<Piece>& pieces);
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 // After this many steps without an interruption the state stays put, so no gap can cost more.
@@ -24,9 +24,9 @@ Rollout::Rollout(const JumpOde& model)
       before_grads(model.shape.coordinates),
       after_grads(model.shape.coordinates),
       model_(model),
-      readout_(model),
-      flow_(model, readout_),
-      jump_(Jump::make(model)),
+      readout_(components(model.shape).readout(model)),
+      flow_(components(model.shape).flow(model, *readout_)),
+      jump_(components(model.shape).jump(model)),
       impulse_(model),
       bands_(model),
       states_(model.shape.state()),
@@ -38,7 +38,7 @@ Rollout::Tick Rollout::mark() const {
 }
 
 std::array<nn::Tape*, 4> Rollout::tapes() {
-  return {&flow_.tape, &jump_->tape, &readout_.tape, &impulse_.tape};
+  return {&flow_->tape, &jump_->tape, &readout_->tape, &impulse_.tape};
 }
 
 void Rollout::forward(std::span<PathState> paths, const Learning& learning) {
@@ -71,19 +71,18 @@ void Rollout::forward(std::span<PathState> paths, const Learning& learning) {
 void Rollout::tick(PathState* first_path) {
   Tick from = mark();
   from.flows = std::ranges::any_of(active_, &PathState::started);
-  const bool training = learning_.gradient != nullptr;
-  if (training) ticks_.push_back(from);
-  const nn::Rows field = from.flows ? flow_.forward(active_) : no_field_.zeros(active_.size());
+  if (training()) ticks_.push_back(from);
+  const nn::Rows field = from.flows ? flow_->forward(active_) : no_field_.zeros(active_.size());
   for (int row = 0; row < count_of(active_); ++row) {
     PathState& path = *active_[row];
-    if (!training) contain(path, field[row]);
-    move(path, static_cast<int>(&path - first_path), row, field[row],
-         from.flows && model_.shape.feedback);
+    if (!training()) flow_->contain(path, field[row]);
+    move({path, static_cast<int>(&path - first_path), row, field[row],
+          from.flows && model_.shape.feedback});
   }
   if (count_of(visits_) > from.visits) read_before(first_path, from.visits);
   if (const Arrivals arrivals = std::span(inputs_).subspan(from.inputs); !arrivals.empty()) {
     for (const auto& [path, point, visit] : arrivals) {
-      if (!training && visits_[visit].lead > k_forgotten * model_.timing.horizon_steps)
+      if (!training() && visits_[visit].lead > k_forgotten * model_.timing.horizon_steps)
         path->restart();
     }
     jump_->forward(arrivals, before.from(0));
@@ -92,81 +91,72 @@ void Rollout::tick(PathState* first_path) {
   if (count_of(events_) > from.events) impulse_.forward(std::span(events_).subspan(from.events));
 }
 
-// Past the trained horizon the field means nothing, and would carry the forecast off for ever.
-void Rollout::contain(const PathState& path, float* field) const {
-  if (path.time - path.input_time <= model_.timing.horizon_steps || model_.shape.published())
-    return;
-  const Population& seen = model_.population;
-  for (int c = 0; c < model_.shape.coordinates; ++c) {
-    const double margin = (seen.most[c] - seen.least[c]) / 2;
-    const bool leaving = field[c] > 0 ? path.state[c] > seen.most[c] + margin
-                                      : path.state[c] < seen.least[c] - margin;
-    if (leaving) field[c] = 0;
-  }
+void Rollout::move(const Mover& mover) {
+  PathState& path = mover.path;
+  const auto [time, fraction] = end_of_step(mover);
+  advance(path.state.data(), path.state.data(), flow_->rate * fraction, mover.field,
+          path.state.size());
+  path.time = time;
+  if (!training()) return;
+  moved_.push_back(&path);
+  moved_by_.push_back(fraction);
 }
 
-void Rollout::move(PathState& path, int index, int row, const float* field, bool fed_back) {
-  const float rate = flow_.rate();
-  const std::size_t size = path.state.size();
-  const bool training = learning_.gradient != nullptr;
+Rollout::StepEnd Rollout::end_of_step(const Mover& mover) {
+  PathState& path = mover.path;
   const bool frozen = path.time - path.interrupted_at >= k_longest_flow;
-  float moved_by = 1;
-  double arrival = path.time + 1;
-  while (true) {
+  const StepEnd whole{path.time + 1, 1};
+  while (!path.points.empty()) {
     const TimePoint& point = path.points.front();
-    const double lead = point.time - path.input_time;
-    const bool forgets = !training && point.input && !point.reported &&
-                         lead > k_forgotten * model_.timing.horizon_steps;
-    if (point.time > arrival + k_time_slack && !frozen && !forgets) break;
+    const bool forgets = !training() && point.input && !point.reported &&
+                         point.time - path.input_time > k_forgotten * model_.timing.horizon_steps;
+    const bool skips = frozen || forgets;
+    if (point.time > whole.time + k_time_slack && !skips) return whole;
     // The next tick's feedback will be this time point's forecast.
-    if (fed_back && point.time == arrival && !point.interrupts() && path.points.size() > 1 &&
-        !frozen) {
-      break;
-    }
+    if (mover.fed_back && point.time == whole.time && !point.interrupts() &&
+        path.points.size() > 1 && !frozen)
+      return whole;
 
-    const float fraction = frozen || forgets ? 0 : static_cast<float>(point.time - path.time);
-    if (point.reported || point.input) {
-      const int state_row = fed_back && fraction == 0 ? -1 : unread_++;
-      if (state_row >= 0) {
-        states_.grow(unread_);
-        advance(states_[state_row], path.state.data(), rate * fraction, field, size);
-      }
-      visits_.push_back({index, &point, static_cast<float>(lead), path.inputs,
-                         point.reported ? reported_++ : -1, row, fraction, state_row});
-    }
+    const float fraction = skips ? 0 : static_cast<float>(point.time - path.time);
+    if (point.reported || point.input) visit(mover, point, fraction);
     path.points = path.points.subspan(1);
     if (point.interrupts()) {
-      if (point.covariates) {
-        std::copy_n(point.context, path.covariates.size(), path.covariates.data());
-      }
-      if (point.input) inputs_.push_back({&path, &point, count_of(visits_) - 1});
-      if (point.event) events_.push_back({&path, &point, -1});
-      moved_by = fraction;
-      arrival = path.interrupted_at = point.time;
-      break;
-    }
-    if (path.points.empty()) {  // stay on the path's own grid, for any time points that come later
-      moved_by = 0;
-      arrival = path.time;
-      break;
+      interrupt(path, point);
+      return {point.time, fraction};
     }
   }
-  advance(path.state.data(), path.state.data(), rate * moved_by, field, size);
-  path.time = arrival;
-  if (!training) return;
-  moved_.push_back(&path);
-  moved_by_.push_back(moved_by);
+  return {path.time, 0};  // The path stays on its own grid, for any time points that come later.
+}
+
+void Rollout::visit(const Mover& mover, const TimePoint& point, float fraction) {
+  const PathState& path = mover.path;
+  const int state_row = mover.fed_back && fraction == 0 ? -1 : unread_++;
+  if (state_row >= 0) {
+    states_.grow(unread_);
+    advance(states_[state_row], path.state.data(), flow_->rate * fraction, mover.field,
+            path.state.size());
+  }
+  visits_.push_back({mover.index, &point, static_cast<float>(point.time - path.input_time),
+                     path.inputs, point.reported ? reported_++ : -1, mover.row, fraction,
+                     state_row});
+}
+
+void Rollout::interrupt(PathState& path, const TimePoint& point) {
+  if (point.covariates) std::copy_n(point.context, path.covariates.size(), path.covariates.data());
+  if (point.input) inputs_.push_back({&path, &point, count_of(visits_) - 1});
+  if (point.event) events_.push_back({&path, &point, -1});
+  path.interrupted_at = point.time;
 }
 
 void Rollout::read_before(PathState* first_path, int first_visit) {
   forecasts_.grow(unread_);
-  readout_.forward(states_.from(0), std::exchange(unread_, 0), forecasts_.from(0));
+  readout_->forward(states_.from(0), std::exchange(unread_, 0), forecasts_.from(0));
   before.grow(visits_.size());
   for (int i = first_visit; i < count_of(visits_); ++i) {
     const Visit& visit = visits_[i];
     const PathState& path = first_path[visit.path];
     const bool read = visit.state_row >= 0;
-    const float* forecast = read ? forecasts_[visit.state_row] : flow_.feedback(visit.field_row);
+    const float* forecast = read ? forecasts_[visit.state_row] : flow_->feedback(visit.field_row);
     put(before[i], {forecast, forecast + model_.shape.coordinates});
     if (visit.band < 0) continue;
     // Only the filter's bands look at the state, and it has no feedback.
@@ -179,7 +169,7 @@ void Rollout::read_after(Arrivals arrivals) {
   states_.grow(count);
   for (int r = 0; r < count; ++r) put(states_[r], arrivals[r].path->state);
   forecasts_.grow(count);
-  readout_.forward(states_.from(0), count, forecasts_.from(0));
+  readout_->forward(states_.from(0), count, forecasts_.from(0));
   after.grow(visits_.size());
   for (int r = 0; r < count; ++r) {
     std::copy_n(forecasts_[r], after.stride(), after[arrivals[r].visit]);
@@ -201,19 +191,19 @@ void Rollout::read_before_backward(const Tick& from, const Tick& to, PathList pa
   int count = 0;
   for (int i = from.visits; i < to.visits; ++i) {
     if (visits_[i].state_row < 0) {
-      add(flow_.feedback(visits_[i].field_row), before_grads[i], d);
+      add(flow_->feedback(visits_[i].field_row), before_grads[i], d);
     } else {
       put(forecasts_[count++], {before_grads[i], before_grads[i] + d});
     }
   }
   const nn::Rows grads = states_.zeros(count);
-  readout_.backward(forecasts_.from(0), count, grads);
+  readout_->backward(forecasts_.from(0), count, grads);
   const std::size_t size = states_.stride();
   for (const Visit& visit : std::span(visits_).first(to.visits).subspan(from.visits)) {
     if (visit.state_row < 0) continue;
     float* state_grad = paths[visit.field_row]->state_grad.data();
     float* field_grad = field_grads[visit.field_row];
-    advance(field_grad, field_grad, flow_.rate() * visit.fraction, grads[visit.state_row], size);
+    advance(field_grad, field_grad, flow_->rate * visit.fraction, grads[visit.state_row], size);
     advance(state_grad, state_grad, 1, grads[visit.state_row], size);
   }
 }
@@ -224,7 +214,7 @@ void Rollout::read_after_backward(Arrivals arrivals) {
     std::copy_n(after_grads[arrivals[r].visit], after.stride(), forecasts_[r]);
   }
   const nn::Rows grads = states_.zeros(count);
-  readout_.backward(forecasts_.from(0), count, grads);
+  readout_->backward(forecasts_.from(0), count, grads);
   for (int r = 0; r < count; ++r) {
     add(arrivals[r].path->state_grad.data(), grads[r], model_.shape.state());
   }
@@ -240,10 +230,10 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
     jump_->backward(arrivals, before_grads.from(0));
   }
 
-  const float rate = flow_.rate();
+  const float rate = flow_->rate;
   const std::size_t size = states_.stride();
   const PathList paths = std::span(moved_).subspan(from.moves, to.moves - from.moves);
-  const nn::Rows field = from.flows ? flow_.pop(count_of(paths)) : no_field_.zeros(paths.size());
+  const nn::Rows field = from.flows ? flow_->pop(count_of(paths)) : no_field_.zeros(paths.size());
   for (int row = 0; row < count_of(paths); ++row) {
     const float steps = moved_by_[from.moves + row];
     float* grad = paths[row]->state_grad.data();
@@ -251,7 +241,7 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
     advance(grad, grad, -learning_.adjoint_decay * steps, grad, size);
   }
   if (to.visits > from.visits) read_before_backward(from, to, paths, field);
-  if (from.flows) flow_.backward(paths);
+  if (from.flows) flow_->backward(paths);
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

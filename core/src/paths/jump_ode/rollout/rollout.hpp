@@ -1,10 +1,10 @@
 #pragma once
 
 #include "paths/jump_ode/model/bands.hpp"
-#include "paths/jump_ode/model/flow.hpp"
+#include "paths/jump_ode/model/components.hpp"
 #include "paths/jump_ode/model/impulse.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // A forecast at a reported time point or an input, made before the input.
 struct Visit {
@@ -62,11 +62,31 @@ class Rollout {
     bool flows = true;  // false if every path only takes its first input
   };
 
+  // One path's part in a tick.
+  struct Mover {
+    PathState& path;
+    int index;  // This is its place among all the paths, and `row` its place in this tick.
+    int row;
+    const float* field;
+    bool fed_back;  // The field's output feedback holds the forecast at the path's own time.
+  };
+
+  struct StepEnd {
+    double time;
+    float fraction;  // The state moves by this share of a solver step.
+  };
+
   [[nodiscard]] Tick mark() const;
   [[nodiscard]] std::array<nn::Tape*, 4> tapes();
   void tick(PathState* first_path);
-  void contain(const PathState& path, float* field) const;
-  void move(PathState& path, int index, int row, const float* field, bool fed_back);
+  [[nodiscard]] bool training() const { return learning_.gradient != nullptr; }
+
+  // These take one path through a tick: `move` ends it at `end_of_step`, having called `visit` at
+  // each time point on the way, and `interrupt` at the one that cuts the step short.
+  void move(const Mover& mover);
+  [[nodiscard]] StepEnd end_of_step(const Mover& mover);
+  void visit(const Mover& mover, const TimePoint& point, float fraction);
+  void interrupt(PathState& path, const TimePoint& point);
   void read_before(PathState* first_path, int first_visit);
   void read_before_backward(const Tick& from, const Tick& to, PathList paths, nn::Rows field_grads);
   void read_after(Arrivals arrivals);
@@ -74,8 +94,8 @@ class Rollout {
   void tick_backward(const Tick& from, const Tick& to);
 
   const JumpOde& model_;
-  Readout readout_;
-  Flow flow_;
+  std::unique_ptr<Readout> readout_;
+  std::unique_ptr<Flow> flow_;
   std::unique_ptr<Jump> jump_;
   Impulse impulse_;
   Bands bands_;
@@ -95,4 +115,4 @@ class Rollout {
   std::vector<Arrival> events_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

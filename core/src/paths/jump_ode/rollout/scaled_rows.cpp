@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 ScaledRows::ScaledRows(const Shape& shape, const training::Scaling& scaling)
     : scaling_(scaling),
@@ -42,9 +42,14 @@ void ScaledRows::append(std::span<const double> row, bool continues) {
   }
 }
 
+void ScaledRows::clear() {
+  values_.clear();
+  contents_.clear();
+}
+
 void ScaledRows::keep_only_last() {
   values_.erase(values_.begin(), values_.end() - static_cast<std::ptrdiff_t>(width_));
   contents_.erase(contents_.begin(), contents_.end() - 1);
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -5,7 +5,7 @@
 
 #include "paths/jump_ode/model/jump_ode.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 struct Content {
   bool measured = false;
@@ -22,6 +22,7 @@ class ScaledRows {
   // `continues` is whether the row belongs to the same path as the one before it.
   void append(std::span<const double> row, bool continues);
   void keep_only_last();
+  void clear();
 
   [[nodiscard]] std::size_t size() const { return contents_.size(); }
   [[nodiscard]] const Content& content(std::size_t row) const { return contents_[row]; }
@@ -42,4 +43,4 @@ class ScaledRows {
   std::vector<Content> contents_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -1,6 +1,6 @@
 #include "paths/jump_ode/rollout/schedule.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 void Schedule::clear() {
   points_.clear();
@@ -76,4 +76,4 @@ std::span<PathState> Schedule::assign(std::vector<PathState>& states) const {
   return std::span(states).first(paths_.size());
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -5,7 +5,7 @@
 #include "paths/jump_ode/model/path_state.hpp"
 #include "paths/jump_ode/rollout/scaled_rows.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // The time points of some paths, written from rows and requested times in order of time.
 class Schedule {
@@ -65,4 +65,4 @@ class Schedule {
   bool started_ = false;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

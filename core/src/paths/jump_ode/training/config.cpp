@@ -6,38 +6,21 @@
 
 #include "base/messages.hpp"
 #include "driftline/error.hpp"
-#include "paths/data_stats.hpp"
-#include "paths/jump_ode/model/flow.hpp"
+#include "paths/folds.hpp"
+#include "paths/jump_ode/model/components.hpp"
 #include "paths/jump_ode/training/presets.hpp"
 #include "paths/jump_ode/training/window_sampler.hpp"
 #include "training/schedule.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
-constexpr std::size_t k_few_paths = 8;
-constexpr std::size_t k_long_path = 300;  // rows
-
 constexpr int k_many_coordinates = 16;
-constexpr double k_gaps_a_horizon = 32;
 constexpr double k_fewest_steps_a_horizon = 16;
 constexpr double k_usual_steps_a_horizon = 100;
 constexpr double k_most_steps_a_horizon = 4000;
 constexpr int k_batch_growth = 32;  // two shards, so that two threads stay even
 constexpr double k_most_shard_floats = 2.5e8;
-
-double choose_horizon(const DataStats& stats, const Options& options, const TimeForm& form,
-                      bool long_series) {
-  if (!options.horizon) {
-    if (!long_series) return stats.span;
-    return std::clamp(stats.span / 4, stats.usual_gap, k_gaps_a_horizon * stats.usual_gap);
-  }
-  if (*options.horizon < stats.usual_gap * 0.999) {
-    base::refuse_option("option horizon is shorter than the usual time between observations, " +
-                        format_duration(stats.usual_gap, form) + ", so training would see none");
-  }
-  return std::min(*options.horizon, stats.span);
-}
 
 // The grid's own step where that is affordable, or else a whole multiple or fraction of it.
 double choose_step(const DataStats& stats, const Options& options, double horizon) {
@@ -46,7 +29,7 @@ double choose_step(const DataStats& stats, const Options& options, double horizo
       return *options.step;
     }
     throw Error(ErrorCode::limit,
-                "option step must give at most 4,000 steps in a horizon; change step or horizon");
+                "`step` must give at most 4,000 solver steps in a horizon; change it or `horizon`");
   }
   const double steps = horizon / stats.fine_gap;
   if (steps > 1.3 * k_usual_steps_a_horizon) {
@@ -58,10 +41,8 @@ double choose_step(const DataStats& stats, const Options& options, double horizo
 
 void choose_timing(TrainingConfig& config, const DataStats& stats, const Options& options,
                    const TimeForm& form) {
-  config.split_in_time = stats.paths < k_few_paths;
-  const bool long_series = config.split_in_time || stats.usual_rows > k_long_path;
-  const double horizon = choose_horizon(stats, options, form, long_series);
-  config.windowed = long_series || stats.span > 4.001 * horizon;
+  const double horizon = choose_horizon(stats, options, form);
+  config.windowed = stats.series() || stats.span > 4.001 * horizon;
 
   Timing& timing = config.timing;
   timing.step = choose_step(stats, options, horizon);
@@ -91,9 +72,9 @@ Shape choose_shape(const table::Schema& schema, const DataStats& stats, const Op
       .depth = options.depth.value_or(scarce ? 1 : 3),
       .signature = options.signature.value_or(0),
       .masked = stats.masked};
-  shape.feedback = shape.published() && *options.feedback;
+  shape.feedback = shape.architecture == Architecture::published && *options.feedback;
   if (shape.state() < d) {
-    base::refuse_option("option latent is " + std::to_string(shape.latent) +
+    base::refuse_option("`latent` is " + std::to_string(shape.latent) +
                         ", but must be at least the number of coordinates");
   }
   return shape;
@@ -117,9 +98,10 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
   config.plan.validate_every = std::clamp(config.plan.steps / 25, 20, 400);
   if (options.epochs) {
     const double windows = static_cast<double>(config.windowed ? stats.rows : stats.paths);
-    const double epoch = std::ceil(windows * (1 - config.holdout) / config.last_batch - 1e-6);
+    const double epoch =
+        std::ceil(windows * (1 - options.holdout.value_or(0.1)) / config.last_batch - 1e-6);
     if (epoch * *options.epochs > 1e7) {
-      throw Error(ErrorCode::limit, "option epochs gives more than 10 million steps");
+      throw Error(ErrorCode::limit, "`epochs` gives more than 10 million iterations");
     }
     config.first_batch = config.last_batch;
     config.plan.steps = static_cast<int>(epoch) * *options.epochs;
@@ -133,7 +115,7 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
 
 // The backward pass keeps every layer's input for every step of every path in a shard.
 void check_memory(const TrainingConfig& config, const DataStats& stats) {
-  const std::vector<int> sizes = Flow::sizes(config.shape);
+  const std::vector<int> sizes = components(config.shape).sizes(config.shape).field;
   double floats = 0;
   for (const int size : sizes) floats += 3.0 * nn::padded(size);
   const double ticks = std::max(config.timing.span, 3 * config.timing.horizon_steps) +
@@ -141,8 +123,8 @@ void check_memory(const TrainingConfig& config, const DataStats& stats) {
   if (floats * ticks * config.last_batch / training::shard_count(config.last_batch) >
       k_most_shard_floats) {
     throw Error(ErrorCode::limit,
-                "a training step would need more than 1 GB a thread; lower batch, width, latent or "
-                "horizon, or raise step");
+                "an iteration would need more than 1 GB a thread; lower `batch`, `width`, `latent` "
+                "or `horizon`, or raise `step`");
   }
 }
 
@@ -163,19 +145,15 @@ std::uint64_t TrainingConfig::windows_before(int step) const {
   return windows;
 }
 
-TrainingConfig choose_config(const table::Dataset& data, Options options) {
+TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats, Options options) {
   apply_presets(options);
-  const DataStats stats = summarise_paths(data);
   TrainingConfig config;
   config.scaled = options.preset == Preset::none;
-  choose_timing(config, stats, options, data.schema.time_form);
+  choose_timing(config, stats, options, schema.time_form);
   // Windows start anywhere and see no clock, so they make more of the same values.
   const bool scarce = stats.values < (config.windowed ? 600 : 3000);
-  config.shape = choose_shape(data.schema, stats, options, scarce);
+  config.shape = choose_shape(schema, stats, options, scarce);
 
-  // A thousand paths validate as well as more would.
-  const double plenty = config.windowed ? 0.1 : 1000 / static_cast<double>(stats.paths);
-  config.holdout = options.holdout.value_or(std::min(scarce ? 0.2 : 0.1, plenty));
   config.skipping = options.skipping.value_or(Skipping::mixed);
   config.far_share = scarce ? 1 : 0.2;  // scarce data would overfit before a curriculum ended
   config.keep = options.keep.value_or(0.5);
@@ -184,9 +162,10 @@ TrainingConfig choose_config(const table::Dataset& data, Options options) {
   config.dropout =
       static_cast<float>(options.dropout.value_or(scarce && !config.windowed ? 0.2 : 0));
 
+  const bool filters = config.shape.architecture == Architecture::filter;
   const bool soap = options.optimiser != OptimiserKind::adam;
-  config.annealed = soap || !config.shape.published();
-  if (!config.shape.published()) {
+  config.annealed = soap || filters;
+  if (filters) {
     config.adjoint_decay = static_cast<float>(std::min(0.05, 5 / config.timing.horizon_steps));
   }
   // A prior on the weights, which counts for less the more separate stretches of data there are.
@@ -205,4 +184,4 @@ TrainingConfig choose_config(const table::Dataset& data, Options options) {
   return config;
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -1,42 +1,45 @@
 #pragma once
 
 #include "nn/optimiser.hpp"
+#include "paths/data_stats.hpp"
 #include "paths/jump_ode/model/jump_ode.hpp"
 #include "training/training_loop.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
-// Every choice about a fit: the user's options, then the preset's, then what the data suggest.
+// Every choice about a network's training. The user's options come first, then the preset's, and
+// then what the data suggest.
 struct TrainingConfig {
   Shape shape;
   Timing timing;
   bool scaled = true;
-
-  bool windowed = false;       // training cuts windows out of long series, and there is no clock
-  bool split_in_time = false;  // too few paths to hold any out: their last stretches validate
-  double holdout = 0;
+  bool windowed = false;  // Training cuts windows out of long series, and the model has no clock.
 
   Skipping skipping = Skipping::mixed;
-  double far_share = 0;  // of mixed windows that look a whole horizon ahead from the first step
-  double keep = 1;
-  double skip_time = 0;  // in steps
+  double far_share = 0;  // This share of windows looks a whole horizon ahead from the start.
+  double keep = 1;       // With fixed skipping, this is the chance that an observation is an input.
+  double skip_time = 0;  // With exponential skipping, this is the mean in solver steps.
 
   std::uint64_t seed = 0;
+  std::optional<base::State> start_weights;  // Without them, the weights start at random.
   Loss loss = Loss::squared;
   float dropout = 0;
   float adjoint_decay = 0;
   nn::OptimiserSettings optimiser;
   double learning_rate = 0;
-  bool annealed = true;  // the rate falls and the weights are averaged, unlike in the paper
+  bool annealed = true;  // The rate falls and the weights are averaged, unlike in the paper.
   int first_batch = 0;
   int last_batch = 0;
   training::TrainingPlan plan;
 
-  // Small batches learn fastest at first, and large ones settle best at the end.
+  // The batch grows, since small ones learn fastest at first and large ones settle best at the end.
   [[nodiscard]] int batch(int step) const;
+
+  // How many windows the iterations before this one have used.
   [[nodiscard]] std::uint64_t windows_before(int step) const;
 };
 
-[[nodiscard]] TrainingConfig choose_config(const table::Dataset& data, Options options);
+[[nodiscard]] TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats,
+                                           Options options);
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

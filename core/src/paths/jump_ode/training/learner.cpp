@@ -5,7 +5,7 @@
 #include "paths/jump_ode/training/population.hpp"
 #include "training/schedule.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 // Streams of random numbers.
@@ -13,20 +13,25 @@ enum : std::uint8_t { k_order = 11, k_window, k_dropout };
 
 constexpr double k_band_rate = 5e-3;
 
-JumpOde untrained_model(const table::Dataset& data, const TrainingConfig& config) {
-  training::Scaling scaling =
-      config.scaled ? path_scaling(data) : training::Scaling::identity(data.schema.width());
-  Population population = summarise_population(data, scaling, config.windowed);
-  JumpOde model(config.shape, config.timing, std::move(scaling), std::move(population));
-  model.initialise(config.seed);
-  return model;
-}
-
 base::StateViews weights_of(JumpOde& model) {
   base::StateViews views;
   views.add("mean", model.parameters.values());
   views.add("band", model.band_parameters.values());
   return views;
+}
+
+JumpOde starting_model(const table::Dataset& data, const TrainingConfig& config) {
+  training::Scaling scaling =
+      config.scaled ? path_scaling(data) : training::Scaling::identity(data.schema.width());
+  Population population = summarise_population(data, scaling, config.windowed);
+  JumpOde model(config.shape, config.timing, std::move(scaling), std::move(population));
+  model.initialise(config.seed);
+  if (config.start_weights) {
+    weights_of(model).assign(*config.start_weights);
+    model.parameters.refresh();
+    model.band_parameters.refresh();
+  }
+  return model;
 }
 
 LossSums total(std::span<const LossSums> parts) {
@@ -37,12 +42,12 @@ LossSums total(std::span<const LossSums> parts) {
 
 }  // namespace
 
-PathLearner::PathLearner(const table::Dataset& data, const Options& options,
+PathLearner::PathLearner(const table::Dataset& data, TrainingConfig config, const Fold& fold,
                          base::Executor& executor)
-    : config_(choose_config(data, options)),
-      model_(untrained_model(data, config_)),
+    : config_(std::move(config)),
+      model_(starting_model(data, config_)),
       averaged_(model_),
-      windows_(data, config_, model_),
+      windows_(data, config_, fold, model_),
       executor_(executor),
       optimiser_(model_.parameters, config_.optimiser),
       band_optimiser_(model_.band_parameters, {.soap = false, .beta1 = 0.9F}),
@@ -79,7 +84,8 @@ void PathLearner::pick_windows(int step) {
 LossSums PathLearner::learn_shard(int step, int shard, int shards, const PerClass& weights,
                                   Workspace& space) {
   const int batch = static_cast<int>(picked_.size());
-  const double progress = static_cast<double>(step) / config_.plan.steps;
+  const double progress =
+      config_.start_weights ? 1 : static_cast<double>(step) / config_.plan.steps;
   for (int i = batch * shard / shards; i < batch * (shard + 1) / shards; ++i) {
     base::Random random(config_.seed, k_window, step, i);
     windows_.write(space.schedule, picked_[i], progress, random);
@@ -111,7 +117,8 @@ double PathLearner::learn(int step, double lr_scale) {
   const double share = training::rate_share(step, config_.plan.steps);
   const double rate = lr_scale * config_.learning_rate * (config_.annealed ? share : 1);
   const bool stepped = optimiser_.step(std::span(gradients_).first(shards), rate, executor_);
-  band_optimiser_.step(std::span(band_gradients_).first(shards), k_band_rate * share, executor_);
+  band_optimiser_.step(std::span(band_gradients_).first(shards),
+                       k_band_rate * share * (config_.start_weights ? 0.1 : 1), executor_);
   if (!stepped) return std::numeric_limits<double>::quiet_NaN();
   class_weights_.observe(sums);
   average(step);
@@ -164,4 +171,4 @@ JumpOde PathLearner::model(const base::State& weights) const {
   return model;
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -5,11 +5,12 @@
 #include "paths/jump_ode/training/loss.hpp"
 #include "paths/jump_ode/training/window_sampler.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 class PathLearner final : public training::Learner {
  public:
-  PathLearner(const table::Dataset& data, const Options& options, base::Executor& executor);
+  PathLearner(const table::Dataset& data, TrainingConfig config, const Fold& fold,
+              base::Executor& executor);
 
   [[nodiscard]] training::TrainingPlan plan() const override { return config_.plan; }
   double learn(int step, double lr_scale) override;
@@ -57,4 +58,4 @@ class PathLearner final : public training::Learner {
   std::vector<std::uint32_t> picked_;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

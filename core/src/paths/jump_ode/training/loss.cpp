@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 // Writes forecast - value, or 0 where there is no value, and returns the sum of squares.
@@ -79,8 +79,8 @@ LossSums paper_loss(Rollout& rollout, int paths, int d, float weight) {
 void LossSums::add(const LossSums& other) {
   loss += other.loss;
   count += other.count;
-  paths::add(class_loss.data(), other.class_loss.data(), k_classes);
-  paths::add(class_count.data(), other.class_count.data(), k_classes);
+  jump_ode::add(class_loss.data(), other.class_loss.data(), k_classes);
+  jump_ode::add(class_count.data(), other.class_count.data(), k_classes);
 }
 
 LossSums measure_loss(Loss loss, Rollout& rollout, int paths, int coordinates,
@@ -111,4 +111,4 @@ PerClass ClassWeights::weights(float factor) const {
   return weights;
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -4,7 +4,7 @@
 
 #include "paths/jump_ode/rollout/rollout.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // Forecasts fall into classes by lead time and by how many inputs came before them.
 inline constexpr int k_lead_classes = 10;
@@ -41,4 +41,4 @@ class ClassWeights {
   PerClass errors_{};
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

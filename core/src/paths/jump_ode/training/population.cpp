@@ -6,14 +6,14 @@
 
 #include "base/quantile.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 Population summarise_population(const table::Dataset& data, const training::Scaling& scaling,
                                 bool windowed) {
   const std::size_t d = data.schema.coordinates.size();
   struct Seen {
     std::vector<float> values;
-    double least = 0, squared_change = 0, changes = 0;
+    double squared_change = 0, changes = 0;
     double firsts = 0, first_sum = 0, first_squares = 0;
     std::size_t path = 0;
   };
@@ -35,7 +35,6 @@ Population summarise_population(const table::Dataset& data, const training::Scal
           seen.squared_change += std::pow(double{value} - seen.values.back(), 2);
           ++seen.changes;
         }
-        seen.least = seen.values.empty() ? values[c] : std::min(seen.least, values[c]);
         seen.path = path;
         seen.values.push_back(value);
       }
@@ -61,8 +60,6 @@ Population summarise_population(const table::Dataset& data, const training::Scal
     const double first_variance = columns[c].first_squares / firsts - first_mean * first_mean;
     population.first_mean.push_back(first_mean);
     population.first_spread.push_back(first_variance < 1e-8 ? 1 : std::sqrt(first_variance));
-    const double range = (*most - *least) * scaling.scale[c];
-    population.floor.push_back(columns[c].least >= 0 && columns[c].least <= range ? 1 : 0);
   }
   return population;
 }
@@ -85,4 +82,4 @@ training::Scaling path_scaling(const table::Dataset& data) {
   return scaling;
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -2,7 +2,7 @@
 
 #include "paths/jump_ode/model/jump_ode.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 // With `windowed`, any value may be the first that the model sees of a path.
 [[nodiscard]] Population summarise_population(const table::Dataset& data,
@@ -11,4 +11,4 @@ namespace driftline::paths {
 // Standardises, but for events: none stays zero, and a usual one becomes 1.
 [[nodiscard]] training::Scaling path_scaling(const table::Dataset& data);
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

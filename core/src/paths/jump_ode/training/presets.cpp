@@ -2,7 +2,7 @@
 
 #include "base/messages.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 template <class T>
@@ -40,18 +40,18 @@ void fill_published(Options& options) {
 }  // namespace
 
 void apply_presets(Options& options) {
-  require(!options.steps || !options.epochs, "options steps and epochs cannot both be given");
+  require(!options.steps || !options.epochs, "`steps` and `epochs` cannot both be given");
   if (options.keep) fill(options.skipping, Skipping::fixed);
   if (options.skip_time) fill(options.skipping, Skipping::exponential);
-  require(!options.keep || options.skipping == Skipping::fixed, "option keep needs skipping=fixed");
+  require(!options.keep || options.skipping == Skipping::fixed, "`keep` needs `skipping=fixed`");
   require(!options.skip_time || options.skipping == Skipping::exponential,
-          "option skip_time needs skipping=exponential");
+          "`skip_time` needs `skipping=exponential`");
 
   const bool from_paper = options.preset != Preset::none || options.variant;
   fill(options.architecture, from_paper ? Architecture::published : Architecture::filter);
   if (from_paper || options.architecture == Architecture::published) fill_published(options);
   require(options.architecture == Architecture::published || options.feedback.value_or(true),
-          "option feedback=false needs architecture=published: the filter's state is its forecast");
+          "`feedback=false` needs `architecture=published`: the filter's state is its forecast");
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

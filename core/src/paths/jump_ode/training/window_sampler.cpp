@@ -5,7 +5,7 @@
 
 #include "base/messages.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 namespace {
 
 constexpr double k_never = std::numeric_limits<double>::infinity();
@@ -13,19 +13,25 @@ constexpr double k_never = std::numeric_limits<double>::infinity();
 constexpr int k_held_out_batch = 32;
 
 // Streams of random numbers.
-enum : std::uint8_t { k_split = 1, k_held_out };
+enum : std::uint8_t { k_held_out = 2 };
 
 }  // namespace
 
 WindowSampler::WindowSampler(const table::Dataset& data, const TrainingConfig& config,
-                             const JumpOde& model)
+                             const Fold& fold, const JumpOde& model)
     : config_(config),
       timing_(config.timing),
       rows_(model.shape, model.scaling, data),
       times_(data.times) {
-  split(data);
+  for (std::size_t path = 0; path < data.groups(); ++path) {
+    const std::size_t first = data.starts[path];
+    const std::size_t middle = fold.training_ends[path];
+    add_openings(training_, first, middle);
+    // The last training row may be an input to a held-out window, but is never scored there.
+    add_openings(held_out_, std::max(middle, first + 1) - 1, data.starts[path + 1]);
+  }
+  // A table that is too small to split is validated on the rows that train.
   if (held_out_.empty() || training_.empty()) {
-    holds_out_ = false;
     training_.clear();
     for (std::size_t path = 0; path < data.groups(); ++path) {
       add_openings(training_, data.starts[path], data.starts[path + 1]);
@@ -42,33 +48,6 @@ WindowSampler::WindowSampler(const table::Dataset& data, const TrainingConfig& c
                                  ? std::clamp<std::size_t>(4 * held_out_.size(), 64, 1024)
                                  : std::min<std::size_t>(held_out_.size(), 4096);
   held_out_count_ = static_cast<int>(wanted);
-}
-
-void WindowSampler::split(const table::Dataset& data) {
-  std::vector<std::size_t> paths;
-  for (std::size_t path = 0; path < data.groups(); ++path) {
-    if (data.starts[path + 1] - data.starts[path] > 1) paths.push_back(path);
-  }
-  base::Random(config_.seed, k_split).shuffle(paths);
-  double rows = 0;
-  for (const std::size_t path : paths) rows += double(data.starts[path + 1] - data.starts[path]);
-
-  double held_paths = std::round(config_.holdout * static_cast<double>(paths.size()));
-  for (const std::size_t path : paths) {
-    const std::size_t first = data.starts[path];
-    const std::size_t end = data.starts[path + 1];
-    const auto length = static_cast<double>(end - first);
-    if (config_.split_in_time) {
-      const std::size_t middle = end - std::lround(config_.holdout * length);
-      add_openings(training_, first, middle);
-      // The last training row may be an input there, but is never scored.
-      add_openings(held_out_, std::max(middle, first + 1) - 1, end);
-    } else {
-      const bool held = held_paths > 0 && length <= rows / 2;
-      add_openings(held ? held_out_ : training_, first, end);
-      held_paths -= held ? 1 : 0;
-    }
-  }
 }
 
 void WindowSampler::add_openings(std::vector<Opening>& to, std::size_t first,
@@ -185,4 +164,4 @@ void WindowSampler::write(Schedule& schedule, Opening opening, const Plan& plan,
   }
 }
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "base/random.hpp"
+#include "paths/folds.hpp"
 #include "paths/jump_ode/rollout/schedule.hpp"
 #include "paths/jump_ode/training/config.hpp"
 
-namespace driftline::paths {
+namespace driftline::paths::jump_ode {
 
 inline constexpr std::size_t k_most_window_rows = 2000;
 
@@ -12,7 +13,8 @@ inline constexpr std::size_t k_most_window_rows = 2000;
 // observations used as inputs and all of them forecast.
 class WindowSampler {
  public:
-  WindowSampler(const table::Dataset& data, const TrainingConfig& config, const JumpOde& model);
+  WindowSampler(const table::Dataset& data, const TrainingConfig& config, const Fold& fold,
+                const JumpOde& model);
 
   [[nodiscard]] const ScaledRows& rows() const { return rows_; }
 
@@ -30,9 +32,6 @@ class WindowSampler {
   [[nodiscard]] double held_out_worth() const {
     return std::max(1.0, static_cast<double>(held_out_.size()) / (config_.windowed ? 6 : 1));
   }
-
-  // False if the table is too small to split, so that training's own rows validate.
-  [[nodiscard]] bool holds_out() const { return holds_out_; }
 
  private:
   // An window starts at row `first`, and may go on up to row `end`.
@@ -55,7 +54,6 @@ class WindowSampler {
   [[nodiscard]] double steps_between(std::size_t from_row, std::size_t to_row) const {
     return (times_[to_row] - times_[from_row]) / timing_.step;
   }
-  void split(const table::Dataset& data);
   void add_openings(std::vector<Opening>& to, std::size_t first, std::size_t end) const;
   [[nodiscard]] Plan mixed_plan(Opening opening, double progress, base::Random& random) const;
   [[nodiscard]] Plan plain_plan(Skipping skipping, double progress) const;
@@ -68,7 +66,6 @@ class WindowSampler {
   std::vector<Opening> training_;
   std::vector<Opening> held_out_;
   int held_out_count_ = 0;
-  bool holds_out_ = true;
 };
 
-}  // namespace driftline::paths
+}  // namespace driftline::paths::jump_ode
