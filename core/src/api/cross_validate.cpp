@@ -1,5 +1,5 @@
 #include "api/kinds.hpp"
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "options/options.hpp"
 #include "paths/cross_validation.hpp"
 #include "table/dataset/results.hpp"

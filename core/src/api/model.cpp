@@ -1,5 +1,5 @@
 #include "api/kinds.hpp"
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "driftline/error.hpp"
 #include "options/options.hpp"
 #include "paths/forecast/path_forecaster.hpp"

@@ -1,5 +1,6 @@
 #include "api/kinds.hpp"
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 #include "snapshots/snapshot_table.hpp"
 #include "systems/path_system.hpp"
 #include "systems/population_systems.hpp"

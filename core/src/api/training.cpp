@@ -1,5 +1,4 @@
 #include "api/kinds.hpp"
-#include "base/messages.hpp"
 #include "driftline/driftline.hpp"
 #include "options/options.hpp"
 #include "paths/path_trainer.hpp"

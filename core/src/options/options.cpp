@@ -6,9 +6,10 @@
 
 #include <type_traits>
 
+#include "base/errors.hpp"
 #include "base/json.hpp"
-#include "base/messages.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "driftline/requests.hpp"
 #include "options/fields.hpp"
 #include "table/dataset/dataset.hpp"

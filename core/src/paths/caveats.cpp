@@ -1,6 +1,6 @@
 #include "paths/caveats.hpp"
 
-#include "base/messages.hpp"
+#include "base/wording.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline::paths {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/quantile.hpp"
+#include "base/wording.hpp"
 
 namespace driftline::paths {
 namespace {

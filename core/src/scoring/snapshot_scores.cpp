@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "transport/distances.hpp"
 
 namespace driftline::scoring {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 
 namespace driftline::sde {
 namespace {

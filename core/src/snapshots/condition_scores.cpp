@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "snapshots/data/conditions.hpp"
 
 namespace driftline::snapshots {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "driftline/error.hpp"
 #include "sde/families.hpp"
 

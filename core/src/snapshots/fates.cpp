@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "snapshots/data/conditions.hpp"
 #include "snapshots/data/snapshot.hpp"
 #include "table/dataset/results.hpp"

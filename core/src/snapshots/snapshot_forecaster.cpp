@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/times.hpp"
+#include "base/wording.hpp"
 #include "snapshots/condition_scores.hpp"
 #include "snapshots/data/snapshot.hpp"
 #include "snapshots/snapshot_table.hpp"

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 #include "driftline/error.hpp"
 #include "sde/solver.hpp"
 #include "snapshots/data/conditions.hpp"

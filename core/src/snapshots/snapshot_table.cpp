@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "snapshots/data/snapshot.hpp"
 #include "table/dataset/results.hpp"
 

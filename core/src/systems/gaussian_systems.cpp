@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "driftline/error.hpp"
 #include "systems/path_system.hpp"
 

@@ -2,7 +2,7 @@
 #include <functional>
 #include <numbers>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "systems/dynamics.hpp"
 #include "systems/path_system.hpp"
 

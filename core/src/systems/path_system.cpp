@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/errors.hpp"
 #include "base/executor.hpp"
-#include "base/messages.hpp"
 #include "driftline/error.hpp"
 #include "table/dataset/results.hpp"
 #include "table/numbers.hpp"

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 
 namespace driftline::table {

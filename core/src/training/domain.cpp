@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 
 namespace driftline::training {
 namespace {

@@ -1,6 +1,6 @@
 #include "training/forecaster.hpp"
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 
 namespace driftline::training {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "training/fences.hpp"
 
 namespace driftline::training {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/wording.hpp"
 #include "paths/linear/linear_model.hpp"
 
 namespace driftline::paths::linear {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/messages.hpp"
+#include "base/wording.hpp"
 #include "table/dataset/results.hpp"
 #include "training/domain.hpp"
 

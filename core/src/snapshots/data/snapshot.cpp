@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/quantile.hpp"
 #include "base/times.hpp"
 

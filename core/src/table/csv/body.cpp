@@ -2,8 +2,9 @@
 
 #include <fast_float/fast_float.h>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/csv/splitter.hpp"
 #include "table/label_index.hpp"
 

@@ -6,8 +6,9 @@
 #include <cerrno>
 #include <memory>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace driftline::table {
 

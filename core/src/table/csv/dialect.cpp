@@ -3,8 +3,9 @@
 #include <set>
 #include <span>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/csv/header.hpp"
 #include "table/csv/splitter.hpp"
 #include "table/names.hpp"

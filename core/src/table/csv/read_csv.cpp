@@ -2,8 +2,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "driftline/table.hpp"
 #include "table/csv/body.hpp"
 #include "table/csv/decode.hpp"

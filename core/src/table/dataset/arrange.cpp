@@ -3,8 +3,9 @@
 
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/dataset/dataset.hpp"
 #include "table/dataset/values.hpp"
 #include "table/dosing/dosing.hpp"

@@ -5,7 +5,8 @@
 #include <numeric>
 #include <random>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 
 namespace driftline::table {

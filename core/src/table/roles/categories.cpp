@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace driftline::table {
 namespace {

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <map>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/names.hpp"
 #include "table/numbers.hpp"
 #include "table/roles/categories.hpp"

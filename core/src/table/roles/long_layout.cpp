@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/roles/categories.hpp"
 
 namespace driftline::table {

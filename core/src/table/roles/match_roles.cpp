@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/roles/roles.hpp"
 
 namespace driftline::table {

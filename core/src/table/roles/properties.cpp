@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 #include "table/roles/correlation.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "table/time/stamp.hpp"
 
 namespace driftline::table {

@@ -5,7 +5,8 @@
 #include <set>
 #include <span>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 #include "table/time/time_format.hpp"
 

@@ -3,8 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 #include "table/time/digit_times.hpp"
 #include "table/time/duration.hpp"

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/numbers.hpp"
 #include "table/time/calendar.hpp"
 #include "table/time/duration.hpp"

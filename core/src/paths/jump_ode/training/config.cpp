@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 #include "driftline/error.hpp"
 #include "paths/folds.hpp"
 #include "paths/jump_ode/model/components.hpp"

@@ -1,6 +1,6 @@
 #include "paths/jump_ode/training/presets.hpp"
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 
 namespace driftline::paths::jump_ode {
 namespace {

@@ -3,7 +3,7 @@
 #include <limits>
 #include <numeric>
 
-#include "base/messages.hpp"
+#include "base/errors.hpp"
 
 namespace driftline::paths::jump_ode {
 namespace {
