@@ -86,6 +86,39 @@ MarkovSystem<1> growth(const char* name, const char* description, double season)
           }};
 }
 
+// dX = (X - X^3) dt + 0.6 dW. Its rows lie far apart, so that a path of 100 changes wells a few
+// times, and each takes many steps of Heun's method.
+class DoubleWell final : public PathSystem {
+ public:
+  DoubleWell()
+      : PathSystem({"double-well",
+                    Kind::paths,
+                    "A particle that noise knocks between two wells, at -1 and 1",
+                    {"x"},
+                    0.2}) {}
+
+  void sample(std::span<const double> start, std::span<const int> steps, base::Random& random,
+              std::vector<double>& values) const override {
+    constexpr int k_substeps = 20;
+    const double dt = info().step / k_substeps;
+    const auto drift = [](double x) { return x - x * x * x; };
+    double x = start.empty() ? 3 * random.uniform() - 1.5 : start[0];
+    int taken = 0;
+    for (const int wanted : steps) {
+      for (; taken < wanted * k_substeps; ++taken) {
+        const double shaken = x + 0.6 * std::sqrt(dt) * random.normal();
+        x = shaken + dt / 2 * (drift(x) + drift(shaken + dt * drift(x)));
+      }
+      values.push_back(x);
+    }
+  }
+
+  void expect(const History& /*history*/, std::span<const double> /*times*/,
+              std::vector<double>& /*values*/) const override {
+    base::refuse_option("double-well has no exact answer, as its mean has no closed form");
+  }
+};
+
 }  // namespace
 
 const std::vector<const PathSystem*>& markov_systems() {
@@ -109,7 +142,19 @@ const std::vector<const PathSystem*>& markov_systems() {
       start_at_one, [](const Point<1>& x, double, double dt, double noise) {
         return Point<1>{x[0] - 2 * (x[0] - 4) * dt + 0.3 * noise};
       });
-  static const std::vector<const PathSystem*> all{&pendulum, &gbm, &seasonal, &lorenz, &ou};
+  static const MarkovSystem<1> cir(
+      {"cir",
+       Kind::paths,
+       "A Cox-Ingersoll-Ross process, drawn from 2 towards 1, whose noise grows with its root",
+       {"x"},
+       0.01},
+      [](base::Random&) { return Point<1>{2}; },
+      [](const Point<1>& x, double, double dt, double noise) {
+        return Point<1>{x[0] - 2 * (x[0] - 1) * dt + 0.8 * std::sqrt(std::max(x[0], 0.0)) * noise};
+      });
+  static const DoubleWell double_well;
+  static const std::vector<const PathSystem*> all{&pendulum, &gbm, &seasonal,   &lorenz,
+                                                  &ou,       &cir, &double_well};
   return all;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/executor.hpp"
+#include "base/wording.hpp"
 #include "driftline/error.hpp"
 #include "table/dataset/results.hpp"
 #include "table/numbers.hpp"
@@ -34,7 +35,7 @@ std::vector<int> grid_steps(const PathSystem& system, const std::optional<Times>
     }
     if (steps.empty() || step > steps.back()) steps.push_back(static_cast<int>(step));
   }
-  if (steps.empty()) base::refuse_option("option times is empty");
+  if (steps.empty()) base::refuse_option("`times` is empty");
   return steps;
 }
 
@@ -48,13 +49,13 @@ Table PathSystem::simulate(const SimulateOptions& options) const {
   const int count = options.count.value_or(1000);
   const double observe = options.observe.value_or(0.1);
   if (count < 1) {
-    base::refuse_option("option count is " + std::to_string(count) + ", but must be at least 1");
+    base::refuse_option("`count` is " + std::to_string(count) + ", but must be at least 1");
   }
   if (!(observe >= 0 && observe <= 1)) {
-    base::refuse_option("option observe must be a chance, from 0 to 1");
+    base::refuse_option("`observe` must be a chance, from 0 to 1");
   }
   if (!options.start.empty() && options.start.size() != dimension()) {
-    base::refuse_option("option start needs " + std::to_string(dimension()) + " numbers for " +
+    base::refuse_option("`start` needs " + std::to_string(dimension()) + " numbers for " +
                         info_.name);
   }
   const std::vector<int> steps = grid_steps(*this, options.times);
@@ -92,7 +93,7 @@ void PathSystem::simulate_path(int path, std::span<const int> steps, double obse
   sample(options.start, steps, motion, values);
   if (!std::isfinite(std::accumulate(values.begin(), values.end(), 0.0))) {
     base::refuse_option(info_.name +
-                        " leaves the range of numbers; choose another start or earlier times");
+                        " leaves the range of numbers; choose another `start` or earlier `times`");
   }
   const double per_unit = std::round(1 / info_.step);  // gives 0.07, not 0.07000000000000001
   base::Random watching(options.seed, path, 1);
@@ -142,8 +143,8 @@ const PathSystem& path_system(std::string_view name) {
     if (system->info().name == name) return *system;
     names += (names.empty() ? "" : ", ") + system->info().name;
   }
-  base::refuse_option("there is no system of paths called \"" + std::string(name) +
-                      "\"; those with an exact answer are " + names);
+  base::refuse_option("there is no system of paths called " + base::in_quotes(name) +
+                      "; the systems of paths are " + names);
 }
 
 }  // namespace driftline::simulation

@@ -40,6 +40,8 @@ TEST(Truth, MatchesClosedForms) {
   EXPECT_NEAR(exact("gbm", "id,time,x\n0,0,1\n0,0.5,3\n", 1), 3 * std::pow(1.02, 50), 1e-9);
   EXPECT_NEAR(exact("gbm", "id,time,x\n0,0,1\n0,0.5,3\n", 0.3), std::pow(1.02, 30), 1e-9);
   EXPECT_NEAR(exact("ou", "id,time,x\n0,0,1\n", 0.2), 4 - 3 * std::pow(0.98, 20), 1e-9);
+  EXPECT_NEAR(exact("cir", "id,time,x\n0,0,2\n", 0.2), 1 + std::pow(0.98, 20), 1e-9);
+  EXPECT_THROW(exact("double-well", "id,time,x\n0,0,1\n", 0.2), Error);
   EXPECT_NEAR(exact("noisy-bm", "id,time,x\n0,0,0\n0,0.5,3\n", 1), 3 * 0.5 / 0.75, 1e-9);
   EXPECT_NEAR(exact("paired-bm", "id,time,x,y\n0,0,0,0\n0,0.5,2,\n", 0.7, 1), 1.8, 1e-9);
   EXPECT_NEAR(exact("fbm", "id,time,x\n0,0,0\n0,0.5,2\n", 1), 1 / std::pow(0.5, 0.1), 1e-9);
@@ -47,7 +49,7 @@ TEST(Truth, MatchesClosedForms) {
 
 // The exact mean leaves an error that no function of the past can predict: not 1, nor itself.
 TEST(Truth, LeavesErrorsThatThePastCannotPredict) {
-  for (const char* system : {"gbm", "gbm-seasonal", "ou", "noisy-bm", "paired-bm", "fbm"}) {
+  for (const char* system : {"gbm", "gbm-seasonal", "ou", "cir", "noisy-bm", "paired-bm", "fbm"}) {
     const Table data =
         simulate(system, {.count = 1500, .observe = 1, .times = "0,0.1,0.3,0.4,0.8"});
     const Table means = truth(system, data, std::vector{0.8}, 0.4);
@@ -64,6 +66,22 @@ TEST(Truth, LeavesErrorsThatThePastCannotPredict) {
       EXPECT_LT(std::abs(sum), 3.5 * std::sqrt(squares)) << system;
     }
   }
+}
+
+TEST(Simulate, TheDoubleWellSettlesIntoItsBoltzmannDistribution) {
+  double mass = 0;
+  double second_moment = 0;
+  for (int i = -300; i <= 300; ++i) {
+    const double square = 1e-4 * i * i;
+    const double density = std::exp((square - square * square / 2) / 0.36);
+    mass += density;
+    second_moment += square * density;
+  }
+  const Table data = simulate("double-well", {.count = 10, .observe = 1, .times = "4:400:1"});
+  const std::vector<double>& x = data.columns[2].cells;
+  double squares = 0;
+  for (const double value : x) squares += value * value;
+  EXPECT_NEAR(squares / static_cast<double>(x.size()), second_moment / mass, 0.03);
 }
 
 TEST(Simulate, ShowsTheSamePathsAtAnyRateOfObservation) {
