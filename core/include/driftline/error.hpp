@@ -9,11 +9,11 @@
 namespace driftline {
 
 enum class ErrorCode {
-  bad_table,   // the table is malformed, ambiguous or unfit for the request
-  bad_option,  // an option or argument is unknown or out of range
-  bad_model,   // the model file is truncated, corrupted or from a later release
-  limit,       // the job is past a stated limit
-  diverged,    // training or simulation gave no finite result
+  bad_table,   // The table is malformed, ambiguous or unfit for the request.
+  bad_option,  // An option or argument is unknown or out of range.
+  bad_model,   // The model file is truncated, corrupted or from a later release.
+  limit,       // The job is past a stated limit.
+  diverged,    // Training or simulation gave no finite result.
 };
 
 // Everything that Driftline refuses is thrown as this, with a message that names the cause.
@@ -22,7 +22,7 @@ class Error : public std::runtime_error {
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
   [[nodiscard]] ErrorCode code() const { return code_; }
 
-  // The options that the message names, by their fields, such as "date_order".
+  // Returns the names of the options that the message mentions, such as "date_order".
   [[nodiscard]] std::vector<std::string> options() const;
 
  private:

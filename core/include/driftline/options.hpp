@@ -22,56 +22,63 @@ enum class Skipping { mixed, none, all, fixed, increasing, exponential };
 enum class Method { match, weak_form };
 enum class DriftFamily { affine, polynomial, network };
 enum class WeakForm { one_step, many_steps };
+enum class GrowthMode { automatic, learned, none };
 
-// What to train. An empty field is chosen from the preset, or else from the data.
+// These say what to train. An empty field is chosen from the preset, or else from the data.
 struct Options {
   TableOptions table;
 
-  std::uint64_t seed = 0;                  // one seed gives one model, whatever `threads` is
-  int threads = 0;                         // 0 uses every core
-  Effort effort = Effort::standard;        // sizes the training
-  std::optional<int> steps;                // optimiser steps, in place of `effort`'s
-  std::optional<int> batch;                // paths or points in a step
-  std::optional<double> learning_rate;     // at its peak
-  std::optional<OptimiserKind> optimiser;  // SOAP or Adam
-  std::optional<double> weight_decay;      // this times the weights is added to the gradient
-  std::optional<double> holdout;           // the share of the data that validates
-  std::optional<double> step;              // the solver's step, in the data's time units
-  std::optional<int> width;                // units in a hidden layer
-  std::optional<int> depth;                // hidden layers of the field or the drift
-  std::vector<Domain> domain;  // the values that each coordinate can take, or one for all
+  std::uint64_t seed = 0;                  // One seed gives one model, whatever `threads` is.
+  int threads = 0;                         // 0 uses every core.
+  Effort effort = Effort::standard;        // This sizes the training.
+  std::optional<int> steps;                // This many iterations replace those of `effort`.
+  std::optional<int> batch;                // An iteration uses this many paths or points.
+  std::optional<double> learning_rate;     // The schedule peaks at this rate.
+  std::optional<OptimiserKind> optimiser;  // The default is SOAP.
+  std::optional<double> weight_decay;      // This times the weights is added to the gradient.
+  std::optional<double> holdout;           // This share of the data validates.
+  std::optional<double> step;              // The solver takes steps of this length of time.
+  std::optional<int> width;                // A hidden layer has this many units.
+  std::optional<int> depth;                // The field or the drift has this many hidden layers.
+  std::vector<Domain> domain;              // Give one for each coordinate, or one for all.
 
-  // Paths
-  ModelType model = ModelType::automatic;    // by default, a blend of those that forecast well
-  Preset preset = Preset::none;              // the settings of the jump ODE paper
-  std::optional<Variant> variant;            // a column of its Table 1
-  std::optional<double> horizon;             // how far ahead to learn, in the data's time units
-  std::optional<Architecture> architecture;  // how the state jumps and is read
-  std::optional<int> latent;                 // size of the memory, or of the published state
-  std::optional<bool> feedback;              // the published field also sees the forecast
-  std::optional<int> signature;              // level of the signature input; 0 for none
-  std::optional<Loss> loss;                  // squared error, or the paper's
-  std::optional<double> dropout;             // the share of hidden units dropped
-  std::optional<Skipping> skipping;          // which observations training uses as inputs
-  std::optional<double> keep;                // skipping=fixed: the chance that one is used
-  std::optional<double> skip_time;           // skipping=exponential: the mean blind time
-  std::optional<int> epochs;                 // passes over the paths, in place of `steps`
+  // These are for paths.
+  ModelType model = ModelType::automatic;    // The default blends those that forecast well.
+  Preset preset = Preset::none;              // A preset has the jump ODE paper's settings.
+  std::optional<Variant> variant;            // A variant is a column of that paper's Table 1.
+  std::optional<double> horizon;             // Training forecasts this length of time ahead.
+  std::optional<Architecture> architecture;  // This decides how the state jumps and is read.
+  std::optional<int> latent;                 // The memory, or published state, has this size.
+  std::optional<bool> feedback;              // The published field also sees the forecast.
+  std::optional<int> signature;              // The signature input has this level; 0 omits it.
+  std::optional<Loss> loss;                  // The loss is squared error, or the paper's.
+  std::optional<double> dropout;             // This share of hidden units is dropped.
+  std::optional<Skipping> skipping;          // This picks the observations that are inputs.
+  std::optional<double> keep;                // Fixed skipping keeps an input with this chance.
+  std::optional<double> skip_time;           // Exponential skipping has this mean blind time.
+  std::optional<int> epochs;                 // This many passes over the paths replace `steps`.
 
-  // Snapshots
-  Method method = Method::match;         // simulate and match, or the published weak form
-  std::optional<DriftFamily> drift;      // the family of the drift
-  std::optional<int> degree;             // of a polynomial drift
-  std::optional<bool> time_dependent;    // the drift also sees the time
-  std::vector<double> sigma;             // noise: one number, one a coordinate, or none to learn it
-  WeakForm form = WeakForm::many_steps;  // the weak objective's form
-  std::optional<int> critic_steps;       // weak form: ascents for each descent
-  std::optional<int> quadrature;  // weak form: steps of a path drawn for its sum; 0 takes all
+  // These are for snapshots.
+  Method method = Method::match;         // The alternative is the published weak form.
+  std::optional<DriftFamily> drift;      // By default, held-out points choose the family.
+  std::optional<int> degree;             // A polynomial drift has this degree.
+  std::optional<bool> time_dependent;    // The drift also sees the time.
+  std::vector<double> sigma;             // Give one noise, one for each coordinate, or none.
+  WeakForm form = WeakForm::many_steps;  // This is the form of the weak objective.
+  std::optional<int> critic_steps;       // The weak form's critics ascend this often a descent.
+  std::optional<int> quadrature;         // Its sum draws this many steps of a path; 0 takes all.
 
-  // Set where a length of time was given as "7d" or the like, which suits only dates and clock
-  // times.
+  // This says whether to learn rates of growth, unless `table.growth` names a column of known ones.
+  // By default they are learned only where shares change across an empty gap between clusters.
+  GrowthMode growth = GrowthMode::automatic;
+
+  // This is set where a length of time was given as "7d" or the like, which suits only dates and
+  // clock times.
   bool durations_have_units = false;
 
-  // Sets any field, those of `table` too, by its name, from text such as "0.5" or "a,b".
+  // Sets any field, those of `table` too, by its name, from text such as "0.5" or "a,b". The name
+  // "growth" sets the mode from "auto", "learned" or "none", and `table.growth` from any other
+  // text. The name "growth_column" always sets `table.growth`.
   void set(std::string_view name, std::string_view value);
 
   // Sets the fields that a JSON object names.

@@ -11,12 +11,12 @@
 namespace driftline {
 
 struct SimulateOptions {
-  std::optional<int> count;       // paths, or points in each snapshot
-  std::optional<double> observe;  // paths: the chance that a later time is seen
-  std::optional<Times> times;     // in place of the system's own; they lie on its grid
-  std::vector<double> start;      // a fixed starting point, in place of a random one
+  std::optional<int> count;       // This counts the paths, or the points in each snapshot.
+  std::optional<double> observe;  // Each later time of a path is seen with this chance.
+  std::optional<Times> times;     // These replace the system's own, and must lie on its grid.
+  std::vector<double> start;      // This fixed starting point replaces a random one.
   std::uint64_t seed = 0;
-  int threads = 0;  // 0 uses every core
+  int threads = 0;  // 0 uses every core.
 };
 
 struct SystemInfo {
@@ -24,8 +24,8 @@ struct SystemInfo {
   Kind kind = Kind::paths;
   std::string description;
   std::vector<std::string> coordinates;
-  double step = 0;            // of its grid
-  std::vector<double> sigma;  // snapshots: the true noise
+  double step = 0;            // This is the spacing of its grid of times.
+  std::vector<double> sigma;  // This is the true noise of a system of snapshots.
 };
 
 [[nodiscard]] std::vector<SystemInfo> systems();
@@ -33,8 +33,8 @@ struct SystemInfo {
 // One seed gives the same paths whatever `observe` is, so `observe = 1` shows what was hidden.
 [[nodiscard]] Table simulate(std::string_view system, const SimulateOptions& options = {});
 
-// The exact conditional mean of each path of `data`, laid out as a forecast is. For
-// snapshots: the points of `data`, moved by the system itself.
+// Returns the exact conditional mean of each path of `data`, laid out as a forecast is. For
+// snapshots, it returns the points of `data`, moved by the system itself.
 [[nodiscard]] Table truth(std::string_view system, const Table& data, const Times& times,
                           const std::optional<Time>& until = {});
 

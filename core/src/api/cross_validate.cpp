@@ -8,19 +8,21 @@
 namespace driftline {
 namespace {
 
-// The groups for which `keep` holds.
+// Returns the snapshots for which `keep` holds.
 template <class Keep>
 table::Dataset select_groups(const table::Dataset& data, Keep keep) {
-  table::Dataset part{.schema = data.schema, .starts = {0}};
+  table::Dataset part{
+      .schema = data.schema, .starts = {0}, .members = {.rates = data.members.rates}};
   for (std::size_t group = 0; group < data.groups(); ++group) {
     if (!keep(group)) continue;
     for (std::size_t row = data.starts[group]; row < data.starts[group + 1]; ++row) {
       part.times.push_back(data.times[row]);
+      part.members.rows.push_back(data.members.rows[row]);
       part.values.insert(part.values.end(), data.row(row).begin(), data.row(row).end());
     }
     part.starts.push_back(part.times.size());
   }
-  table::shuffle_snapshots(part);  // into the order that a table of these rows would have
+  table::shuffle_snapshots(part);  // A table of these rows would have this order.
   return part;
 }
 

@@ -31,11 +31,14 @@ training::Wanted wanted(const ForecastOptions& options) {
 
 training::Wanted wanted(const EvaluateOptions& options) { return {.rows = options.rows}; }
 
-// A user's table, arranged for a trained model, and the threads that will work on it.
+training::Wanted wanted(const FateOptions& /*options*/) { return {}; }
+
+// A request is a user's table, arranged for a trained model, and the threads that will work on it.
 struct Request {
   template <class RequestOptions>
-  Request(const Table& table, const table::Schema& trained, const RequestOptions& options)
-      : data(table::arrange(table, trained, options.table)),
+  Request(const Table& table, const table::Schema& trained, const RequestOptions& options,
+          const std::string& label = {})
+      : data(table::arrange(table, trained, options.table, label)),
         executor(options.threads),
         query{data, table::parse_until(options.until, data.schema), options.seed, executor,
               wanted(options)} {
@@ -136,6 +139,20 @@ Forecast Model::fill(const Table& data, const ForecastOptions& options) const {
 std::unique_ptr<Tracker> Model::track() const { return forecaster_->track(); }
 
 Table Model::drift(const Table& points) const { return forecaster_->drift(points); }
+
+Table Model::noise(const Table& points) const { return forecaster_->noise(points); }
+
+Table Model::growth(const Table& points) const { return forecaster_->growth(points); }
+
+Table Model::fates(const Table& data, const FateOptions& options) const {
+  if (options.label.empty()) {
+    base::refuse_option("fates need `label`, the column that holds a label such as the cell type");
+  }
+  const Request request(data, forecaster_->origin().schema, options, options.label);
+  Table fates = forecaster_->fates(request.query, request.times(options.times));
+  request.prepend_notes(fates.notes);
+  return fates;
+}
 
 Table Model::sample_paths(const Table& data, const ForecastOptions& options) const {
   const Request request(data, forecaster_->origin().schema, options);

@@ -18,6 +18,8 @@ Json as_json(const Reading& reading) {
           {"coordinates", reading.coordinates},
           {"covariates", reading.covariates},
           {"events", reading.events},
+          {"labels", reading.labels},
+          {"growth", reading.growth},
           {"groups", reading.groups},
           {"values", reading.values},
           {"notes", reading.notes}};
@@ -49,11 +51,14 @@ Json as_json(const PathScores& scores) {
 }
 
 Json as_json(const SnapshotScore& score) {
-  return {{"time", score.time},       {"count", score.count},
-          {"w1", score.w1},           {"estimated", score.estimated},
-          {"floor", score.floor},     {"floorFromHalves", score.floor_from_halves},
-          {"unmoved", score.unmoved}, {"energy", score.energy},
-          {"spread", score.spread},   {"w1ByCoordinate", score.w1_by_coordinate}};
+  Json json{{"time", score.time},       {"count", score.count},
+            {"w1", score.w1},           {"estimated", score.estimated},
+            {"floor", score.floor},     {"floorFromHalves", score.floor_from_halves},
+            {"unmoved", score.unmoved}, {"energy", score.energy},
+            {"spread", score.spread},   {"w1ByCoordinate", score.w1_by_coordinate}};
+  if (!score.condition.empty()) json["condition"] = score.condition;
+  for (const SnapshotScore& part : score.by_condition) json["byCondition"].push_back(as_json(part));
+  return json;
 }
 
 Json as_json(const Evaluation& evaluation) {
@@ -103,6 +108,8 @@ std::string to_json(const ModelInfo& info) {
                {"horizon", info.horizon},
                {"formula", info.formula},
                {"sigma", info.sigma},
+               {"noiseFormula", info.noise_formula},
+               {"growth", info.growth},
                {"type", info.type},
                {"blend", blend},
                {"found", info.found}});

@@ -17,6 +17,9 @@ std::string fingerprint(const table::Dataset& data, const Options& options) {
   sum.add(std::vector<double>(data.starts.begin(), data.starts.end()));
   sum.add(data.times);
   sum.add(data.values);
+  if (!data.members.rates.empty()) {
+    for (const std::size_t row : data.members.rows) sum.add(std::vector{data.members.rates[row]});
+  }
   return sum.text();
 }
 

@@ -13,7 +13,7 @@
 
 namespace driftline::options {
 
-// The numbers that a field allows, or the names of an enumeration's values in order.
+// A rule has the numbers that a field allows, or the names of an enumeration's values in order.
 struct Rule {
   double least = 0;
   double most = std::numeric_limits<double>::max();
@@ -26,6 +26,7 @@ inline Rule positive(double most = std::numeric_limits<double>::max()) { return 
 inline Rule any_number() { return {-Rule{}.most}; }
 inline Rule duration() { return {.above_least = true, .is_duration = true}; }
 inline Rule one_of(std::initializer_list<std::string_view> names) { return {.names = names}; }
+inline Rule growth_modes() { return one_of({"auto", "learned", "none"}); }
 
 template <class T, class Plain>
 concept Of = std::is_same_v<std::remove_const_t<T>, Plain>;
@@ -50,6 +51,7 @@ void each_reading_field(O& o, Visit visit) {
   visit("header", o.table.header, Rule{1, 1e6});
   visit("time_format", o.table.time_format, Rule{});
   visit("encoding", o.table.encoding, Rule{});
+  visit("growth_column", o.table.growth, Rule{});
 }
 
 template <class O, class Visit>
@@ -97,6 +99,7 @@ void each_snapshot_field(O& o, Visit visit) {
   visit("form", o.form, one_of({"one-step", "many-steps"}));
   visit("critic_steps", o.critic_steps, Rule{1, 100});
   visit("quadrature", o.quadrature, Rule{0, 10000});
+  visit("growth", o.growth, growth_modes());
 }
 
 template <class O, class Visit>
@@ -113,7 +116,7 @@ void each_field(O& o, Visit visit) {
   each_model_field(o, visit);
 }
 
-// Forecasts and evaluations share these.
+// Forecasts, evaluations and fates share these.
 template <class O, class Visit>
 void each_request_field(O& o, Visit visit) {
   each_reading_field(o, visit);
@@ -137,6 +140,13 @@ void each_field(O& o, Visit visit) {
   each_request_field(o, visit);
   visit("truth", o.truth, Rule{});
   visit("rows", o.rows, Rule{});
+}
+
+template <Of<FateOptions> O, class Visit>
+void each_field(O& o, Visit visit) {
+  each_request_field(o, visit);
+  visit("label", o.label, Rule{});
+  visit("times", o.times, any_number());
 }
 
 template <Of<CrossValidateOptions> O, class Visit>

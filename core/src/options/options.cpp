@@ -149,8 +149,15 @@ T parse_field(std::string_view name, const json& value, const Rule& rule) {
   }
 }
 
+// `growth` takes a mode or the name of a column, which has a field of its own.
+bool names_growth_column(std::string_view name, const json& value) {
+  if (folded(name) != "growth" || !value.is_string()) return false;
+  return !base::has(growth_modes().names, folded(value.get<std::string>()));
+}
+
 template <class Target>
 void set_field(Target& options, std::string_view wanted, const json& value) {
+  if (names_growth_column(wanted, value)) wanted = "growth_column";
   bool found = false;
   std::string known;
   each_field(options, [&]<class T>(std::string_view name, T& field, const Rule& rule) {
@@ -283,6 +290,14 @@ void set_json(EvaluateOptions& request, std::string_view object) {
   options::set_fields(request, object);
 }
 
+void set_json(FateOptions& request, std::string_view object) {
+  options::set_fields(request, object);
+}
+
+void set_json(CrossValidateOptions& request, std::string_view object) {
+  options::set_fields(request, object);
+}
+
 void set_json(SimulateOptions& request, std::string_view object) {
   options::set_fields(request, object);
 }
@@ -292,6 +307,8 @@ std::string declared_options() {
   return nlohmann::json{{"Options", declaration_of<Options>()},
                         {"ForecastOptions", declaration_of<ForecastOptions>()},
                         {"EvaluateOptions", declaration_of<EvaluateOptions>()},
+                        {"FateOptions", declaration_of<FateOptions>()},
+                        {"CrossValidateOptions", declaration_of<CrossValidateOptions>()},
                         {"SimulateOptions", declaration_of<SimulateOptions>()}}
       .dump();
 }

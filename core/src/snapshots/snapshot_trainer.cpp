@@ -5,6 +5,7 @@
 
 #include "driftline/error.hpp"
 #include "snapshots/condition_scores.hpp"
+#include "snapshots/growth/growth.hpp"
 #include "snapshots/methods.hpp"
 #include "snapshots/snapshot_forecaster.hpp"
 
@@ -17,11 +18,11 @@ constexpr double k_held_out_share = 0.3;
 class SnapshotTrainer final : public training::Trainer {
  public:
   SnapshotTrainer(const table::Dataset& data, const training::Origin& origin,
-                  base::Executor& executor, const Growth& growth)
+                  base::Executor& executor)
       : origin_(origin),
         executor_(executor),
         prepared_(data, origin.options),
-        learner_(make_learner(data, growth)),
+        learner_(make_learner(data)),
         loop_(*learner_),
         trials_(held_out_trials(data)) {}
 
@@ -51,11 +52,11 @@ class SnapshotTrainer final : public training::Trainer {
     transport::Sample start, observed;
   };
 
-  std::unique_ptr<SdeLearner> make_learner(const table::Dataset& data, const Growth& growth) {
+  std::unique_ptr<SdeLearner> make_learner(const table::Dataset& data) {
     const Options& options = origin_.options;
     TrainingPoints population(data, prepared_, options.holdout.value_or(k_held_out_share),
                               options.seed);
-    growth_ = fit_growth(growth, prepared_.normalisation.time_unit(), options.seed, population);
+    growth_ = fit_growth(data.members, options, prepared_.normalisation.time_unit(), population);
     return (options.method == Method::match ? match_learner : weak_form_learner)(
         std::move(population), prepared_, options, executor_);
   }
@@ -122,13 +123,13 @@ class SnapshotTrainer final : public training::Trainer {
 
 std::unique_ptr<training::Trainer> train_snapshots(const table::Dataset& data,
                                                    const training::Origin& origin,
-                                                   base::Executor& executor, const Growth& growth) {
+                                                   base::Executor& executor) {
   if (data.schema.coordinates.size() > k_most_coordinates) {
     throw Error(ErrorCode::limit,
                 "snapshots may have at most 1,000 coordinates; choose some with `columns`, or "
                 "reduce them to principal components");
   }
-  return std::make_unique<SnapshotTrainer>(data, origin, executor, growth);
+  return std::make_unique<SnapshotTrainer>(data, origin, executor);
 }
 
 }  // namespace driftline::snapshots

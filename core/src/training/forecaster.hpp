@@ -13,7 +13,7 @@
 
 namespace driftline::training {
 
-// What every model keeps of its training.
+// An origin is what every model keeps of its training.
 struct Origin {
   table::Schema schema;
   Options options;
@@ -21,7 +21,8 @@ struct Origin {
   std::size_t values = 0;
 };
 
-// The parts of a request that only models of paths serve, as the public options describe them.
+// These are the parts of a request that only models of paths serve, as the public options describe
+// them.
 struct Wanted {
   std::optional<Times> ahead;
   double level = ForecastOptions().level;
@@ -32,7 +33,7 @@ struct Wanted {
   bool operator==(const Wanted&) const = default;
 };
 
-// What every question to a model comes with.
+// A query is what every question to a model comes with.
 struct Query {
   const table::Dataset& data;
   std::optional<double> until;  // Measurements after this time are hidden.
@@ -41,7 +42,7 @@ struct Query {
   Wanted wanted = {};
 };
 
-// A trained model of paths or of snapshots, behind the public `Model`.
+// A forecaster is a trained model of paths or of snapshots, behind the public `Model`.
 class Forecaster {
  public:
   explicit Forecaster(Origin origin) : origin_(std::move(origin)) {}
@@ -67,6 +68,11 @@ class Forecaster {
   [[nodiscard]] virtual Forecast fill(const Query& query, const std::vector<double>& times) const;
   [[nodiscard]] virtual std::unique_ptr<Tracker> track() const;
   [[nodiscard]] virtual Table drift(const Table& points) const;
+  [[nodiscard]] virtual Table noise(const Table& points) const;
+  [[nodiscard]] virtual Table growth(const Table& points) const;
+
+  // The label in question is the first of the dataset's.
+  [[nodiscard]] virtual Table fates(const Query& query, const std::vector<double>& times) const;
 
  private:
   Origin origin_;

@@ -46,7 +46,7 @@ TEST(Growth, IsFoundOnlyWhereSharesChangeAcrossAGap) {
         << system;
   }
   EXPECT_FALSE(
-      Fitted(two_types(1, -1, {0, 1}), {.steps = 1}, {.mode = Growth::Mode::none}).model().growth);
+      Fitted(two_types(1, -1, {0, 1}), {.steps = 1, .growth = GrowthMode::none}).model().growth);
 }
 
 // Growth at the rate x shifts a standard normal at speed 1, while no member moves.
@@ -57,8 +57,9 @@ table::Dataset selected() {
 }
 
 TEST(Growth, GivenRatesExplainAShiftWithoutMotion) {
-  const table::Dataset data = selected();
-  Fitted fitted(data, {.steps = 300, .batch = 128}, {.rates = data.values});
+  table::Dataset data = selected();
+  data.members.rates = data.values;
+  Fitted fitted(data, {.steps = 300, .batch = 128});
   EXPECT_NEAR(fitted.model().drift({1, {0.5}}, std::vector{0.5}).values[0], 0, 0.15);
   EXPECT_NEAR(share_above(fitted.column(data, 1), 1), 0.5, 0.05);
 }
@@ -66,7 +67,7 @@ TEST(Growth, GivenRatesExplainAShiftWithoutMotion) {
 TEST(Growth, WhenAskedForItSharesAShiftWithMotion) {
   const table::Dataset data = selected();
   EXPECT_FALSE(finds_growth(data));
-  Fitted fitted(data, {.steps = 300, .batch = 128}, {.mode = Growth::Mode::learned});
+  Fitted fitted(data, {.steps = 300, .batch = 128, .growth = GrowthMode::learned});
   EXPECT_NEAR(fitted.model().drift({1, {0.5}}, std::vector{0.5}).values[0], 0.5, 0.35);
   EXPECT_NEAR(share_above(fitted.column(data, 1), 1), 0.5, 0.05);
 }

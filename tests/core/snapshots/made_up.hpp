@@ -19,6 +19,7 @@ inline table::Dataset made_up(table::Schema schema, const std::vector<double>& t
   base::Random random(seed);
   for (const double time : times) {
     for (int i = 0; i < count; ++i) {
+      data.members.rows.push_back(data.times.size());
       data.times.push_back(time);
       for (const double value : draw(time, i, random)) data.values.push_back(value);
     }
@@ -29,11 +30,10 @@ inline table::Dataset made_up(table::Schema schema, const std::vector<double>& t
 
 // A model trained on a dataset, after a trip through its file.
 struct Fitted {
-  explicit Fitted(const table::Dataset& data, const Options& options = {.steps = 400, .batch = 128},
-                  const Growth& growth = {})
+  explicit Fitted(const table::Dataset& data, const Options& options = {.steps = 400, .batch = 128})
       : executor(options.threads == 0 ? 1 : options.threads) {
     const training::Origin origin{data.schema, options};
-    const auto trainer = train_snapshots(data, origin, executor, growth);
+    const auto trainer = train_snapshots(data, origin, executor);
     while (trainer->step()) {
     }
     storage::ModelFile file;

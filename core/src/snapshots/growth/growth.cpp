@@ -105,17 +105,17 @@ void weigh_by_rates(Series& series, int snapshot, const std::vector<double>& rat
   }
 }
 
-GrowthField fit_given(const std::vector<double>& given, double time_unit, std::uint64_t seed,
+GrowthField fit_given(const table::Members& members, double time_unit, std::uint64_t seed,
                       TrainingPoints& population) {
   Examples examples;
   for (Series& series : population.series) {
     for (int s = 0; s < series.snapshots(); ++s) {
       std::vector<double> rates;
       for (const std::size_t row : series.rows(s)) {
-        const double rate = given.at(row) * time_unit;
+        const double rate = members.rates[members.rows[row]] * time_unit;
         if (!(std::abs(rate) < 1e3)) {
           base::refuse_table(
-              "a rate of `growth` is missing, or far too large; it is births less deaths for each "
+              "a rate of `growth` is far too large; it is births less deaths for each "
               "member and unit of time");
         }
         if (rates.size() < k_most_examples)
@@ -161,13 +161,18 @@ GrowthField fit_transported(std::uint64_t seed, TrainingPoints& population) {
 
 }  // namespace
 
-std::optional<GrowthField> fit_growth(const Growth& growth, double time_unit, std::uint64_t seed,
-                                      TrainingPoints& population) {
-  if (!growth.rates.empty()) return fit_given(growth.rates, time_unit, seed, population);
-  if (growth.mode == Growth::Mode::none) return {};
-  std::optional<GrowthField> field = fit_lineages(seed, population);
-  if (field || growth.mode == Growth::Mode::automatic) return field;
-  return fit_transported(seed, population);
+std::optional<GrowthField> fit_growth(const table::Members& members, const Options& options,
+                                      double time_unit, TrainingPoints& population) {
+  if (!members.rates.empty()) {
+    if (options.growth != GrowthMode::automatic) {
+      base::refuse_option("`growth` is given both as a column and as a mode; give only one");
+    }
+    return fit_given(members, time_unit, options.seed, population);
+  }
+  if (options.growth == GrowthMode::none) return {};
+  std::optional<GrowthField> field = fit_lineages(options.seed, population);
+  if (field || options.growth == GrowthMode::automatic) return field;
+  return fit_transported(options.seed, population);
 }
 
 }  // namespace driftline::snapshots

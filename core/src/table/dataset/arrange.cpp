@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "table/dataset/dataset.hpp"
+#include "table/dataset/members.hpp"
 #include "table/dataset/values.hpp"
 #include "table/dosing/dosing.hpp"
 #include "table/numbers.hpp"
@@ -96,6 +97,17 @@ void add_new(std::vector<T>& list, const std::vector<T>& more) {
   }
 }
 
+// Only training reads known rates of growth, since the model then has them as a function.
+const Column* take_rates(FreeColumns& columns, const TableOptions& options, const Schema* trained) {
+  if (trained != nullptr || options.growth.empty()) return nullptr;
+  if (columns.find(options.growth) == nullptr) {
+    base::refuse_table("`growth` is " + base::in_quotes(options.growth) +
+                       ", but must be auto, learned, none or one of the columns " +
+                       base::in_quotes(names_of(columns.all())) + ".");
+  }
+  return &columns.take(options.growth, "`growth`");
+}
+
 Dataset arrange_for(const Table& given, const Schema* trained, TableOptions options) {
   const std::size_t rows = checked_rows(given);
   if (rows == 0) base::refuse_table("The table has no rows of data.");
@@ -117,12 +129,16 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
   schema.time = axis.name;
   schema.time_form = axis.form;
   const auto layout = take_long_layout(columns, options, trained, schema);
+  const Column* rates = take_rates(columns, options, trained);
   auto doses = take_dose_columns(columns, options, trained);
   if (doses) options.kind = Kind::paths;
   const Subjects subjects = take_subjects(
       columns, axis.times, layout ? &layout->variables : nullptr, options, trained, data.notes);
   schema.kind = subjects.kind;
   schema.id = subjects.id != nullptr ? subjects.id->name : "";
+  if (rates != nullptr && schema.kind == Kind::paths) {
+    base::refuse_option("`growth` is for snapshots, but the table was read as paths");
+  }
 
   if (schema.kind == Kind::snapshots && layout && layout->names.size() > 1 &&
       subjects.label == nullptr) {
@@ -153,8 +169,17 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
     schema.doses = schema.events[0];
   }
   refuse_missing_codes(fields, placement, data, trained != nullptr);
+  if (schema.kind == Kind::snapshots) keep_rows(placement, data);
   fill_values(std::move(fields), data);
-  if (trained == nullptr && schema.kind == Kind::snapshots) shuffle_snapshots(data);
+  if (schema.kind == Kind::paths) return data;
+  if (trained == nullptr) {
+    if (rates != nullptr) keep_rates(*rates, placement, data);
+    shuffle_snapshots(data);
+  } else {
+    Columns unread = columns.all();
+    if (subjects.label != nullptr) unread.insert(unread.begin(), subjects.label);
+    keep_labels(unread, data);
+  }
   return data;
 }
 
@@ -164,9 +189,12 @@ Dataset arrange(const Table& table, const TableOptions& options) {
   return arrange_for(table, nullptr, options);
 }
 
-Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options) {
+Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options,
+                const std::string& label) {
   require_same_roles(options, trained);
-  return arrange_for(table, &trained, options);
+  Dataset data = arrange_for(table, &trained, options);
+  if (!label.empty() && trained.kind == Kind::snapshots) keep_label(table, label, data);
+  return data;
 }
 
 }  // namespace driftline::table

@@ -15,37 +15,53 @@ namespace driftline::table {
 // forecasts.
 struct Schema {
   Kind kind = Kind::paths;
-  std::string id;    // empty for one path and for snapshots
-  std::string time;  // as `TableOptions::time`
+  std::string id;    // This is empty for one path and for snapshots.
+  std::string time;  // This has the form of `TableOptions::time`.
   std::vector<std::string> coordinates;
-  std::vector<std::string> covariates;  // a column of text gives "name=level" for each level
+  std::vector<std::string> covariates;  // A column of text gives "name=level" for each level.
   std::vector<std::string> events;
   std::vector<std::string> missing;
-  std::vector<std::string> categories;  // the columns of text behind the "name=level" covariates
-  std::string variable;                 // these two are empty in the wide layout
+  std::vector<std::string> categories;  // These columns of text give the "name=level" covariates.
+  std::string variable;                 // This and `value` are empty in the wide layout.
   std::string value;
   std::vector<double> real;
   TimeForm time_form;
-  std::optional<Notation> notation;  // of the training file, unless that had commas and points
-  std::string doses;     // dosing records: the event that holds the boluses; otherwise empty
-  std::string infusion;  // the covariate that holds the total rate of infusions; empty if none
+  std::optional<Notation> notation;  // This is the training file's, if it was unusual.
+  std::string doses;                 // In dosing records, this event holds the boluses.
+  std::string infusion;              // This covariate, if any, holds the total rate of infusions.
+  std::vector<std::string> labels;   // These columns of the training snapshots were labels.
+  std::string growth;  // This column of the training snapshots, if any, held rates of growth.
 
   [[nodiscard]] std::size_t width() const {
     return coordinates.size() + covariates.size() + events.size();
   }
 };
 
-// A table arranged for a model. Paths: a group is a subject, in an order that does not depend on
-// the order of the rows, and its times strictly increase. Snapshots: a group is a time, in
-// increasing order, and no value is missing. For training its points are in a shuffled order that
-// depends neither on the order of the rows nor on the units; for a trained model, in the table's.
+// This is what a table of snapshots says of its members beside their values. Each column has a cell
+// for each row of the table.
+struct Members {
+  std::vector<std::size_t> rows;  // Each point of the dataset comes from this row of the table.
+  std::optional<Column> id;
+  std::vector<Column> labels;
+  std::vector<double> rates;  // These are the known rates of growth, if training has any.
+};
+
+// A dataset is a table arranged for a model.
+//
+// In paths, a group is a subject, and its times strictly increase. The order of the subjects does
+// not depend on the order of the rows.
+//
+// In snapshots, a group is a time, the groups increase, and no value is missing. For training, the
+// points are in a shuffled order that depends neither on the order of the rows nor on the units.
+// For a trained model, they are in the table's order.
 struct Dataset {
   Schema schema;
-  std::vector<std::string> ids;     // paths: one a group
-  std::vector<std::size_t> starts;  // group g is the rows from starts[g] up to starts[g + 1]
-  std::vector<double> times;        // one a row; dates are seconds since 1970
-  std::vector<double> values;       // coordinates, covariates and events of each row; NaN if empty
+  std::vector<std::string> ids;     // Each path has one.
+  std::vector<std::size_t> starts;  // Group g is the rows from starts[g] up to starts[g + 1].
+  std::vector<double> times;        // Each row has one. Dates are seconds since 1970.
+  std::vector<double> values;  // A row is coordinates, covariates and events, with NaN for gaps.
   std::vector<std::string> notes;
+  Members members;
 
   [[nodiscard]] std::size_t groups() const { return starts.empty() ? 0 : starts.size() - 1; }
   [[nodiscard]] std::span<const double> row(std::size_t index) const {
@@ -57,12 +73,16 @@ struct Dataset {
 [[nodiscard]] Dataset arrange(const Table& table, const TableOptions& options);
 
 // Arranges a table for a trained model, and matches columns by name. The result has the model's
-// coordinates, covariates and events, and this table's id column and form of time.
+// coordinates, covariates and events, and this table's id column and form of time. Members of
+// snapshots keep the columns that look like labels, after the column `label` if that is given.
 [[nodiscard]] Dataset arrange(const Table& table, const Schema& trained,
-                              const TableOptions& options);
+                              const TableOptions& options, const std::string& label = {});
+
+// Returns the column that a covariate comes from, which is "arm" for "arm=treated".
+[[nodiscard]] const std::string& covariate_column(const Schema& schema, std::size_t covariate);
 
 [[nodiscard]] Reading describe(const Dataset& data);
-[[nodiscard]] Table to_table(const Dataset& data);  // as `tidy` gives it
+[[nodiscard]] Table to_table(const Dataset& data);  // This is what `tidy` returns.
 [[nodiscard]] TableOptions table_options(const Schema& schema);
 
 // Model files hold a schema as JSON text. Reading throws `bad_model`.

@@ -8,8 +8,9 @@ namespace driftline::table {
 
 Reading describe(const Dataset& data) {
   const Schema& schema = data.schema;
-  Reading reading{schema.kind,   schema.id,     schema.time, schema.coordinates, schema.covariates,
-                  schema.events, data.groups(), 0,           data.notes,         schema.time_form};
+  Reading reading{schema.kind,       schema.id,        schema.time,   schema.coordinates,
+                  schema.covariates, schema.events,    data.groups(), 0,
+                  data.notes,        schema.time_form, schema.labels, schema.growth};
   for (std::size_t point = 0; point < data.times.size(); ++point) {
     for (const double value : data.row(point).first(schema.coordinates.size())) {
       reading.values += !std::isnan(value);

@@ -31,6 +31,8 @@ void for_each_optional_field(AnySchema& schema, Visit visit) {
   visit("month_ends", schema.time_form.month_ends);
   visit("doses", schema.doses);
   visit("infusion", schema.infusion);
+  visit("labels", schema.labels);
+  visit("growth", schema.growth);
 }
 
 [[noreturn]] void refuse(const std::string& reason) {
@@ -38,6 +40,13 @@ void for_each_optional_field(AnySchema& schema, Visit visit) {
 }
 
 }  // namespace
+
+const std::string& covariate_column(const Schema& schema, std::size_t covariate) {
+  const std::string& name = schema.covariates[covariate];
+  const auto category = std::ranges::find_if(
+      schema.categories, [&](const std::string& column) { return name.starts_with(column + "="); });
+  return category == schema.categories.end() ? name : *category;
+}
 
 TableOptions table_options(const Schema& schema) {
   return {.id = schema.id,
@@ -86,8 +95,8 @@ Schema schema_from_json(const std::string& json) {
   if (schema.coordinates.empty() || schema.width() > k_max_columns) {
     refuse("it has no coordinates, or too many.");
   }
-  if (schema.kind == Kind::snapshots && schema.width() != schema.coordinates.size()) {
-    refuse("snapshots have no covariates or events.");
+  if (schema.kind == Kind::snapshots && !schema.events.empty()) {
+    refuse("snapshots have no events.");
   }
   if (!schema.infusion.empty() && !base::has(schema.covariates, schema.infusion)) {
     refuse("its infusion is not among its covariates.");

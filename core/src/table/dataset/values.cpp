@@ -65,11 +65,13 @@ void keep_points(Dataset& data, Test passes) {
   const std::size_t width = data.schema.width();
   std::vector<std::size_t> starts = {0};
   std::vector<std::string> ids;
+  std::vector<std::size_t>& rows = data.members.rows;
   std::size_t kept = 0;
   for (std::size_t group = 0; group < data.groups(); ++group) {
     for (std::size_t point = data.starts[group]; point < data.starts[group + 1]; ++point) {
       if (!passes(data.row(point))) continue;
       if (kept != point) std::ranges::copy(data.row(point), data.values.data() + kept * width);
+      if (!rows.empty()) rows[kept] = rows[point];
       data.times[kept++] = data.times[point];
     }
     if (kept == starts.back()) continue;
@@ -79,6 +81,7 @@ void keep_points(Dataset& data, Test passes) {
   data.starts = std::move(starts);
   data.ids = std::move(ids);
   data.times.resize(kept);
+  if (!rows.empty()) rows.resize(kept);
   data.values.resize(kept * width);
 }
 
@@ -93,6 +96,7 @@ void drop_empty_points(Dataset& data) {
 
 // Losing much of a snapshot would bias it, so that is refused.
 void drop_incomplete_points(Dataset& data) {
+  const std::size_t coordinates = data.schema.coordinates.size();
   std::size_t dropped = 0;
   for (std::size_t group = 0; group < data.groups(); ++group) {
     std::vector<std::size_t> gaps(data.schema.width());
@@ -100,27 +104,35 @@ void drop_incomplete_points(Dataset& data) {
     std::size_t incomplete = 0;
     for (std::size_t point = data.starts[group]; point < data.starts[group + 1]; ++point) {
       const auto row = data.row(point);
-      const auto count = static_cast<std::size_t>(std::ranges::count_if(row, is_gap));
-      points += count < row.size();
-      if (count == 0 || count == row.size()) continue;
+      if (all_empty(row.first(coordinates))) continue;
+      ++points;
+      if (std::ranges::none_of(row, is_gap)) continue;
       ++incomplete;
       for (std::size_t c = 0; c < row.size(); ++c) gaps[c] += is_gap(row[c]);
     }
     if (2 * incomplete > points) {
       const auto worst = std::ranges::max_element(gaps);
-      base::refuse_table("Snapshots need whole points, but " +
-                         base::in_quotes(data.schema.coordinates[worst - gaps.begin()]) +
-                         " is missing in " + std::to_string(*worst) + " of the " +
-                         base::counted(points, "point") + " at time " +
+      const auto c = static_cast<std::size_t>(worst - gaps.begin());
+      const bool measured = c < coordinates;
+      const std::string& name =
+          measured ? data.schema.coordinates[c] : covariate_column(data.schema, c - coordinates);
+      base::refuse_table("Snapshots need whole points, but " + base::in_quotes(name) +
+                         (measured ? " is missing in " : " is missing or new to the model in ") +
+                         std::to_string(*worst) + " of the " + base::counted(points, "point") +
+                         " at time " +
                          format_time(data.times[data.starts[group]], data.schema.time_form) +
-                         ". Leave it out by naming the others with `columns`.");
+                         (measured ? ". Leave it out by naming the others with `columns`."
+                                   : ". Give every point a condition. A baseline that all "
+                                     "conditions share may have the name of any one of them."));
     }
     dropped += incomplete;
   }
   keep_points(data, [](auto row) { return std::ranges::none_of(row, is_gap); });
   if (dropped > 0) {
     data.notes.push_back("Left out " + base::counted(dropped, "point") +
-                         " with a missing coordinate.");
+                         (data.schema.covariates.empty()
+                              ? " with a missing coordinate."
+                              : " with a missing coordinate or condition."));
   }
 }
 
@@ -160,8 +172,9 @@ void fill_values(std::vector<Field> fields, Dataset& data) {
 void shuffle_snapshots(Dataset& data) {
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): one table, one order
   const std::size_t width = data.schema.width();
-  std::vector<std::pair<double, std::size_t>> order;  // the first value spares most look-ups
+  std::vector<std::pair<double, std::size_t>> order;  // The first value spares most look-ups.
   std::vector<double> shuffled;
+  const std::vector<std::size_t> rows = data.members.rows;
   for (std::size_t group = 0; group < data.groups(); ++group) {
     order.clear();
     for (std::size_t point = data.starts[group]; point < data.starts[group + 1]; ++point) {
@@ -175,7 +188,8 @@ void shuffle_snapshots(Dataset& data) {
     // std::shuffle differs between standard libraries.
     for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random() % i]);
     shuffled.clear();
-    for (const auto& [first, point] : order) {
+    for (std::size_t at = data.starts[group]; const auto& [first, point] : order) {
+      data.members.rows[at++] = rows[point];
       shuffled.insert(shuffled.end(), data.row(point).begin(), data.row(point).end());
     }
     std::ranges::copy(shuffled, data.values.data() + data.starts[group] * width);

@@ -58,10 +58,10 @@ class RoleChooser {
   std::vector<Field> choose() {
     const std::vector<std::string> covariates =
         options_.covariates.value_or(std::vector<std::string>{});
-    if (data_.schema.kind == Kind::snapshots && !(covariates.empty() && options_.events.empty())) {
+    if (data_.schema.kind == Kind::snapshots && !options_.events.empty()) {
       base::refuse_table(
-          "Covariates and events need paths, but the table was read as snapshots. Give `id` if a "
-          "column tracks subjects.");
+          "Events need paths, but the table was read as snapshots. Give `id` if a column tracks "
+          "subjects.");
     }
     assign(options_.columns, Role::coordinate, "`columns`");
     assign(covariates, Role::covariate, "`covariates`");
