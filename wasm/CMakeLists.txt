@@ -4,14 +4,29 @@ target_link_libraries(driftline_wasm PRIVATE driftline nlohmann_json::nlohmann_j
 set_source_files_properties(bindings/bindings.cpp PROPERTIES COMPILE_OPTIONS -Oz)
 set_source_files_properties(bindings/values.cpp PROPERTIES COMPILE_OPTIONS -Os)
 
-# Every visitor downloads this, so what training does not spend its time in is compiled for size.
+# Every visitor downloads this, so code is compiled for size unless time is spent in it. A later
+# line overrides an earlier one.
 function(driftline_optimise level)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/core/src/)
-  file(GLOB_RECURSE sources ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${sources} TARGET_DIRECTORY driftline PROPERTIES COMPILE_OPTIONS ${level})
 endfunction()
-driftline_optimise(-Os api/*.cpp base/*.cpp table/*.cpp)
-driftline_optimise(-Oz api/reports.cpp options/*.cpp storage/*.cpp table/dataset/schema.cpp)
+driftline_optimise(-Os *.cpp)
+# These run once for a fit or a request, and not once for each row.
+driftline_optimise(
+  -Oz api/*.cpp options/*.cpp storage/*.cpp *_file.cpp *_trainer.cpp *description.cpp
+  base/errors.cpp base/state.cpp base/wording.cpp table/dataset/describe.cpp table/dataset/schema.cpp
+  table/csv/header.cpp table/roles/choose_roles.cpp table/roles/match_roles.cpp
+  training/forecaster.cpp training/training_loop.cpp sde/formula.cpp
+  paths/caveats.cpp paths/jump_ode/jump_ode_fit.cpp paths/jump_ode/training/config.cpp
+  paths/jump_ode/training/presets.cpp paths/linear/fitting/findings.cpp
+  snapshots/snapshot_forecaster.cpp)
+# These are the inner loops of training and forecasting.
+driftline_optimise(
+  -O3 base/normals.cpp nn/kernels*.cpp nn/optimiser.cpp nn/tape.cpp
+  paths/jump_ode/model/filter.cpp paths/jump_ode/rollout/rollout.cpp
+  paths/linear/state_space/kalman*.cpp sde/diffusion.cpp sde/drift_tape.cpp sde/solver.cpp
+  transport/assignment.cpp transport/simplex.cpp)
 
 # The code is already optimised. A link at -O1 takes seconds and works with any Binaryen;
 # scripts/package.mjs shrinks a release afterwards.

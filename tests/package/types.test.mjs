@@ -39,9 +39,13 @@ test.each(Object.keys(declared))("%s has the core's fields and types", (name) =>
   }
   delete wanted.threads; // The package runs on one thread.
   if (wanted.missing) wanted.missing.items = ["number", "string"]; // A code may be a number.
+  if (wanted.ahead) wanted.ahead.items = ["number", "string"]; // A lead is never a date.
 
-  const symbol = types.find((type) => type.name === name);
-  const fields = checker.getDeclaredTypeOfSymbol(symbol).getProperties();
+  // One request of the core serves both forecasts and samples.
+  const names = name === "ForecastOptions" ? [name, "SampleOptions"] : [name];
+  const fields = types
+    .filter((type) => names.includes(type.name))
+    .flatMap((symbol) => checker.getDeclaredTypeOfSymbol(symbol).getProperties());
   const found = fields.map((field) => [field.name, shapeOf(checker.getTypeOfSymbol(field))]);
   expect(Object.fromEntries(found)).toEqual(wanted);
 });

@@ -145,7 +145,7 @@ std::string info(const Model& model) { return to_json(model.info()); }
 
 ForecastOptions forecast_options(const Model& model, const val& times, Json json) {
   auto options = parse_request(json, ForecastOptions{.table = model.table_options()});
-  options.times = times_from_js(times);
+  if (!times.isUndefined()) options.times = times_from_js(times);
   return options;
 }
 
@@ -154,14 +154,19 @@ val forecast(const Model& model, const val& data, const val& times, Json json) {
   return forecast_to_js(model.forecast(table_from_js(data, options.table), options));
 }
 
-val sample_paths(const Model& model, const val& data, const val& times, Json json) {
+val fill(const Model& model, const val& data, const val& times, Json json) {
+  const ForecastOptions options = forecast_options(model, times, json);
+  return forecast_to_js(model.fill(table_from_js(data, options.table), options));
+}
+
+val sample(const Model& model, const val& data, const val& times, Json json) {
   const ForecastOptions options = forecast_options(model, times, json);
   return table_to_js(model.sample_paths(table_from_js(data, options.table), options));
 }
 
-std::string evaluate(const Model& model, const val& data, Json json) {
+val evaluate(const Model& model, const val& data, Json json) {
   const auto options = parse_request(json, EvaluateOptions{.table = model.table_options()});
-  return to_json(model.evaluate(table_from_js(data, options.table), options));
+  return evaluation_to_js(model.evaluate(table_from_js(data, options.table), options));
 }
 
 val tidy_for(const Model& model, const val& data, Json json) {
@@ -179,8 +184,10 @@ void observe(Tracker& tracker, const val& time, const val& names, const val& cel
   tracker.observe(time_from_js(time), row_from_js(names, cells));
 }
 
-val forecast_tracked(Tracker& tracker, const val& times) {
-  return forecast_to_js(tracker.forecast(times_from_js(times)));
+val forecast_tracked(Tracker& tracker, const val& times, Json json) {
+  if (json.empty()) return forecast_to_js(tracker.forecast(times_from_js(times)));
+  const auto band = parse_request<ForecastOptions>(json);
+  return forecast_to_js(tracker.forecast(times_from_js(times), band.level, band.quantiles));
 }
 
 // Training
@@ -197,9 +204,17 @@ std::string summary(Training& training) { return to_json(training.summary()); }
 val best_model(Training& training) { return bytes_to_js(training.model().save()); }
 val preview(Training& training) { return bytes_to_js(training.preview().save()); }
 
-std::string leave_out(const val& data, Json json) {
+val leave_out(const val& data, Json json) {
   const Options options = parse_options(json);
-  return to_json(leave_one_time_out(table_from_js(data, options.table), options));
+  return evaluation_to_js(leave_one_time_out(table_from_js(data, options.table), options));
+}
+
+val cross_validation(const val& data, Json json, const val& folds, Json scoring) {
+  const Options options = parse_options(json);
+  const auto scored = parse_request<EvaluateOptions>(scoring);
+  CrossValidateOptions request{.until = scored.until, .rows = scored.rows};
+  if (!folds.isUndefined()) request.folds = folds.as<int>();
+  return evaluation_to_js(cross_validate(table_from_js(data, options.table), options, request));
 }
 
 }  // namespace
@@ -222,7 +237,8 @@ EMSCRIPTEN_BINDINGS(driftline) {
   expose<load>("load");
   expose<info>("info");
   expose<forecast>("forecast");
-  expose<sample_paths>("samplePaths");
+  expose<fill>("fill");
+  expose<sample>("sample");
   expose<evaluate>("evaluate");
   expose<tidy_for>("tidyFor");
   expose<drift>("drift");
@@ -237,6 +253,7 @@ EMSCRIPTEN_BINDINGS(driftline) {
   expose<best_model>("bestModel");
   expose<preview>("preview");
   expose<leave_out>("leaveOneTimeOut");
+  expose<cross_validation>("crossValidate");
 }
 
 }  // namespace driftline::bindings

@@ -108,4 +108,11 @@ val forecast_to_js(Forecast forecast) {
   return table_to_js(forecast.table);
 }
 
+val evaluation_to_js(const Evaluation& evaluation) {
+  val result = val::object();
+  result.set("report", to_json(evaluation));
+  if (evaluation.rows) result.set("rows", table_to_js(*evaluation.rows));
+  return result;
+}
+
 }  // namespace driftline::bindings

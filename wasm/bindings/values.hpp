@@ -26,5 +26,6 @@ void check_csv_size(double bytes);
 [[nodiscard]] val bytes_to_js(std::string_view bytes);
 [[nodiscard]] val table_to_js(const Table& table);
 [[nodiscard]] val forecast_to_js(Forecast forecast);
+[[nodiscard]] val evaluation_to_js(const Evaluation& evaluation);
 
 }  // namespace driftline::bindings

@@ -8,4 +8,4 @@ export { memorySize } from "./runtime.js";
 export { spellOptions } from "./spelling.js";
 export { simulate, systems, truth } from "./systems.js";
 export type { Table } from "./table.js";
-export { fit, leaveOneTimeOut, train, type Training } from "./training.js";
+export { crossValidate, fit, leaveOneTimeOut, train, type Training } from "./training.js";

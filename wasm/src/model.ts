@@ -1,12 +1,22 @@
 import { toBytes, toWire, type Bytes, type Data } from "./data.js";
 import type { Engine } from "./engine.js";
 import { DriftlineError } from "./errors.js";
-import type { EvaluateOptions, ForecastOptions, TableOptions, Time, Times } from "./options.js";
+import { toEvaluation } from "./evaluation.js";
+import type {
+  BandOptions,
+  EvaluateOptions,
+  FillOptions,
+  SampleOptions,
+  ForecastOptions,
+  TableOptions,
+  Time,
+  Times,
+} from "./options.js";
 import type { Evaluation, ModelInfo, Summary } from "./reports.js";
 import { engine } from "./runtime.js";
 import { parseReport } from "./spelling.js";
 import { Table } from "./table.js";
-import { toJson, toWireTime, toWireTimes, type Handle } from "./wire.js";
+import { toJson, toOptionalTimes, toWireTime, toWireTimes, type Handle } from "./wire.js";
 
 const isEmpty = (cell: unknown) => Number.isNaN(cell ?? NaN);
 
@@ -32,8 +42,14 @@ export class Tracker {
   }
 
   /** Forecasts from the observations so far, at times from the last of them on. */
-  forecast(times: Times): Table {
-    return new Table(this.#core.call("forecastTracked", this.#handle, toWireTimes(times)));
+  forecast(times: Times, options?: BandOptions): Table {
+    const other = Object.keys(options ?? {}).find((key) => key !== "level" && key !== "quantiles");
+    if (other !== undefined) {
+      const message = `there is no option "${other}"; the options are \`level\`, \`quantiles\``;
+      throw new DriftlineError("bad_option", message);
+    }
+    const band = options ? toJson(options) : "";
+    return new Table(this.#core.call("forecastTracked", this.#handle, toWireTimes(times), band));
   }
 }
 
@@ -52,17 +68,38 @@ export class Model {
   }
 
   /**
-   * Paths: `id,time,<c>,<c>_lower,<c>_upper,...`, with a 90% band. Snapshots:
+   * Paths: `id,time,<c>,<c>_lower,<c>_upper,...`, with a band. Snapshots:
    * `time,<coordinates...>`, every point of the latest snapshot moved to each time.
    */
-  forecast(data: Data, options: ForecastOptions): Promise<Table> {
+  forecast(data: Data, options?: ForecastOptions): Promise<Table> {
     return this.#atTimes("forecast", data, options);
+  }
+
+  /**
+   * Paths: `id,draw,time,<coordinates...>`, whole futures. Snapshots: `id,time,<coordinates...>`, a
+   * path from each point of the latest snapshot.
+   */
+  sample(data: Data, options?: SampleOptions): Promise<Table> {
+    return this.#atTimes("sample", data, options);
+  }
+
+  /** Another name for `sample`. */
+  samplePaths(data: Data, options?: SampleOptions): Promise<Table> {
+    return this.sample(data, options);
+  }
+
+  /**
+   * Paths only: as a forecast, but from earlier and later measurements. With no times, it gives the
+   * table's own rows with their empty cells filled.
+   */
+  fill(data: Data, options?: FillOptions): Promise<Table> {
+    return this.#atTimes("fill", data, options);
   }
 
   /** Scores forecasts of the data, beside baselines. */
   async evaluate(data: Data, options?: EvaluateOptions): Promise<Evaluation> {
     const [wire, core] = await Promise.all([toWire(data, options), engine()]);
-    return parseReport<Evaluation>(core.call("evaluate", this.#in(core), wire, toJson(options)));
+    return toEvaluation(core.call("evaluate", this.#in(core), wire, toJson(options)));
   }
 
   /** As the function `tidy`, with this model's columns. */
@@ -83,11 +120,6 @@ export class Model {
     return new Table(core.call("drift", this.#in(core), wire));
   }
 
-  /** Snapshots only: `id,time,<coordinates...>`, a path from each point of the latest snapshot. */
-  samplePaths(data: Data, options: ForecastOptions): Promise<Table> {
-    return this.#atTimes("samplePaths", data, options);
-  }
-
   async info(): Promise<ModelInfo> {
     const core = await engine();
     return parseReport<ModelInfo>(core.call("info", this.#in(core)));
@@ -98,10 +130,11 @@ export class Model {
     return Promise.resolve(this.#bytes.slice());
   }
 
-  async #atTimes(job: "forecast" | "samplePaths", data: Data, options?: ForecastOptions) {
-    const { times, ...rest } = options ?? {};
+  async #atTimes(job: "forecast" | "fill" | "sample", data: Data, options?: ForecastOptions) {
+    const { times, ahead, ...rest } = options ?? {};
+    const request = toJson({ ...rest, ahead: toOptionalTimes(ahead) });
     const [wire, core] = await Promise.all([toWire(data, options), engine()]);
-    return new Table(core.call(job, this.#in(core), wire, toWireTimes(times), toJson(rest)));
+    return new Table(core.call(job, this.#in(core), wire, toOptionalTimes(times), request));
   }
 
   #in(core: Engine) {

@@ -8,6 +8,9 @@ export type Time = number | string | Date;
 /** A list of times, or text: "START:STOP:STEP" with STOP included, or "T1,T2,...". */
 export type Times = ArrayLike<number> | readonly (string | Date)[] | string;
 
+/** Lengths of time, written as `Times` are. For dates they have a unit, as in "1d:7d:1d". */
+export type Leads = number | ArrayLike<number> | readonly string[] | string;
+
 /** These say how to read a table. The rest is worked out, or remembered by the model. */
 export interface TableOptions {
   /** The column that tracks subjects. */
@@ -61,6 +64,8 @@ export interface Options extends TableOptions {
   domain?: Domain | readonly Domain[];
 
   // Paths
+  /** By default, a blend of the models that forecast held-out data well. */
+  model?: "auto" | "linear" | "jump-ode" | "sde";
   preset?: "none" | "paper-pendulum" | "paper-gbm";
   variant?: Variant;
   /** In the data's time units or, for dates, with a unit, as in "7d". */
@@ -94,19 +99,49 @@ export interface TrainOptions extends Options {
   signal?: AbortSignal;
 }
 
-export interface ForecastOptions extends TableOptions {
-  times: Times;
+export interface CrossValidateOptions extends Options {
+  /** Groups of subjects, or cut-off times in series. The default is 5. */
+  folds?: number;
+  /** Subjects: hides what comes after this time. Series: the first cut-off. */
+  until?: Time;
+  /** Paths: also lists each scored value. */
+  rows?: boolean;
+  /** Ends the work, whose promise then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface BandOptions {
+  /** Paths: the chance that the band holds a measurement. The default is 0.9. */
+  level?: number;
+  /** Paths: further columns, such as "x_q0.975". */
+  quantiles?: ArrayLike<number>;
+}
+
+export interface ForecastOptions extends TableOptions, BandOptions {
+  /** With none, each path gets its own future at the table's usual spacing. */
+  times?: Times;
+  /** Paths, in place of `times`: leads from each path's last measurement. */
+  ahead?: Leads;
   /** Hides the measurements after this time. */
   until?: Time;
-  /** Snapshots: the noise. */
+  /** The noise of samples and of snapshots. */
   seed?: number;
 }
+
+export interface SampleOptions extends Omit<ForecastOptions, keyof BandOptions> {
+  /** Paths: the futures of each path. The default is 100. */
+  draws?: number;
+}
+
+export type FillOptions = Omit<ForecastOptions, "ahead">;
 
 export interface EvaluateOptions extends TableOptions {
   /** Scores what comes after this time. Without it, each time is scored from earlier ones. */
   until?: Time;
   /** A simulated system whose exact answer is scored against. */
   truth?: string;
+  /** Paths: also lists each scored value. */
+  rows?: boolean;
   seed?: number;
 }
 

@@ -1,4 +1,5 @@
 // These types describe the JSON of the reports in core/include/driftline/reports.hpp.
+import type { Table } from "./table.js";
 
 export type Kind = "paths" | "snapshots";
 
@@ -37,6 +38,10 @@ export interface Errors {
   lastValueMse: number;
   /** Baseline: the mean of the training data. */
   populationMeanMse: number;
+  /** The band's width, plus 20 times the distance of a miss. Lower is better. */
+  intervalScore: number;
+  /** Baseline, where the model found a season: the value a season earlier. */
+  seasonalMse?: number;
 }
 
 export interface PathScores {
@@ -69,6 +74,8 @@ export interface Evaluation {
   snapshots: SnapshotScore[];
   coordinates: string[];
   notes: string[];
+  /** If asked for: each scored value with its forecast, band and lead. */
+  rows?: Table;
 }
 
 export interface Progress {
@@ -95,6 +102,11 @@ export interface Summary {
 export interface ModelInfo {
   /** This says how the training table was read. */
   reading: Reading;
+  type: "linear" | "jump-ode" | "sde" | "blend" | "snapshot-sde";
+  /** Paths: the models whose forecasts are averaged, with their mean weights. */
+  blend: { model: string; weight: number }[];
+  /** What the fit found, in plain words. */
+  found: string[];
   parameters: number;
   /** The solver's, in the data's time units. */
   step: number;

@@ -1,9 +1,9 @@
 import { toWire, type Data } from "./data.js";
-import type { ForecastOptions, SimulateOptions } from "./options.js";
+import type { ForecastOptions, SimulateOptions, Times } from "./options.js";
 import type { SystemInfo } from "./reports.js";
 import { engine } from "./runtime.js";
 import { Table } from "./table.js";
-import { toJson, toWireTimes } from "./wire.js";
+import { toJson, toOptionalTimes, toWireTimes } from "./wire.js";
 
 /** The systems that `simulate` knows. */
 export async function systems(): Promise<SystemInfo[]> {
@@ -12,7 +12,7 @@ export async function systems(): Promise<SystemInfo[]> {
 
 export async function simulate(system: string, options?: SimulateOptions): Promise<Table> {
   const { times, ...rest } = options ?? {};
-  const given = times === undefined || times === null ? undefined : toWireTimes(times);
+  const given = toOptionalTimes(times);
   return new Table((await engine()).call("simulate", String(system), given, toJson(rest)));
 }
 
@@ -20,7 +20,7 @@ export async function simulate(system: string, options?: SimulateOptions): Promi
 export async function truth(
   system: string,
   data: Data,
-  options: Pick<ForecastOptions, "times" | "until" | "encoding">,
+  options: { times: Times } & Pick<ForecastOptions, "until" | "encoding">,
 ): Promise<Table> {
   const { times, ...rest } = options ?? {};
   const [wire, core] = await Promise.all([toWire(data, options), engine()]);

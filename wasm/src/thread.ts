@@ -13,7 +13,8 @@ export interface Thread {
 export function spawn(receive: (reply: Reply) => void, fail: (reason: string) => void): Thread {
   // Written as an asset's address, which bundlers copy and rewrite.
   const url = new URL("./worker.js", import.meta.url);
-  if (builtin && typeof Worker === "undefined") {
+  // A polyfill may give Node a global Worker, so a page is told by its address.
+  if (builtin && (typeof Worker === "undefined" || typeof location === "undefined")) {
     // Flags such as --input-type would stop a file from loading.
     return new (builtin("node:worker_threads").Worker)(url, { execArgv: [] })
       .on("message", receive)

@@ -1,10 +1,11 @@
 import { toWire, type Data } from "./data.js";
 import { DriftlineError } from "./errors.js";
+import { toEvaluation } from "./evaluation.js";
 import { Model } from "./model.js";
-import type { TrainOptions } from "./options.js";
+import type { CrossValidateOptions, TrainOptions } from "./options.js";
 import { Remote } from "./remote.js";
 import type { Evaluation, Progress, Reading, Summary } from "./reports.js";
-import { toJson } from "./wire.js";
+import { toJson, type WireEvaluation } from "./wire.js";
 
 const dropped = new FinalizationRegistry((remote: Remote) => remote.close());
 
@@ -146,6 +147,34 @@ export async function fit(data: Data, options?: TrainOptions): Promise<Model> {
   return training.model();
 }
 
+/** Runs one job of scoring in a worker of its own. */
+function scoreIn(
+  signal: AbortSignal | undefined,
+  job: (remote: Remote) => Promise<WireEvaluation>,
+): Promise<Evaluation> {
+  return Remote.open(signal, async (remote) => {
+    const evaluation = await job(remote);
+    remote.close();
+    return toEvaluation(evaluation);
+  });
+}
+
+/** The report of `evaluate`, from models that never saw what they forecast. It trains in a worker. */
+export async function crossValidate(
+  data: Data,
+  options?: CrossValidateOptions,
+): Promise<Evaluation> {
+  const { signal, folds, until, rows, ...settings } = options ?? {};
+  // Any other number would wrap round on its way into WebAssembly.
+  if (folds !== undefined && folds !== (folds | 0)) {
+    throw new DriftlineError("bad_option", `\`folds\` is ${folds}, but must be a whole number`);
+  }
+  const wire = await toWire(data, options);
+  return scoreIn(signal, (remote) =>
+    remote.call("crossValidate", wire, toJson(settings), folds, toJson({ until, rows })),
+  );
+}
+
 /** Snapshots only: leaves out each inner time in turn, trains on the rest and scores that time. */
 export async function leaveOneTimeOut(
   data: Data,
@@ -153,9 +182,5 @@ export async function leaveOneTimeOut(
 ): Promise<Evaluation> {
   const { signal, ...settings } = options ?? {};
   const wire = await toWire(data, options);
-  return Remote.open(signal, async (remote) => {
-    const evaluation = await remote.call("leaveOneTimeOut", wire, toJson(settings));
-    remote.close();
-    return evaluation;
-  });
+  return scoreIn(signal, (remote) => remote.call("leaveOneTimeOut", wire, toJson(settings)));
 }

@@ -1,5 +1,5 @@
 // These are the values that cross into WebAssembly. The other side is wasm/bindings.
-import type { Time, Times } from "./options.js";
+import type { Leads, Time, Times } from "./options.js";
 
 export interface WireColumn {
   name: string;
@@ -22,6 +22,19 @@ export type WireTimes = Float64Array | string;
 
 export type Json = string;
 
+export interface WireEvaluation {
+  report: Json;
+  rows?: WireTable;
+}
+
+/** A job that applies a model to data, at the times given or else at those that suit the data. */
+type AtTimes = (
+  model: Handle<"model">,
+  data: WireData,
+  times: WireTimes | undefined,
+  options: Json,
+) => WireTable;
+
 /** A C++ object. embind frees a tracker or a training once it is garbage, but not a model. */
 export interface Handle<Type extends string> {
   readonly type?: Type;
@@ -42,9 +55,10 @@ export interface Bindings {
 
   load(bytes: Uint8Array): Handle<"model">;
   info(model: Handle<"model">): Json;
-  forecast(model: Handle<"model">, data: WireData, times: WireTimes, options: Json): WireTable;
-  samplePaths(model: Handle<"model">, data: WireData, times: WireTimes, options: Json): WireTable;
-  evaluate(model: Handle<"model">, data: WireData, options: Json): Json;
+  forecast: AtTimes;
+  fill: AtTimes;
+  sample: AtTimes;
+  evaluate(model: Handle<"model">, data: WireData, options: Json): WireEvaluation;
   tidyFor(model: Handle<"model">, data: WireData, options: Json): WireTable;
   drift(model: Handle<"model">, points: WireData): WireTable;
   track(model: Handle<"model">): Handle<"tracker">;
@@ -54,7 +68,8 @@ export interface Bindings {
     names: string[],
     cells: number[],
   ): void;
-  forecastTracked(tracker: Handle<"tracker">, times: WireTimes): WireTable;
+  /** `band` is empty for the usual one. */
+  forecastTracked(tracker: Handle<"tracker">, times: WireTimes, band: Json): WireTable;
 
   startTraining(data: WireData, options: Json): Handle<"training">;
   step(training: Handle<"training">): boolean;
@@ -63,7 +78,13 @@ export interface Bindings {
   summary(training: Handle<"training">): Json;
   bestModel(training: Handle<"training">): Uint8Array<ArrayBuffer>;
   preview(training: Handle<"training">): Uint8Array<ArrayBuffer>;
-  leaveOneTimeOut(data: WireData, options: Json): Json;
+  leaveOneTimeOut(data: WireData, options: Json): WireEvaluation;
+  crossValidate(
+    data: WireData,
+    options: Json,
+    folds: number | undefined,
+    scoring: Json,
+  ): WireEvaluation;
 }
 
 /**
@@ -87,12 +108,17 @@ export function toWireTime(time: Time): number | string {
   return typeof time === "number" ? time : String((time as Partial<Date>)?.toJSON?.() ?? time);
 }
 
-export function toWireTimes(times?: Times): WireTimes {
+/** An empty list crosses as empty text, which the core refuses, and never as "no times given". */
+export function toWireTimes(times?: Times | Leads): WireTimes {
   if (typeof times !== "object") return String(times ?? "");
+  if (!times?.length) return "";
   if (times instanceof Float64Array) return times;
-  const list = Array.from<Time>(times ?? []).map(toWireTime);
+  const list = Array.from<Time>(times).map(toWireTime);
   return list.every((time) => typeof time === "number") ? new Float64Array(list) : list.join();
 }
+
+export const toOptionalTimes = (times?: Times | Leads | null) =>
+  times === undefined || times === null ? undefined : toWireTimes(times);
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 

@@ -2,9 +2,9 @@
 import { Engine } from "./engine.js";
 import { DriftlineError, type ErrorCode } from "./errors.js";
 import { builtin } from "./node.js";
-import type { Evaluation, Progress, Reading, Summary } from "./reports.js";
+import type { Progress, Reading, Summary } from "./reports.js";
 import { parseReport } from "./spelling.js";
-import type { Handle, Json, WireData } from "./wire.js";
+import type { Bindings, Handle, Json, WireData } from "./wire.js";
 
 /** How long steps may run before the worker reports and looks at its messages. */
 const SLICE_MS = 50;
@@ -35,8 +35,10 @@ const jobs = {
   model: () => core.call("bestModel", training),
   preview: () => core.call("preview", training),
   summary: () => parseReport<Summary>(core.call("summary", training)),
-  leaveOneTimeOut: (data: WireData, options: Json) =>
-    parseReport<Evaluation>(core.call("leaveOneTimeOut", data, options)),
+  leaveOneTimeOut: (...args: Parameters<Bindings["leaveOneTimeOut"]>) =>
+    core.call("leaveOneTimeOut", ...args),
+  crossValidate: (...args: Parameters<Bindings["crossValidate"]>) =>
+    core.call("crossValidate", ...args),
 };
 
 export type Jobs = typeof jobs;
