@@ -42,7 +42,7 @@ Figures simulated(const std::string& system, const char* times, double sigma, Me
        model.evaluate(test, {.until = 0.0, .truth = system}).snapshots) {
     figures["W1 over the floor"] += score.w1 / score.floor / 3;
   }
-  figures["growth found"] = model.info().formula.find("multiply") != std::string::npos ? 1 : 0;
+  figures["growth found"] = model.info().growth != "none" ? 1 : 0;
   return figures;
 }
 

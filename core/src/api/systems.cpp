@@ -33,10 +33,10 @@ Table population_truth(const simulation::PopulationSystem& system, const Table& 
       .kind = Kind::snapshots, .time = "time", .coordinates = system.info().coordinates};
   const table::Dataset snapshots = table::arrange(data, schema, {});
   const auto mover = [&](const transport::Sample& points, double from, std::span<const double> to) {
-    std::vector<transport::Sample> moved;
+    std::vector<snapshots::SnapshotModel::Drawn> moved;
     for (const double time : to) {
-      const transport::Sample& latest = moved.empty() ? points : moved.back();
-      moved.push_back(system.move(latest, time - from, base::Random(0, moved.size(), 0)));
+      const transport::Sample& latest = moved.empty() ? points : moved.back().points;
+      moved.push_back({system.move(latest, time - from, base::Random(0, moved.size(), 0))});
       from = time;
     }
     return moved;

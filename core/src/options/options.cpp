@@ -19,6 +19,9 @@ namespace {
 
 using nlohmann::json;
 
+// An equation that is fitted to paths shares this option with snapshots.
+constexpr std::string_view k_equation_option = "degree";
+
 template <class T>
 concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 template <class T>
@@ -244,6 +247,7 @@ void refuse_unsuited(const Options& options, const table::Schema& schema) {
   const json defaults = model_fields({});
   const auto refuse = [&](const char* name, const auto& field, const Rule& rule) {
     if (to_value(field, rule) == defaults.value(name, json())) return;
+    if (options.model == ModelType::sde && name == k_equation_option) return;
     base::refuse_option(std::string("`") + name + "`" +
                         (kind == Kind::paths
                              ? " is for snapshots, but the table was read as paths"
@@ -262,6 +266,7 @@ ModelType model_type(const Options& options) {
   for (const auto& [name, value] : given.items()) {
     const bool of_any_model =
         base::is_one_of(name, {"model", "seed", "effort", "holdout", "horizon", "domain"});
+    if (options.model == ModelType::sde && name == k_equation_option) continue;
     if (of_any_model || value == defaults.value(name, json())) continue;
     if (options.model == ModelType::automatic || options.model == ModelType::jump_ode)
       return ModelType::jump_ode;

@@ -23,13 +23,15 @@ SnapshotScore mean_score(std::span<const SnapshotScore> scores) {
       mean.w1_by_coordinate[c] += share * score.w1_by_coordinate[c];
     }
     mean.estimated |= score.estimated;
+    if (!score.condition.empty()) mean.by_condition.push_back(score);
   }
   return mean;
 }
 
 SnapshotScore score_conditions(double time, const transport::Sample& forecast,
                                const transport::Sample& observed, const transport::Sample& start,
-                               std::size_t coordinates, base::Executor& executor) {
+                               const table::Schema& schema, base::Executor& executor) {
+  const std::size_t coordinates = schema.coordinates.size();
   transport::Sample all = forecast;
   all.add(observed.values);
   all.add(start.values);
@@ -45,6 +47,7 @@ SnapshotScore score_conditions(double time, const transport::Sample& forecast,
     }
     if (std::ranges::count(parts, 0U, &transport::Sample::size) > 0) continue;
     scores.push_back(scoring::score_snapshot(time, parts[0], parts[1], parts[2], {}, executor));
+    scores.back().condition = condition_name(all.select(condition), schema);
   }
   if (scores.empty()) {
     base::refuse_table(

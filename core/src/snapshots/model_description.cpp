@@ -1,4 +1,4 @@
-// The parts of a snapshot model that describe it: its file, its noise and its formula.
+// This file describes a snapshot model by its file, its noise and its formula.
 #include <algorithm>
 #include <cmath>
 
@@ -42,31 +42,35 @@ std::vector<double> SnapshotModel::sigma() const {
 }
 
 std::string SnapshotModel::formula(const table::Schema& schema) const {
+  if (!sde.network.empty()) return "";
+  std::vector<std::string> drifts(schema.coordinates.size(), "0");
+  for (int k = 0; std::string& drift : sde::drift_formulas(sde, normalisation.variables(schema),
+                                                           normalisation.time_unit())) {
+    drifts[normalisation.moving[k++]] = std::move(drift);
+  }
   std::string text;
-  const auto add_line = [&](const std::string& line) { text += (text.empty() ? "" : "\n") + line; };
-  if (sde.network.empty()) {
-    std::vector<std::string> drifts(schema.coordinates.size(), "0");
-    for (int k = 0; std::string& drift : sde::drift_formulas(sde, normalisation.variables(schema),
-                                                             normalisation.time_unit())) {
-      drifts[normalisation.moving[k++]] = std::move(drift);
-    }
-    for (std::size_t c = 0; c < drifts.size(); ++c) {
-      add_line("d" + normalisation.scales[c].warped_name(schema.coordinates[c]) +
-               "/dt = " + drifts[c]);
-    }
+  for (std::size_t c = 0; c < drifts.size(); ++c) {
+    text += (c == 0 ? "d" : "\nd") + normalisation.scales[c].warped_name(schema.coordinates[c]) +
+            "/dt = " + drifts[c];
   }
-  const std::vector<double> sigmas = sigma();
+  return text;
+}
+
+std::string SnapshotModel::noise_formula(const table::Schema& schema) const {
+  std::vector<ColumnScale> scales = normalisation.scales;
   for (int k = 0; k < normalisation.dimension(); ++k) {
-    const std::size_t c = normalisation.moving[k];
-    ColumnScale scale = normalisation.scales[c];
     if (const float power = sde.diffusion.power[k]; power > 0)
-      scale.warp = power < 1 ? Warp::root : Warp::log;
-    if (scale.warp == Warp::none) continue;
-    const std::string& name = schema.coordinates[c];
-    add_line("noise of " + name + " = " + table::rounded_text(sigmas[c], 4) + "*" +
-             scale.noise_name(name));
+      scales[normalisation.moving[k]].warp = power < 1 ? Warp::root : Warp::log;
   }
-  if (growth) add_line("members also multiply or die");
+  if (std::ranges::count(scales, Warp::none, &ColumnScale::warp) == std::ssize(scales)) return "";
+  const std::vector<double> sigmas = sigma();
+  std::string text;
+  for (std::size_t c = 0; c < scales.size(); ++c) {
+    const std::string& name = schema.coordinates[c];
+    text +=
+        (c == 0 ? "noise of " : "\nnoise of ") + name + " = " + table::rounded_text(sigmas[c], 4);
+    if (scales[c].warp != Warp::none) text += "*" + scales[c].noise_name(name);
+  }
   return text;
 }
 

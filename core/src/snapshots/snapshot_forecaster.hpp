@@ -8,7 +8,7 @@ namespace driftline::snapshots {
 [[nodiscard]] std::shared_ptr<const training::Forecaster> snapshot_forecaster(
     SnapshotModel model, training::Origin origin);
 
-// Returns the model behind a forecaster, for `fates`, or null if the forecaster is of paths.
+// Returns the model behind a forecaster, or null if the forecaster is of paths.
 [[nodiscard]] const SnapshotModel* snapshot_model(const training::Forecaster& forecaster);
 
 [[nodiscard]] std::shared_ptr<const training::Forecaster> load_snapshots(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/errors.hpp"
 #include "base/wording.hpp"
@@ -20,9 +21,9 @@ int block_count(const transport::Sample& points) {
   return static_cast<int>((points.size() + sde::Solver::k_block - 1) / sde::Solver::k_block);
 }
 
-// The SDE's time at one of the data's. A drift that does not depend on time is extrapolated.
-// Nothing says that a smooth route's last trend lasts, so past the last snapshot its clock slows
-// exponentially, and in all it goes on for one more mean gap.
+// A clock gives the SDE's time at one of the data's. A drift that does not depend on time is
+// extrapolated. Nothing says that a smooth route's last trend lasts, so past the last snapshot its
+// clock slows exponentially, and in all it goes on for one more mean gap.
 struct Clock {
   Clock(const SnapshotModel& model, double data_time)
       : time(model.normalisation.scale_time(data_time)) {
@@ -82,7 +83,8 @@ class Readout {
   std::vector<Domain> domains_;
 };
 
-// One block of points in the model's units, as offsets from the mean path, with their weights.
+// A block holds some points in the model's units, as offsets from the mean path, with their
+// weights.
 struct Block {
   Block(const SnapshotModel& of, const transport::Sample& points, int index)
       : model(&of),
@@ -144,10 +146,10 @@ struct Block {
   std::vector<double> log_weights;
 };
 
-// Systematic resampling within each condition. It draws each member within one of the number of
-// times that its weight calls for.
-transport::Sample resample(const SnapshotModel::Members& members, std::size_t coordinates,
-                           base::Random random) {
+// This is systematic resampling within each condition. It draws each member within one of the
+// number of times that its weight calls for.
+std::vector<std::size_t> resample(const SnapshotModel::Members& members, std::size_t coordinates,
+                                  base::Random random) {
   const transport::Sample& points = members.points;
   std::vector<std::size_t> drawn;
   for (const std::vector<std::size_t>& condition :
@@ -167,7 +169,7 @@ transport::Sample resample(const SnapshotModel::Members& members, std::size_t co
     }
   }
   std::ranges::sort(drawn);
-  return points.select(drawn);
+  return drawn;
 }
 
 }  // namespace
@@ -212,16 +214,59 @@ std::vector<SnapshotModel::Members> SnapshotModel::follow(const transport::Sampl
   return moved;
 }
 
-std::vector<transport::Sample> SnapshotModel::forecast(const transport::Sample& points, double from,
-                                                       std::span<const double> times,
-                                                       std::uint64_t seed,
-                                                       base::Executor& executor) const {
-  std::vector<transport::Sample> samples;
+std::vector<SnapshotModel::Drawn> SnapshotModel::forecast(const transport::Sample& points,
+                                                          double from,
+                                                          std::span<const double> times,
+                                                          std::uint64_t seed,
+                                                          base::Executor& executor) const {
+  std::vector<Drawn> samples;
   for (Members& members : follow(points, from, times, Route::marginals, seed, executor)) {
-    samples.push_back(growth ? resample(members, normalisation.coordinates(), base::Random(seed))
-                             : std::move(members.points));
+    std::vector<std::size_t> origins(points.size());
+    std::iota(origins.begin(), origins.end(), 0);
+    if (growth) {
+      origins = resample(members, normalisation.coordinates(), base::Random(seed));
+      members.points = members.points.select(origins);
+    }
+    samples.push_back({std::move(members.points), std::move(origins)});
   }
   return samples;
+}
+
+transport::Sample SnapshotModel::noise(const transport::Sample& points) const {
+  const std::size_t width = normalisation.coordinates();
+  transport::Sample noises{width, std::vector<double>(points.size() * width)};
+  const nn::Floats sigma = sde.sigma();
+  std::vector<float> scaled(points.dimension);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    normalisation.scale(points.point(i), scaled.data(), scaled.data() + normalisation.dimension());
+    for (int k = 0; k < normalisation.dimension(); ++k) {
+      const std::size_t c = normalisation.moving[k];
+      noises.values[i * width + c] = sigma[k] * sde.diffusion.level(k, scaled[k]).factor *
+                                     normalisation.sigma_unit(k) *
+                                     normalisation.scales[c].slope(points.point(i)[c]);
+    }
+  }
+  return noises;
+}
+
+std::vector<double> SnapshotModel::growth_rates(const transport::Sample& points,
+                                                std::span<const double> times) const {
+  std::vector<double> rates(points.size());
+  const std::size_t width = normalisation.dimension() + normalisation.covariates();
+  std::vector<float> scaled;
+  for (std::size_t first = 0, stop = 0; growth && first < points.size(); first = stop) {
+    while (stop < points.size() && times[stop] == times[first]) ++stop;
+    scaled.resize((stop - first) * width);
+    for (std::size_t i = first; i < stop; ++i) {
+      float* point = &scaled[(i - first) * width];
+      normalisation.scale(points.point(i), point, point + normalisation.dimension());
+    }
+    const Clock clock(*this, times[first]);
+    for (std::size_t i = first; const double rate : growth->rates(scaled, clock.time)) {
+      rates[i++] = clock.pace * rate / normalisation.time_unit();
+    }
+  }
+  return rates;
 }
 
 transport::Sample SnapshotModel::drift(const transport::Sample& points,

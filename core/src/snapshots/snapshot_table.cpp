@@ -2,16 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/errors.hpp"
 #include "snapshots/data/snapshot.hpp"
+#include "snapshots/fates.hpp"
+#include "table/dataset/members.hpp"
 #include "table/dataset/results.hpp"
 
 namespace driftline::snapshots {
 namespace {
 
-void check_size(double rows, const table::Schema& schema) {
-  table::check_result_size(rows * static_cast<double>(schema.width() + 2));
+// These are rows of the dataset, one for each row of a result.
+using Rows = std::vector<std::size_t>;
+
+void check_size(double rows, const table::Dataset& data) {
+  table::check_result_size(
+      rows * static_cast<double>(data.schema.width() + data.members.labels.size() + 2));
 }
 
 // Returns the times to move a snapshot to. One that is the snapshot's own but for rounding becomes
@@ -25,90 +32,72 @@ std::vector<double> from_snapshot(const table::Dataset& data, double from,
   return snapped;
 }
 
-// Returns the column of text that a covariate such as "arm=treated" comes from, if there is one.
-const std::string* category_of(const std::string& covariate, const table::Schema& schema) {
-  const auto category = std::ranges::find_if(schema.categories, [&](const std::string& name) {
-    return covariate.starts_with(name + "=");
-  });
-  return category == schema.categories.end() ? nullptr : &*category;
+// Returns the places of `rows` in the order that the user's table has them.
+Rows in_table_order(const table::Dataset& data, const Rows& rows) {
+  Rows order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return data.members.rows[rows[i]]; });
+  return order;
 }
 
-// Adds a covariate to a table. The 0/1 columns of a category's levels become one column of text.
-void add_covariate(Column covariate, const table::Schema& schema, Table& table) {
-  const std::string* category = category_of(covariate.name, schema);
-  if (category == nullptr) return table.columns.push_back(std::move(covariate));
-  if (table.columns.back().name != *category) {
-    table.columns.push_back({*category, std::vector<double>(covariate.cells.size(), NAN)});
-  }
-  Column& text = table.columns.back();
-  for (std::size_t row = 0; row < text.cells.size(); ++row) {
-    if (covariate.cells[row] != 0) text.cells[row] = static_cast<double>(text.labels.size());
-  }
-  text.labels.push_back(covariate.name.substr(category->size() + 1));
+// A column that the result adds must not take the name of one of the user's.
+std::string unused_name(std::string name, const table::Dataset& data) {
+  while (std::ranges::count(data.members.labels, name, &Column::name) > 0 ||
+         std::ranges::count(data.schema.coordinates, name) > 0)
+    name += '_';
+  return name;
 }
 
-// Gathers rows, and lays them out as `time,<coordinates...>,<covariates...>`.
-class PointTable {
- public:
-  explicit PointTable(const table::Schema& schema) : schema_(schema) {
-    for (const std::string& name : schema.coordinates) columns_.push_back({name});
-    for (const std::string& name : schema.covariates) columns_.push_back({name});
-  }
+Column select(const Column& column, const table::Dataset& data, const Rows& rows) {
+  Column selected{.name = column.name, .labels = column.labels};
+  selected.cells.reserve(rows.size());
+  for (const std::size_t row : rows) selected.cells.push_back(column.cells[data.members.rows[row]]);
+  return selected;
+}
 
-  void add(double time, std::span<const double> point) {
-    times_.push_back(time);
-    for (std::size_t c = 0; c < point.size(); ++c) columns_[c].cells.push_back(point[c]);
+Column ids(const table::Dataset& data, const Rows& rows) {
+  Column column;
+  if (data.members.id) {
+    column = select(*data.members.id, data, rows);
+  } else {
+    for (const std::size_t row : rows)
+      column.cells.push_back(static_cast<double>(data.members.rows[row]));
   }
+  if (column.name.empty()) column.name = unused_name("id", data);
+  return column;
+}
 
-  Table finish() {
-    Table table{table::time_columns(std::move(times_), schema_)};
-    for (std::size_t c = 0; c < columns_.size(); ++c) {
-      if (c < schema_.coordinates.size()) {
-        table.columns.push_back(std::move(columns_[c]));
-      } else {
-        add_covariate(std::move(columns_[c]), schema_, table);
-      }
+void add_times(std::vector<double> times, const table::Schema& schema, Table& table) {
+  std::ranges::move(table::time_columns(std::move(times), schema),
+                    std::back_inserter(table.columns));
+}
+
+void add_coordinates(const transport::Sample& points, const table::Schema& schema, Table& table) {
+  for (std::size_t c = 0; c < schema.coordinates.size(); ++c) {
+    table.columns.push_back({schema.coordinates[c], points.coordinate(c)});
+  }
+}
+
+// The 0/1 covariates of a category's levels become one column of text again.
+void add_conditions_and_labels(const table::Dataset& data, const Rows& rows, Table& table) {
+  const table::Schema& schema = data.schema;
+  for (std::size_t i = 0; i < schema.covariates.size(); ++i) {
+    const std::string& name = table::covariate_column(schema, i);
+    if (i == 0 || table.columns.back().name != name) {
+      table.columns.push_back({name, std::vector<double>(rows.size())});
     }
-    return table;
+    Column& column = table.columns.back();
+    const bool level = name != schema.covariates[i];
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      column.cells[at] += data.row(rows[at])[schema.coordinates.size() + i] *
+                          (level ? static_cast<double>(column.labels.size()) : 1);
+    }
+    if (level) column.labels.push_back(schema.covariates[i].substr(name.size() + 1));
   }
-
- private:
-  const table::Schema& schema_;
-  std::vector<double> times_;
-  std::vector<Column> columns_;
-};
-
-const Column& find_column(const Table& table, const std::string& name, const char* role) {
-  const auto column = std::ranges::find(table.columns, name, &Column::name);
-  if (column == table.columns.end()) {
-    base::refuse_table("the points have no column \"" + name + "\", which is " + role);
+  for (const Column& label : data.members.labels) {
+    if (std::ranges::count(table.columns, label.name, &Column::name) > 0) continue;
+    table.columns.push_back(select(label, data, rows));
   }
-  if (column->cells.size() != table.columns.front().cells.size() ||
-      !std::ranges::all_of(column->cells, [](double cell) { return std::isfinite(cell); })) {
-    base::refuse_table("column \"" + name + "\" lacks a finite value in some row");
-  }
-  return *column;
-}
-
-std::vector<double> read_numbers(const Table& table, const std::string& name, const char* role) {
-  const Column& column = find_column(table, name, role);
-  if (!column.labels.empty()) base::refuse_table("column \"" + name + "\" is text, not numbers");
-  return column.cells;
-}
-
-std::vector<double> read_covariate(const Table& table, const std::string& name,
-                                   const table::Schema& schema) {
-  const char* role = "a covariate of the model";
-  const std::string* category = category_of(name, schema);
-  if (category == nullptr) return read_numbers(table, name, role);
-  const Column& column = find_column(table, *category, role);
-  if (column.labels.empty())
-    base::refuse_table("column \"" + *category + "\" is numbers, not text");
-  const auto level = std::ranges::find(column.labels, name.substr(category->size() + 1));
-  std::vector<double> cells = column.cells;
-  for (double& cell : cells)
-    cell = cell == static_cast<double>(level - column.labels.begin()) ? 1 : 0;
-  return cells;
 }
 
 }  // namespace
@@ -116,83 +105,115 @@ std::vector<double> read_covariate(const Table& table, const std::string& name,
 Table moved_snapshots(const table::Dataset& data, const std::vector<double>& times,
                       std::optional<double> until, const Mover& mover) {
   const auto source = [&](double time) { return latest_snapshot(data, time, until); };
-  double rows = 0;
+  double size = 0;
   for (const double time : times) {
-    rows += static_cast<double>(data.starts[source(time) + 1] - data.starts[source(time)]);
+    size += static_cast<double>(data.starts[source(time) + 1] - data.starts[source(time)]);
   }
-  check_size(rows, data.schema);
+  check_size(size, data);
 
   const std::vector<double> sorted = table::increasing(times);
-  std::vector<transport::Sample> moved;
+  std::vector<SnapshotModel::Drawn> moved;
   for (auto first = sorted.begin(); first != sorted.end();) {
     const std::size_t group = source(*first);
     const auto end =
         std::find_if(first, sorted.end(), [&](double time) { return source(time) != group; });
     const double from = data.times[data.starts[group]];
-    std::ranges::move(mover(snapshot(data, group), from, from_snapshot(data, from, {first, end})),
-                      std::back_inserter(moved));
+    const Rows members = snapshot_rows(data, group);
+    for (auto& drawn :
+         mover(snapshot(data, group), from, from_snapshot(data, from, {first, end}))) {
+      for (std::size_t& origin : drawn.origins) origin = members[origin];
+      moved.push_back(std::move(drawn));
+    }
     first = end;
   }
-  PointTable table(data.schema);
+  transport::Sample points{data.schema.width(), {}};
+  std::vector<double> row_times;
+  Rows rows;
   for (const double time : times) {
-    const transport::Sample& points =
-        moved[std::ranges::lower_bound(sorted, time) - sorted.begin()];
-    for (std::size_t i = 0; i < points.size(); ++i) table.add(time, points.point(i));
+    const auto& drawn = moved[std::ranges::lower_bound(sorted, time) - sorted.begin()];
+    points.add(drawn.points.values);
+    row_times.resize(points.size(), time);
+    rows.insert(rows.end(), drawn.origins.begin(), drawn.origins.end());
   }
-  return table.finish();
-}
-
-Table moved_points(const table::Dataset& data, const std::vector<double>& times,
-                   std::optional<double> until, const Mover& mover) {
-  const std::vector<double> sorted = table::increasing(times);
-  if (sorted.empty()) base::refuse_option("sample paths need at least one time");
-  const std::size_t group = latest_snapshot(data, sorted.front(), until);
-  const transport::Sample start = snapshot(data, group);
-  check_size(static_cast<double>(start.size()) * static_cast<double>(sorted.size()), data.schema);
-  const double from = data.times[data.starts[group]];
-  const std::vector<transport::Sample> moved =
-      mover(start, from, from_snapshot(data, from, sorted));
-  Column ids{"id"};
-  PointTable rows(data.schema);
-  for (std::size_t i = 0; i < start.size(); ++i) {
-    ids.cells.insert(ids.cells.end(), sorted.size(), static_cast<double>(i));
-    for (std::size_t t = 0; t < sorted.size(); ++t) rows.add(sorted[t], moved[t].point(i));
-  }
-  Table table = rows.finish();
-  table.columns.insert(table.columns.begin(), std::move(ids));
+  moved = {};
+  Table table;
+  add_times(std::move(row_times), data.schema, table);
+  add_coordinates(points, data.schema, table);
+  if (!rows.empty()) add_conditions_and_labels(data, rows, table);
   return table;
 }
 
-transport::Sample read_points(const Table& points, const table::Schema& schema) {
-  transport::Sample sample{schema.width(), {}};
-  const std::size_t coordinates = schema.coordinates.size();
-  for (std::size_t c = 0; c < sample.dimension; ++c) {
-    const std::vector<double> cells =
-        c < coordinates ? read_numbers(points, schema.coordinates[c], "a coordinate of the model")
-                        : read_covariate(points, schema.covariates[c - coordinates], schema);
-    sample.values.resize(cells.size() * sample.dimension);
-    for (std::size_t i = 0; i < cells.size(); ++i)
-      sample.values[i * sample.dimension + c] = cells[i];
+Table moved_members(const table::Dataset& data, const std::vector<double>& times,
+                    std::optional<double> until, bool weighted, const Follower& follower) {
+  const std::vector<double> sorted = table::increasing(times);
+  if (sorted.empty()) base::refuse_option("sample paths need at least one time");
+  const std::size_t group = latest_snapshot(data, sorted.front(), until);
+  const Rows members = snapshot_rows(data, group);
+  check_size(static_cast<double>(members.size()) * static_cast<double>(sorted.size()), data);
+  const double from = data.times[data.starts[group]];
+  const auto moved = follower(snapshot(data, group), from, from_snapshot(data, from, sorted));
+
+  transport::Sample points{data.schema.width(), {}};
+  std::vector<double> row_times;
+  Rows rows;
+  Column weights{unused_name("descendants", data)};
+  for (const std::size_t i : in_table_order(data, members)) {
+    for (std::size_t t = 0; t < sorted.size(); ++t) {
+      points.add(moved[t].points.point(i));
+      row_times.push_back(sorted[t]);
+      rows.push_back(members[i]);
+      if (weighted) weights.cells.push_back(std::exp(moved[t].log_weights[i]));
+    }
   }
-  return sample;
+  Table table{{ids(data, rows)}};
+  add_times(std::move(row_times), data.schema, table);
+  add_coordinates(points, data.schema, table);
+  add_conditions_and_labels(data, rows, table);
+  if (weighted) table.columns.push_back(std::move(weights));
+  return table;
 }
 
-std::vector<double> read_point_times(const Table& points, const table::Schema& schema) {
-  const bool named = std::ranges::count(points.columns, schema.time, &Column::name) > 0;
-  const Column& column =
-      find_column(points, named ? schema.time : "time", "needed because the drift depends on time");
-  std::vector<double> times = column.cells;
-  for (double& time : times) {
-    if (column.labels.empty()) {
-      time = table::parse_time(time, schema);
-      continue;
-    }
-    if (time < 0 || time >= static_cast<double>(column.labels.size())) {
-      base::refuse_table("column \"" + column.name + "\" has a cell with no label");
-    }
-    time = table::parse_time(column.labels[static_cast<std::size_t>(time)], schema);
+Table fate_table(const SnapshotModel& model, const training::Query& query,
+                 const std::vector<double>& times) {
+  const table::Dataset& data = query.data;
+  const Column& label = data.members.labels.front();
+  const table::MemberLevels levels = table::member_levels(label, data);
+  Rows visible(data.starts[latest_snapshot(data, data.times.back(), query.until) + 1]);
+  std::iota(visible.begin(), visible.end(), 0);
+  table::check_result_size(static_cast<double>(visible.size()) * static_cast<double>(times.size()) *
+                           static_cast<double>(levels.names.size() + data.members.labels.size() +
+                                               data.schema.covariates.size() + 3));
+  std::vector<transport::Sample> found;
+  found.reserve(times.size());
+  for (const double time : times) {
+    found.push_back(
+        fates(model, query, {levels.of_point, static_cast<int>(levels.names.size())}, time));
   }
-  return times;
+
+  transport::Sample chances{levels.names.size(), {}};
+  std::vector<double> seen, asked;
+  Rows rows;
+  for (const std::size_t row : in_table_order(data, visible)) {
+    for (std::size_t t = 0; t < times.size(); ++t) {
+      chances.add(found[t].point(row));
+      seen.push_back(data.times[row]);
+      asked.push_back(times[t]);
+      rows.push_back(row);
+    }
+  }
+  // Further digits would be the simulation's noise.
+  for (double& chance : chances.values) chance = std::round(chance * 1e6) / 1e6;
+  Table table{{ids(data, rows)}};
+  add_times(std::move(seen), data.schema, table);
+  for (Column& column : table::time_columns(std::move(asked), data.schema)) {
+    column.name = unused_name("fate_" + column.name, data);
+    table.columns.push_back(std::move(column));
+  }
+  add_conditions_and_labels(data, rows, table);
+  for (std::size_t level = 0; level < levels.names.size(); ++level) {
+    table.columns.push_back({label.name + "=" + levels.names[level], chances.coordinate(level)});
+  }
+  return table;
 }
 
 }  // namespace driftline::snapshots

@@ -5,28 +5,32 @@
 #include <span>
 #include <vector>
 
-#include "table/dataset/dataset.hpp"
-#include "transport/sample.hpp"
+#include "snapshots/snapshot_model.hpp"
+#include "training/forecaster.hpp"
 
+// This file lays out the results of a model of snapshots as tables.
 namespace driftline::snapshots {
 
-// Takes a snapshot, its time and increasing later times, and returns its points at each.
-using Mover = std::function<std::vector<transport::Sample>(const transport::Sample&, double,
-                                                           std::span<const double>)>;
+// Each takes a snapshot, its time and increasing later times, and returns its points at each. A
+// mover that does not know where its points come from leaves their origins empty.
+using Mover = std::function<std::vector<SnapshotModel::Drawn>(const transport::Sample&, double,
+                                                              std::span<const double>)>;
+using Follower = std::function<std::vector<SnapshotModel::Members>(const transport::Sample&, double,
+                                                                   std::span<const double>)>;
 
-// Returns `time,<coordinates...>,<covariates...>`, with the latest snapshot moved to each time.
+// Returns `time,<coordinates...>,<conditions...>,<labels...>`, with the latest snapshot moved to
+// each time.
 [[nodiscard]] Table moved_snapshots(const table::Dataset& data, const std::vector<double>& times,
                                     std::optional<double> until, const Mover& mover);
 
-// Returns `id,time,<coordinates...>,<covariates...>`, with each point of one snapshot moved through
-// all the times. An id is the point's place in `snapshot_rows`.
-[[nodiscard]] Table moved_points(const table::Dataset& data, const std::vector<double>& times,
-                                 std::optional<double> until, const Mover& mover);
+// Returns the same columns after an id, with each member of one snapshot moved through all the
+// times. If `weighted`, a last column has the number of descendants that each member stands for.
+[[nodiscard]] Table moved_members(const table::Dataset& data, const std::vector<double>& times,
+                                  std::optional<double> until, bool weighted,
+                                  const Follower& follower);
 
-// These read the model's coordinates and covariates in a table of points, and each row's time. Both
-// throw `bad_table`.
-[[nodiscard]] transport::Sample read_points(const Table& points, const table::Schema& schema);
-[[nodiscard]] std::vector<double> read_point_times(const Table& points,
-                                                   const table::Schema& schema);
+// Returns the table of `Model::fates`, for the first of the dataset's labels.
+[[nodiscard]] Table fate_table(const SnapshotModel& model, const training::Query& query,
+                               const std::vector<double>& times);
 
 }  // namespace driftline::snapshots

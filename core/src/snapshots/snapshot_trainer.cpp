@@ -5,6 +5,7 @@
 
 #include "driftline/error.hpp"
 #include "snapshots/condition_scores.hpp"
+#include "snapshots/data/conditions.hpp"
 #include "snapshots/growth/growth.hpp"
 #include "snapshots/methods.hpp"
 #include "snapshots/snapshot_forecaster.hpp"
@@ -46,7 +47,8 @@ class SnapshotTrainer final : public training::Trainer {
   }
 
  private:
-  // The held-out points of one snapshot and as many of the one before, in the data's units.
+  // A trial is the held-out points of one snapshot and as many of the one before, in the data's
+  // units.
   struct Trial {
     double from, to;
     transport::Sample start, observed;
@@ -91,10 +93,11 @@ class SnapshotTrainer final : public training::Trainer {
     executor_.run(static_cast<int>(trials_.size()), [&](int task, int) {
       const auto& [from, to, start, observed] = trials_[task];
       const transport::Sample moved =
-          model.forecast(start, from, {&to, 1}, origin_.options.seed, executor_).front();
+          model.forecast(start, from, {&to, 1}, origin_.options.seed, executor_).front().points;
       scores[task] =
           scoring::score_snapshot(to, moved.first_coordinates(observed.dimension), observed,
                                   start.first_coordinates(observed.dimension), {}, executor_);
+      scores[task].condition = condition_name(start, origin_.schema);
     });
     std::map<double, std::vector<SnapshotScore>> by_time;
     for (const SnapshotScore& score : scores) by_time[score.time].push_back(score);

@@ -5,26 +5,6 @@
 namespace driftline::table {
 namespace {
 
-// "RecordID", "record_id" and "Record id" all give "record" and "id".
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  char previous = ' ';
-  const auto in_word = [](char c) {
-    return base::is_letter(c) || base::is_digit(c) || (c & 0x80) != 0;
-  };
-  for (const char c : name) {
-    if (in_word(c)) {
-      if (!in_word(previous) ||
-          (base::is_upper(c) && base::is_letter(previous) && !base::is_upper(previous))) {
-        words.emplace_back();
-      }
-      words.back() += base::to_lower(c);
-    }
-    previous = c;
-  }
-  return words;
-}
-
 bool is_calendar(std::string_view word) {
   return base::is_one_of(word, {"year", "quarter", "month", "week", "day", "hour", "minute",
                                 "second", "step", "frame", "timestep"});
@@ -66,6 +46,25 @@ bool is_subject(std::string_view word) {
 }
 
 }  // namespace
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  char previous = ' ';
+  const auto in_word = [](char c) {
+    return base::is_letter(c) || base::is_digit(c) || (c & 0x80) != 0;
+  };
+  for (const char c : name) {
+    if (in_word(c)) {
+      if (!in_word(previous) ||
+          (base::is_upper(c) && base::is_letter(previous) && !base::is_upper(previous))) {
+        words.emplace_back();
+      }
+      words.back() += base::to_lower(c);
+    }
+    previous = c;
+  }
+  return words;
+}
 
 std::string_view without_unit(std::string_view name) {
   return base::trimmed(name.substr(0, name.find_first_of("([")));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace driftline::table {
 
@@ -19,6 +21,9 @@ enum class Hint {
 };
 
 [[nodiscard]] Hint hint_of(std::string_view name);
+
+// "RecordID", "record_id" and "Record id" all give "record" and "id".
+[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
 
 // Leaves out a unit in brackets, as in "RATE (mg/h)".
 [[nodiscard]] std::string_view without_unit(std::string_view name);

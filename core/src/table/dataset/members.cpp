@@ -6,10 +6,14 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "table/numbers.hpp"
+#include "table/roles/categories.hpp"
 #include "table/roles/fields.hpp"
 
 namespace driftline::table {
 namespace {
+
+// Fates give each level a column, and learn what it looks like from a thousand or so members.
+constexpr std::size_t k_most_levels = 200;
 
 bool tells_members_apart(const Column& column, const Dataset& data) {
   const Levels levels = levels_of(column.cells);
@@ -73,6 +77,32 @@ void keep_label(const Table& table, const std::string& name, Dataset& data) {
   std::vector<Column>& labels = data.members.labels;
   std::erase_if(labels, [&](const Column& kept) { return kept.name == column.name; });
   labels.insert(labels.begin(), column);
+}
+
+MemberLevels member_levels(const Column& label, const Dataset& data) {
+  std::vector<double> cells;
+  cells.reserve(data.members.rows.size());
+  for (const std::size_t row : data.members.rows) {
+    const bool missing = means_missing(cell_text(label, row), data.schema.missing);
+    cells.push_back(missing ? k_empty_cell : label.cells[row]);
+  }
+  const Levels levels = levels_of(cells);
+  if (levels.size() == 0 || levels.size() > k_most_levels) {
+    base::refuse_table("`label` names " + base::in_quotes(label.name) + ", which has " +
+                       base::counted(levels.size(), "distinct value") + ". A label has from 1 to " +
+                       std::to_string(k_most_levels) + ".");
+  }
+  std::vector<std::string> texts;
+  texts.reserve(levels.size());
+  for (const Index point : levels.example)
+    texts.push_back(cell_text(label, data.members.rows[point]));
+  const Categories categories = categories_of(texts, sizes_of(levels));
+  MemberLevels result{.names = categories.names};
+  for (const Index level : levels.of_row) {
+    result.of_point.push_back(level == k_no_index ? -1
+                                                  : static_cast<int>(categories.of_level[level]));
+  }
+  return result;
 }
 
 }  // namespace driftline::table

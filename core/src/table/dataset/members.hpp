@@ -21,4 +21,13 @@ void keep_labels(const Columns& columns, Dataset& data);
 // Makes sure that the column of this name is among the labels, and puts it first.
 void keep_label(const Table& table, const std::string& name, Dataset& data);
 
+// These are the distinct values of a label, in natural order.
+struct MemberLevels {
+  std::vector<std::string> names;
+  std::vector<int> of_point;  // This is negative where a point has no label.
+};
+
+// Refuses a column with no value, or with so many that it cannot be a label.
+[[nodiscard]] MemberLevels member_levels(const Column& label, const Dataset& data);
+
 }  // namespace driftline::table

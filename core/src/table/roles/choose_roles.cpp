@@ -9,16 +9,17 @@
 #include "table/names.hpp"
 #include "table/numbers.hpp"
 #include "table/roles/categories.hpp"
+#include "table/roles/conditions.hpp"
 #include "table/roles/properties.hpp"
 #include "table/roles/roles.hpp"
 
 namespace driftline::table {
 namespace {
 
-constexpr std::size_t k_most_levels = 32;    // of a text that becomes a covariate unasked
-constexpr std::size_t k_shortest_count = 8;  // fewer rows may rise one by one by chance
+constexpr std::size_t k_most_levels = 32;    // Text with more is no covariate unless named.
+constexpr std::size_t k_shortest_count = 8;  // Fewer rows may rise one by one by chance.
 
-enum class Role { open, coordinate, covariate, event, none };
+enum class Role { open, coordinate, covariate, event, grouping, none };
 
 // A counter numbers the rows of the table, in whatever order they now are, or those of each path.
 bool is_counter(const Field& field, const Placement& placement) {
@@ -71,6 +72,7 @@ class RoleChooser {
       roles_[f] = usual_role(fields_[f]);
       order_.push_back(f);
     }
+    if (data_.schema.kind == Kind::snapshots) find_conditions();
     for (const auto& [reason, names] : left_out_) {
       data_.notes.push_back("Left out " + base::in_quotes(names) + ": " + reason + ".");
     }
@@ -128,6 +130,12 @@ class RoleChooser {
     if (hint == Hint::row_name || (field.levels.empty() && is_counter(field, placement_))) {
       return leave_out(field, "row names or a counter");
     }
+    const bool paths = data_.schema.kind == Kind::paths;
+    if (!paths && hint != Hint::id && hint != Hint::time && hint != Hint::calendar &&
+        groups_members(field) && 2 * levels_of(field.values).size() <= field.values.size()) {
+      return Role::grouping;
+    }
+    if (!paths && hint == Hint::dose && !options_.covariates) return Role::grouping;
     if (hint == Hint::id ||
         (hint == Hint::label && field.levels.empty() && all_whole(field.values))) {
       return leave_out(field, "an id");
@@ -136,7 +144,6 @@ class RoleChooser {
       return leave_out(field, "no part of the dosing records, and not among `covariates`");
     }
     if (field.use == Use::covariate) return role_of_property(field);
-    const bool paths = data_.schema.kind == Kind::paths;
     if (paths && !options_.covariates && field.levels.size() <= k_most_levels) {
       refuse_look_alikes(field.levels);
     }
@@ -154,6 +161,43 @@ class RoleChooser {
     if (field.levels.empty() || field.some_numbers || field.quantities) return Role::coordinate;
     return leave_out(field,
                      paths && varies(field) ? "text that is not a property of each path" : "text");
+  }
+
+  // Each field that groups the members of snapshots becomes a condition or a label.
+  void find_conditions() {
+    std::vector<const Field*> coordinates;
+    for (Index f = 0; f < fields_.size(); ++f) {
+      if (roles_[f] == Role::coordinate && fields_[f].levels.empty())
+        coordinates.push_back(&fields_[f]);
+    }
+    std::vector<std::string> conditions;
+    for (Index f = 0; f < fields_.size(); ++f) {
+      const Field& field = fields_[f];
+      const bool grouping = roles_[f] == Role::grouping;
+      const bool unnamed =
+          roles_[f] == Role::coordinate && options_.columns.empty() && field.levels.empty();
+      if (!options_.covariates &&
+          (grouping ? is_condition(field, coordinates, data_)
+                    : unnamed && codes_conditions(field, coordinates, data_))) {
+        refuse_look_alikes(field.levels);
+        roles_[f] = Role::covariate;
+        conditions.push_back(field.name);
+        std::erase(coordinates, &field);
+      } else if (grouping) {
+        base::require_utf8(field.name);
+        data_.schema.labels.push_back(field.name);
+      }
+    }
+    if (!conditions.empty()) {
+      data_.notes.push_back(
+          "Took " + base::in_quotes(conditions) +
+          " for conditions, which members never leave. To choose otherwise, give `covariates`.");
+    }
+    if (!data_.schema.labels.empty()) {
+      data_.notes.push_back("Took " + base::in_quotes(data_.schema.labels) +
+                            " for labels, whose members are pooled. If one is a condition, name it "
+                            "with `covariates`.");
+    }
   }
 
   Role role_of_property(const Field& field) {
@@ -194,7 +238,7 @@ class RoleChooser {
   std::vector<Field> fields_;
   std::vector<std::string> names_;
   std::vector<Role> roles_;
-  std::vector<Index> order_;  // as the options name them, then as the table has them
+  std::vector<Index> order_;  // The fields that the options name come first.
   std::map<std::string, std::vector<std::string>> left_out_;
   const Placement& placement_;
   const TableOptions& options_;
