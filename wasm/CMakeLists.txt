@@ -1,4 +1,4 @@
-add_executable(driftline_wasm bindings/bindings.cpp bindings/values.cpp)
+add_executable(driftline_wasm bindings/bindings.cpp bindings/fixed_notation.cpp bindings/values.cpp)
 set_target_properties(driftline_wasm PROPERTIES OUTPUT_NAME driftline SUFFIX .mjs)
 target_link_libraries(driftline_wasm PRIVATE driftline nlohmann_json::nlohmann_json embind)
 set_source_files_properties(bindings/bindings.cpp PROPERTIES COMPILE_OPTIONS -Oz)
@@ -14,13 +14,16 @@ endfunction()
 driftline_optimise(-Os *.cpp)
 # These run once for a fit or a request, and not once for each row.
 driftline_optimise(
-  -Oz api/*.cpp options/*.cpp storage/*.cpp *_file.cpp *_trainer.cpp *description.cpp
-  base/errors.cpp base/state.cpp base/wording.cpp table/dataset/describe.cpp table/dataset/schema.cpp
-  table/csv/header.cpp table/roles/choose_roles.cpp table/roles/match_roles.cpp
-  training/forecaster.cpp training/training_loop.cpp sde/formula.cpp
-  paths/caveats.cpp paths/jump_ode/jump_ode_fit.cpp paths/jump_ode/training/config.cpp
-  paths/jump_ode/training/presets.cpp paths/linear/fitting/findings.cpp
-  snapshots/snapshot_forecaster.cpp)
+  -Oz api/*.cpp options/*.cpp storage/*.cpp *_file.cpp *_trainer.cpp *_forecaster.cpp *description.cpp
+  base/errors.cpp base/state.cpp base/wording.cpp sde/formula.cpp
+  table/csv/dialect.cpp table/csv/header.cpp table/dataset/describe.cpp table/dataset/schema.cpp
+  table/dosing/dose_columns.cpp table/roles/choose_roles.cpp table/roles/match_roles.cpp
+  table/roles/time_columns.cpp table/time/duration.cpp table/time/find_time.cpp
+  training/forecaster.cpp training/training_loop.cpp
+  paths/caveats.cpp paths/cross_validation.cpp paths/jump_ode/jump_ode_fit.cpp
+  paths/jump_ode/training/config.cpp paths/jump_ode/training/presets.cpp
+  paths/linear/linear_fit.cpp paths/linear/fitting/coordinate_fit.cpp paths/linear/fitting/findings.cpp
+  snapshots/families.cpp snapshots/sde_learner.cpp)
 # These are the inner loops of training and forecasting.
 driftline_optimise(
   -O3 base/normals.cpp nn/kernels*.cpp nn/optimiser.cpp nn/tape.cpp
@@ -37,4 +40,5 @@ target_link_options(
   -sINCOMING_MODULE_JS_API=instantiateWasm
   -sDYNAMIC_EXECUTION=0 # no eval, for pages with a Content-Security-Policy
   -sFILESYSTEM=0
+  LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj # see bindings/fixed_notation.cpp
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)

@@ -143,25 +143,31 @@ Model load(const val& bytes) { return Model::load(bytes_from_js(bytes)); }
 
 std::string info(const Model& model) { return to_json(model.info()); }
 
-ForecastOptions forecast_options(const Model& model, const val& times, Json json) {
-  auto options = parse_request(json, ForecastOptions{.table = model.table_options()});
+template <class Request = ForecastOptions>
+Request request_at(const Model& model, const val& times, Json json) {
+  auto options = parse_request(json, Request{.table = model.table_options()});
   if (!times.isUndefined()) options.times = times_from_js(times);
   return options;
 }
 
 val forecast(const Model& model, const val& data, const val& times, Json json) {
-  const ForecastOptions options = forecast_options(model, times, json);
+  const ForecastOptions options = request_at(model, times, json);
   return forecast_to_js(model.forecast(table_from_js(data, options.table), options));
 }
 
 val fill(const Model& model, const val& data, const val& times, Json json) {
-  const ForecastOptions options = forecast_options(model, times, json);
+  const ForecastOptions options = request_at(model, times, json);
   return forecast_to_js(model.fill(table_from_js(data, options.table), options));
 }
 
 val sample(const Model& model, const val& data, const val& times, Json json) {
-  const ForecastOptions options = forecast_options(model, times, json);
+  const ForecastOptions options = request_at(model, times, json);
   return table_to_js(model.sample_paths(table_from_js(data, options.table), options));
+}
+
+val fates(const Model& model, const val& data, const val& times, Json json) {
+  const auto options = request_at<FateOptions>(model, times, json);
+  return table_to_js(model.fates(table_from_js(data, options.table), options));
 }
 
 val evaluate(const Model& model, const val& data, Json json) {
@@ -174,8 +180,9 @@ val tidy_for(const Model& model, const val& data, Json json) {
   return table_to_js(model.tidy(table_from_js(data, options), options));
 }
 
-val drift(const Model& model, const val& points) {
-  return table_to_js(model.drift(table_from_js(points)));
+template <Table (Model::*Term)(const Table&) const>
+val at_points(const Model& model, const val& points) {
+  return table_to_js((model.*Term)(table_from_js(points)));
 }
 
 TrackerHandle track(const Model& model) { return model.track(); }
@@ -209,11 +216,10 @@ val leave_out(const val& data, Json json) {
   return evaluation_to_js(leave_one_time_out(table_from_js(data, options.table), options));
 }
 
-val cross_validation(const val& data, Json json, const val& folds, Json scoring) {
+val cross_validation(const val& data, Json json, Json scoring) {
   const Options options = parse_options(json);
-  const auto scored = parse_request<EvaluateOptions>(scoring);
-  CrossValidateOptions request{.until = scored.until, .rows = scored.rows};
-  if (!folds.isUndefined()) request.folds = folds.as<int>();
+  CrossValidateOptions request;
+  set_json(request, scoring);
   return evaluation_to_js(cross_validate(table_from_js(data, options.table), options, request));
 }
 
@@ -241,7 +247,10 @@ EMSCRIPTEN_BINDINGS(driftline) {
   expose<sample>("sample");
   expose<evaluate>("evaluate");
   expose<tidy_for>("tidyFor");
-  expose<drift>("drift");
+  expose<fates>("fates");
+  expose<at_points<&Model::drift>>("drift");
+  expose<at_points<&Model::noise>>("noise");
+  expose<at_points<&Model::growth>>("growth");
   expose<track>("track");
   expose<observe>("observe");
   expose<forecast_tracked>("forecastTracked");

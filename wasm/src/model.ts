@@ -5,6 +5,7 @@ import { toEvaluation } from "./evaluation.js";
 import type {
   BandOptions,
   EvaluateOptions,
+  FateOptions,
   FillOptions,
   SampleOptions,
   ForecastOptions,
@@ -77,7 +78,7 @@ export class Model {
 
   /**
    * Paths: `id,draw,time,<coordinates...>`, whole futures. Snapshots: `id,time,<coordinates...>`, a
-   * path from each point of the latest snapshot.
+   * path from each member of the latest snapshot, which keeps its id, conditions and labels.
    */
   sample(data: Data, options?: SampleOptions): Promise<Table> {
     return this.#atTimes("sample", data, options);
@@ -114,10 +115,27 @@ export class Model {
     return new Tracker(core, core.call("track", this.#in(core)));
   }
 
-  /** Snapshots only: the drift at each row, which has the coordinates and perhaps the time. */
-  async drift(points: Data): Promise<Table> {
-    const [wire, core] = await Promise.all([toWire(points), engine()]);
-    return new Table(core.call("drift", this.#in(core), wire));
+  /**
+   * Snapshots only: each member's chance of having each label at a later time, or of descending from
+   * it at an earlier one.
+   */
+  fates(data: Data, options: FateOptions): Promise<Table> {
+    return this.#atTimes("fates", data, options);
+  }
+
+  /** An SDE's drift at each row, which has the coordinates, any conditions and perhaps the time. */
+  drift(points: Data): Promise<Table> {
+    return this.#atPoints("drift", points);
+  }
+
+  /** An SDE's noise at each row, laid out as the drift is. */
+  noise(points: Data): Promise<Table> {
+    return this.#atPoints("noise", points);
+  }
+
+  /** Snapshots only: the column `growth`, with the rate at which a member at each row multiplies. */
+  growth(points: Data): Promise<Table> {
+    return this.#atPoints("growth", points);
   }
 
   async info(): Promise<ModelInfo> {
@@ -130,11 +148,20 @@ export class Model {
     return Promise.resolve(this.#bytes.slice());
   }
 
-  async #atTimes(job: "forecast" | "fill" | "sample", data: Data, options?: ForecastOptions) {
+  async #atTimes(
+    job: "forecast" | "fill" | "sample" | "fates",
+    data: Data,
+    options?: ForecastOptions,
+  ) {
     const { times, ahead, ...rest } = options ?? {};
     const request = toJson({ ...rest, ahead: toOptionalTimes(ahead) });
     const [wire, core] = await Promise.all([toWire(data, options), engine()]);
     return new Table(core.call(job, this.#in(core), wire, toOptionalTimes(times), request));
+  }
+
+  async #atPoints(job: "drift" | "noise" | "growth", points: Data) {
+    const [wire, core] = await Promise.all([toWire(points), engine()]);
+    return new Table(core.call(job, this.#in(core), wire));
   }
 
   #in(core: Engine) {

@@ -19,7 +19,7 @@ export interface TableOptions {
   time?: string;
   /** The coordinates to forecast. */
   columns?: readonly string[];
-  /** Inputs that hold their value, such as weight. */
+  /** Inputs that hold their value, such as weight. For snapshots, conditions such as an arm. */
   covariates?: readonly string[];
   /** Inputs that act as impulses, such as doses. */
   events?: readonly string[];
@@ -41,6 +41,8 @@ export interface TableOptions {
   timeFormat?: string;
   /** The encoding of bytes that are not UTF-8, such as "windows-1252". */
   encoding?: string;
+  /** Snapshots: the column that holds each member's known rate of growth. */
+  growthColumn?: string;
 }
 
 export type Domain = "real" | "positive" | "count" | "share" | "binary";
@@ -90,6 +92,8 @@ export interface Options extends TableOptions {
   form?: "one-step" | "many-steps";
   criticSteps?: number;
   quadrature?: number;
+  /** Whether to learn how fast members multiply or die. */
+  growth?: "auto" | "learned" | "none";
 }
 
 export interface TrainOptions extends Options {
@@ -99,15 +103,13 @@ export interface TrainOptions extends Options {
   signal?: AbortSignal;
 }
 
-export interface CrossValidateOptions extends Options {
+export interface CrossValidateOptions {
   /** Groups of subjects, or cut-off times in series. The default is 5. */
   folds?: number;
   /** Subjects: hides what comes after this time. Series: the first cut-off. */
   until?: Time;
   /** Paths: also lists each scored value. */
   rows?: boolean;
-  /** Ends the work, whose promise then rejects with the signal's reason. */
-  signal?: AbortSignal;
 }
 
 export interface BandOptions {
@@ -134,6 +136,15 @@ export interface SampleOptions extends Omit<ForecastOptions, keyof BandOptions> 
 }
 
 export type FillOptions = Omit<ForecastOptions, "ahead">;
+
+export interface FateOptions extends TableOptions {
+  /** The column that holds the labels, such as cell types. */
+  label: string;
+  times: Times;
+  /** Hides the members seen after this time. */
+  until?: Time;
+  seed?: number;
+}
 
 export interface EvaluateOptions extends TableOptions {
   /** Scores what comes after this time. Without it, each time is scored from earlier ones. */

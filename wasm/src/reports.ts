@@ -19,6 +19,10 @@ export interface Reading {
   coordinates: string[];
   covariates: string[];
   events: string[];
+  /** Snapshots: the columns that members keep, such as a cell type. */
+  labels: string[];
+  /** Snapshots: the column of known rates of growth, if there is one. */
+  growth: string;
   /** Paths or snapshots. */
   groups: number;
   /** Observed values of the coordinates. */
@@ -58,7 +62,7 @@ export interface SnapshotScore {
   w1: number;
   /** The samples were too large for an exact W1. */
   estimated: boolean;
-  /** W1 between two true samples. */
+  /** A perfect forecast of this size would score about this W1. */
   floor: number;
   floorFromHalves: boolean;
   /** Baseline: W1 if the population stays where it was. */
@@ -67,6 +71,8 @@ export interface SnapshotScore {
   /** The forecast's spread over the observed one. */
   spread: number;
   w1ByCoordinate: number[];
+  /** Each condition is scored apart, and the fields above are then the means of those scores. */
+  byCondition?: (SnapshotScore & { condition: string })[];
 }
 
 export interface Evaluation {
@@ -112,10 +118,14 @@ export interface ModelInfo {
   step: number;
   /** The model was trained to forecast this far ahead. */
   horizon: number;
-  /** Snapshots: the drift, where it has a formula. */
+  /** An SDE's drift, where it has a formula, with a line for each coordinate. */
   formula: string;
-  /** Snapshots: the noise of each coordinate. */
+  /** An SDE's noise in each coordinate, or its factor in `noiseFormula`. */
   sigma: number[];
+  /** Lines such as "noise of x = 0.4*x", or nothing where the noise is constant. */
+  noiseFormula: string;
+  /** Snapshots: where the rates of growth come from. */
+  growth: "none" | "learned" | "given" | "";
 }
 
 export interface SystemInfo {

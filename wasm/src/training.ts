@@ -162,16 +162,12 @@ function scoreIn(
 /** The report of `evaluate`, from models that never saw what they forecast. It trains in a worker. */
 export async function crossValidate(
   data: Data,
-  options?: CrossValidateOptions,
+  options?: CrossValidateOptions & Omit<TrainOptions, "onProgress">,
 ): Promise<Evaluation> {
   const { signal, folds, until, rows, ...settings } = options ?? {};
-  // Any other number would wrap round on its way into WebAssembly.
-  if (folds !== undefined && folds !== (folds | 0)) {
-    throw new DriftlineError("bad_option", `\`folds\` is ${folds}, but must be a whole number`);
-  }
   const wire = await toWire(data, options);
   return scoreIn(signal, (remote) =>
-    remote.call("crossValidate", wire, toJson(settings), folds, toJson({ until, rows })),
+    remote.call("crossValidate", wire, toJson(settings), toJson({ folds, until, rows })),
   );
 }
 

@@ -35,6 +35,8 @@ type AtTimes = (
   options: Json,
 ) => WireTable;
 
+type AtPoints = (model: Handle<"model">, points: WireData) => WireTable;
+
 /** A C++ object. embind frees a tracker or a training once it is garbage, but not a model. */
 export interface Handle<Type extends string> {
   readonly type?: Type;
@@ -58,9 +60,12 @@ export interface Bindings {
   forecast: AtTimes;
   fill: AtTimes;
   sample: AtTimes;
+  fates: AtTimes;
   evaluate(model: Handle<"model">, data: WireData, options: Json): WireEvaluation;
   tidyFor(model: Handle<"model">, data: WireData, options: Json): WireTable;
-  drift(model: Handle<"model">, points: WireData): WireTable;
+  drift: AtPoints;
+  noise: AtPoints;
+  growth: AtPoints;
   track(model: Handle<"model">): Handle<"tracker">;
   observe(
     tracker: Handle<"tracker">,
@@ -79,12 +84,7 @@ export interface Bindings {
   bestModel(training: Handle<"training">): Uint8Array<ArrayBuffer>;
   preview(training: Handle<"training">): Uint8Array<ArrayBuffer>;
   leaveOneTimeOut(data: WireData, options: Json): WireEvaluation;
-  crossValidate(
-    data: WireData,
-    options: Json,
-    folds: number | undefined,
-    scoring: Json,
-  ): WireEvaluation;
+  crossValidate(data: WireData, options: Json, request: Json): WireEvaluation;
 }
 
 /**
