@@ -24,3 +24,4 @@ dependencies:
   - pandas # peer
   - pot # peer
   - pytorch-cpu # peer
+  - pysindy=2.1 # sindy

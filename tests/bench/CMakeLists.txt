@@ -9,6 +9,7 @@ function(driftline_bench name source)
 endfunction()
 
 driftline_bench(path_accuracy path_accuracy.cpp driftline)
+driftline_bench(equation_accuracy equation_accuracy.cpp driftline)
 driftline_bench(snapshot_accuracy snapshot_accuracy.cpp driftline)
 driftline_bench(snapshot_speed snapshot_speed.cpp driftline)
 driftline_bench(kernel_speed kernel_speed.cpp driftline)

@@ -4,6 +4,8 @@
 
 #include "options/options.hpp"
 #include "paths/blend/validation.hpp"
+#include "paths/equation/equation_fit.hpp"
+#include "paths/equation/equation_model.hpp"
 #include "paths/forecast/path_forecaster.hpp"
 #include "paths/forecast/path_scores.hpp"
 #include "paths/jump_ode/jump_ode_fit.hpp"
@@ -20,6 +22,9 @@ constexpr std::size_t k_draft_queries = 32;
 
 // A linear model that is only validated, or has no weight, sees about this many values in all.
 constexpr std::size_t k_sampled_values = 60000;
+
+// No network comes near this share of the linear model's held-out squared error.
+constexpr double k_exact_ratio = 1e-6;
 
 // Beside a short training that the user sized, the linear model's fit is short too.
 int linear_iterations(const Options& options) {
@@ -44,7 +49,11 @@ class PathTrainer final : public training::Trainer {
     profile_ = Profile::of(data_, domains, stats_,
                            choose_horizon(stats_, options, data_.schema.time_form));
     folds_ = choose_folds(data_, stats_, options, type_ == ModelType::automatic ? k_most_folds : 1);
-    if (type_ != ModelType::linear) {
+    if (type_ == ModelType::automatic || type_ == ModelType::sde) {
+      auto fit = equation::fit_equation(data_, stats_, folds_, domains, limits, options, executor);
+      if (fit) candidates_.push_back(std::move(fit));
+    }
+    if (type_ == ModelType::automatic || type_ == ModelType::jump_ode) {
       candidates_.push_back(jump_ode::fit_jump_ode(data_, folds_, limits, options, executor));
     }
     linear_fit_.emplace(data_, stats_, domains, linear_iterations(options));
@@ -55,7 +64,7 @@ class PathTrainer final : public training::Trainer {
     if (linear_step_ < linear_steps()) {
       fit_linear(++linear_step_);
     } else if (current_ < candidates_.size() && !candidates_[current_]->step()) {
-      ++current_;
+      current_ = leaves_nothing_to_learn(current_) ? candidates_.size() : current_ + 1;
     }
     return linear_step_ < linear_steps() || current_ < candidates_.size();
   }
@@ -84,9 +93,17 @@ class PathTrainer final : public training::Trainer {
 
   [[nodiscard]] Summary summary() override {
     Summary summary{.stopped = "the likelihood stopped improving"};
-    if (!candidates_.empty()) summary = candidates_.back()->summary();
+    int earlier_steps = linear_step_;
+    for (const auto& candidate : candidates_) {
+      const int taken = candidate->progress().step;
+      if (taken > 0 || &candidate == &candidates_.front()) {
+        summary = candidate->summary();
+        summary.best_step += earlier_steps;
+      }
+      earlier_steps += taken;
+    }
+    if (candidates_.empty()) summary.best_step = linear_step_;
     summary.steps = progress().step;
-    summary.best_step += linear_step_;
     summary.held_out = blended().held_out;
     return summary;
   }
@@ -138,6 +155,21 @@ class PathTrainer final : public training::Trainer {
     return model;
   }
 
+  [[nodiscard]] Predictions linear_predictions(const Validation& validation) {
+    PathModels models;
+    for (const Fold& fold : folds_) models.push_back(linear_model(&fold, false));
+    return validation.predict(models, executor_);
+  }
+
+  // Whether a candidate that has ended is so exact that the later ones need not be trained.
+  [[nodiscard]] bool leaves_nothing_to_learn(std::size_t index) {
+    Candidate& candidate = *candidates_[index];
+    if (index + 1 == candidates_.size() || candidate.summary().best_step == 0) return false;
+    const Validation validation(data_, folds_, profile_.horizon, k_all);
+    return validation.error_ratio(validation.predict(candidate.fold_models(false), executor_),
+                                  linear_predictions(validation)) < k_exact_ratio;
+  }
+
   [[nodiscard]] Blend unweighed() const {
     Blend blend;
     blend.calibration.resize(data_.schema.coordinates.size());
@@ -164,18 +196,16 @@ class PathTrainer final : public training::Trainer {
 
   [[nodiscard]] Blended blend(bool draft) {
     const Validation validation(data_, folds_, profile_.horizon, draft ? k_draft_queries : k_all);
-    Predictions so_far = validation.blank();
-    if (weighs_linear()) {
-      PathModels models;
-      for (const Fold& fold : folds_) models.push_back(linear_model(&fold, false));
-      so_far = validation.predict(models, executor_);
-    }
+    Predictions so_far = weighs_linear() ? linear_predictions(validation) : validation.blank();
     const Predictions from_linear = so_far;
 
     Blend blend = unweighed();
-    for (const auto& candidate : candidates_) {
+    // The equation comes last, so it gets weight only for what it adds to both the others.
+    for (std::size_t i = candidates_.size(); i-- > 0;) {
+      Candidate* const candidate = candidates_[i].get();
+      const bool training = draft && i == current_ && i + 1 == candidates_.size();
       if (weighs_linear() &&
-          (draft ? candidate->progress().step : candidate->summary().best_step) == 0)
+          (training ? candidate->progress().step : candidate->summary().best_step) == 0)
         continue;
       const Predictions own = validation.predict(candidate->fold_models(draft), executor_);
       const std::vector<double> weights =
@@ -197,6 +227,8 @@ class PathTrainer final : public training::Trainer {
           std::lerp(1.0, stretch.calibration[c].width, std::min(1.0, 2 * blend.linear_weight(c)));
       linear_counts |= blend.linear_weight(c) > 0;
     }
+    // An equation that stands alone keeps its own distribution, which its samples follow.
+    if (!linear_counts && blend.type() == equation::EquationModel::k_type) stretch = unweighed();
     blend.calibration = stretch.calibration;
     blend.linear = linear_model(nullptr, linear_counts && !draft);
     Blended result{std::make_shared<PathForecaster>(origin_, profile_, std::move(blend))};

@@ -5,12 +5,8 @@
 #include "base/errors.hpp"
 
 namespace driftline::sde {
-namespace {
 
-// Returns the highest degree, up to 3, that has no more than about 30 terms.
 int affordable_degree(int variables) { return variables <= 3 ? 3 : variables <= 6 ? 2 : 1; }
-
-}  // namespace
 
 std::optional<DriftFamily> asked_family(const Options& options) {
   const bool sized = options.width || options.depth;

@@ -8,6 +8,9 @@
 
 namespace driftline::sde {
 
+// Returns the highest degree, up to 3, that has no more than about 30 terms.
+[[nodiscard]] int affordable_degree(int variables);
+
 // The family that `drift`, `degree`, `width` or `depth` asks for, if any does. Throws `bad_option`
 // if they contradict each other.
 [[nodiscard]] std::optional<DriftFamily> asked_family(const Options& options);

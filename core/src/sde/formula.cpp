@@ -25,13 +25,10 @@ struct Symbol {
   double intercept;
 };
 
-// Four digits of each coefficient would not pin down a polynomial of values far from zero, so those
-// are written as offsets from a round number.
 Symbol symbol(const Variable& variable) {
   const auto& [name, centre, scale] = variable;
-  if (std::abs(centre) <= 20 * scale) return {name, 1 / scale, -centre / scale};
-  const double unit = std::pow(10, std::floor(std::log10(scale)));
-  const double origin = std::round(centre / unit) * unit;
+  const double origin = formula_origin(variable);
+  if (origin == 0) return {name, 1 / scale, -centre / scale};
   return {
       "(" + name + (origin > 0 ? " - " : " + ") + table::rounded_text(std::abs(origin), 15) + ")",
       1 / scale, (origin - centre) / scale};
@@ -50,16 +47,8 @@ Polynomial multiply(const Polynomial& polynomial, int index, const Symbol& by, d
 
 std::string write(const Polynomial& polynomial, std::span<const Variable> variables) {
   std::string text;
-  for (const auto& [term, coefficient] : polynomial) {
-    text += text.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
-    text += table::rounded_text(std::abs(coefficient), 4);
-    for (auto factor = term.begin(); factor != term.end();) {
-      const auto power = std::ranges::count(term, *factor);
-      text.append("*").append(symbol(variables[*factor]).name);
-      if (power > 1) text.append("^").append(std::to_string(power));
-      factor += power;
-    }
-  }
+  for (const auto& [term, coefficient] : polynomial)
+    append_term(text, coefficient, term_name(term, variables));
   return text.empty() ? "0" : text;
 }
 
@@ -80,6 +69,29 @@ std::vector<Polynomial> expand_terms(const Sde& sde, std::span<const Variable> v
 }
 
 }  // namespace
+
+double formula_origin(const Variable& variable) {
+  if (std::abs(variable.centre) <= 20 * variable.scale) return 0;
+  const double unit = std::pow(10, std::floor(std::log10(variable.scale)));
+  return std::round(variable.centre / unit) * unit;
+}
+
+std::string term_name(std::span<const int> factors, std::span<const Variable> variables) {
+  std::string name;
+  for (auto factor = factors.begin(); factor != factors.end();) {
+    const auto power = std::ranges::count(factors, *factor);
+    name.append(name.empty() ? "" : "*").append(symbol(variables[*factor]).name);
+    if (power > 1) name.append("^").append(std::to_string(power));
+    factor += power;
+  }
+  return name;
+}
+
+void append_term(std::string& sum, double coefficient, const std::string& name) {
+  sum += sum.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
+  sum += table::rounded_text(std::abs(coefficient), 4);
+  if (!name.empty()) sum.append("*").append(name);
+}
 
 std::vector<std::string> drift_formulas(const Sde& sde, std::span<const Variable> variables,
                                         double time_unit) {

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t k_most_monomials = 6000;
 
+}  // namespace
+
 std::vector<Monomial> list_monomials(int variables, int degree) {
   std::vector<Monomial> terms(variables);
   for (int v = 0; v < variables; ++v) terms[v].variable = v;
@@ -30,8 +32,6 @@ std::vector<Monomial> list_monomials(int variables, int degree) {
   }
   return {terms.begin() + variables, terms.end()};
 }
-
-}  // namespace
 
 Sde::Sde(DriftShape drift_shape, double solver_step)
     : shape(std::move(drift_shape)),

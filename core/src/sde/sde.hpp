@@ -35,6 +35,9 @@ struct Monomial {
   int variable = 0;
 };
 
+// Lists the terms of degree 2 up to `degree`, the lower first. Throws if there are too many.
+[[nodiscard]] std::vector<Monomial> list_monomials(int variables, int degree);
+
 // Each factor of a monomial is this times its variable, which keeps the terms of similar size.
 inline constexpr float k_factor_scale = 0.5F;
 

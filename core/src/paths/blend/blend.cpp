@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "paths/equation/equation_model.hpp"
 #include "paths/jump_ode/jump_ode_model.hpp"
 
 namespace driftline::paths {
@@ -26,6 +27,7 @@ std::string prefix_of(std::size_t member) { return "member" + std::to_string(mem
 std::shared_ptr<const PathModel> load_member(std::string_view type, const storage::ModelFile& file,
                                              const table::Schema& schema) {
   if (type == jump_ode::JumpOdeModel::k_type) return jump_ode::JumpOdeModel::load(file, schema);
+  if (type == equation::EquationModel::k_type) return equation::EquationModel::load(file, schema);
   storage::refuse_model("it holds a model of the unknown type " + base::in_quotes(type));
 }
 
@@ -105,8 +107,10 @@ bool Blend::needs_linear(std::span<const Predictions> parts, std::size_t first_r
 void Blend::combine(std::span<const Predictions> parts, Predictions& out) const {
   std::vector<double> trusts(members.size());
   for (std::size_t row = 0; row < out.rows(); ++row) {
-    for (std::size_t m = 0; m < members.size(); ++m)
+    for (std::size_t m = 0; m < members.size(); ++m) {
       trusts[m] = trust(members[m], parts[m].novelty[row]);
+      out.novelty[row] = std::max(out.novelty[row], parts[m].novelty[row]);
+    }
     for (std::size_t c = 0; c < out.coordinates; ++c) {
       const std::span<double> cell = out.at(row, c);
       double rest = 1;

@@ -8,6 +8,10 @@ namespace driftline::paths {
 
 class PathScoring;
 
+namespace equation {
+class EquationModel;
+}
+
 // A trained model of paths, as tables in and tables out.
 class PathForecaster final : public training::Forecaster,
                              public std::enable_shared_from_this<PathForecaster> {
@@ -28,6 +32,8 @@ class PathForecaster final : public training::Forecaster,
   [[nodiscard]] Forecast fill(const training::Query& query,
                               const std::vector<double>& times) const override;
   [[nodiscard]] std::unique_ptr<Tracker> track() const override;
+  [[nodiscard]] Table drift(const Table& points) const override;
+  [[nodiscard]] Table noise(const Table& points) const override;
 
   // Scores each hidden measurement or, with none hidden, each but a path's first.
   Caveats score(const training::Query& query, PathScoring& scoring) const;
@@ -48,6 +54,9 @@ class PathForecaster final : public training::Forecaster,
  private:
   // Throws if the model has no linear part, which `what` needs.
   [[nodiscard]] const linear::LinearModel& linear_part(const std::string& what) const;
+
+  // The member that is an equation, or null.
+  [[nodiscard]] const equation::EquationModel* equation_part() const;
 
   Profile profile_;
   Blend blend_;

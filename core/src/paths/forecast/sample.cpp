@@ -1,10 +1,12 @@
 // Sampled futures. Each value is a quantile of its own forecast, so the draws agree with the bands
-// under every model, and the linear model says which quantiles go together.
+// under every model, and the linear model says which quantiles go together. An equation that
+// has all the weight is simulated instead.
 
 #include <algorithm>
 
 #include "base/errors.hpp"
 #include "base/wording.hpp"
+#include "paths/equation/equation_model.hpp"
 #include "paths/forecast/asked.hpp"
 #include "paths/forecast/path_forecaster.hpp"
 #include "paths/linear/futures.hpp"
@@ -68,16 +70,37 @@ Table PathForecaster::sample_paths(const training::Query& query,
   add_draw_column(table, data, asked, draws);
   const std::span<Column> columns = std::span(table.columns).last(data.schema.coordinates.size());
 
+  const auto first_draw = [&](const PathQuery& one, std::size_t i, std::size_t c) {
+    return &columns[c].cells[asked.first_row(one.path) * draws + asked.of(one.path).places[i]];
+  };
+  const equation::EquationModel* equation = blend_.members.size() == 1 ? equation_part() : nullptr;
+  const auto simulate_path = [&](const PathQuery& one, const Predictions& predictions,
+                                 const History& seen) {
+    const auto write = [&](std::size_t i, std::size_t c, std::size_t draw,
+                           std::span<const double> values) {
+      const std::span<const double> cell = predictions.at(one.first_row + i, c);
+      const Domain domain = seen.domain(c);
+      double* const to = first_draw(one, i, c);
+      for (const double value : values) {
+        to[draw++ * one.times.size()] =
+            cell[1] == cell.back() ? cell[1] : seen.nearest_value(c, domain, value);
+      }
+    };
+    equation->simulate(data, one, draws, base::Random(query.seed, one.path), write);
+  };
   const auto draw_path = [&](const PathQuery& one, const Predictions& predictions) {
     History seen = history();
     for (std::size_t row = data.starts[one.path]; row < one.inputs_end; ++row)
       seen.measure(data.times[row], data.row(row));
+    if (equation != nullptr && last_measured(data, one.path, one.inputs_end) &&
+        !blend_.needs_linear({&predictions, 1}, one.first_row, one.times.size())) {
+      return simulate_path(one, predictions, seen);
+    }
     const auto write = [&](std::size_t i, const Eigen::MatrixXd& scores) {
       for (std::size_t c = 0; c < columns.size(); ++c) {
         const std::span<const double> cell = predictions.at(one.first_row + i, c);
         const double* score = scores.col(static_cast<Eigen::Index>(c)).data();
-        double* to =
-            &columns[c].cells[asked.first_row(one.path) * draws + asked.of(one.path).places[i]];
+        double* to = first_draw(one, i, c);
         const Domain domain = seen.domain(c);
         const bool known = cell[1] == cell.back();
         for (std::size_t draw = 0; draw < draws; ++draw, to += one.times.size()) {
