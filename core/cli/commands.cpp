@@ -16,15 +16,14 @@ struct Job {
       : output(arguments.out, arguments.inputs()),
         model(load_model(arguments.model)),
         options(arguments.options(model.table_options())),
-        data(load_table(arguments.data, options.table)),
-        forecast{arguments.times.value_or(""), arguments.until, options.seed, options.threads,
-                 options.table} {}
+        request(arguments.request(options)),
+        data(load_table(arguments.data, options.table)) {}
 
   Output output;
   Model model;
   Options options;
+  ForecastOptions request;
   Table data;
-  ForecastOptions forecast;
 };
 
 template <class Facts, class... Context>
@@ -35,6 +34,30 @@ std::string shown(const Facts& facts, const Arguments& arguments, const Context&
 void write_with_notes(const Table& table, const Output& output) {
   tell_notes(table.notes);
   output.write(table);
+}
+
+void write_with_notes(const Forecast& forecast, const Output& output) {
+  tell_notes(forecast.notes);
+  output.write(forecast.table);
+}
+
+// Says how the table was read before a long job. Its notes come with the job's own report.
+Reading announce(const Table& data, const Options& options) {
+  Reading reading = inspect(data, options.table);
+  reading.notes.clear();
+  tell(report(reading));
+  return reading;
+}
+
+// The file that --rows names, which must not be the report's too.
+std::optional<Output> open_rows(const Arguments& arguments, const Output& report) {
+  if (!arguments.rows_file) return {};
+  Output rows(*arguments.rows_file, arguments.inputs());
+  if (rows.collides_with(report)) {
+    throw Error(ErrorCode::bad_option,
+                "the rows and the report would go to one place; give --rows or --out another name");
+  }
+  return rows;
 }
 
 }  // namespace
@@ -70,30 +93,62 @@ int run_inspect(const Arguments& arguments) {
 
 int run_forecast(const Arguments& arguments) {
   const Job job(arguments);
-  const Forecast forecast = job.model.forecast(job.data, job.forecast);
-  tell_notes(forecast.notes);
-  job.output.write(forecast.table);
+  write_with_notes(job.model.forecast(job.data, job.request), job.output);
+  return 0;
+}
+
+int run_fill(const Arguments& arguments) {
+  const Job job(arguments);
+  write_with_notes(job.model.fill(job.data, job.request), job.output);
   return 0;
 }
 
 int run_evaluate(const Arguments& arguments) {
   const Job job(arguments);
+  const std::optional<Output> rows = open_rows(arguments, job.output);
   const Options& options = job.options;
-  const Evaluation evaluation = job.model.evaluate(
-      job.data, {arguments.until, arguments.system, options.seed, options.threads, options.table});
+  const Evaluation evaluation =
+      job.model.evaluate(job.data, {arguments.until, arguments.system, options.seed,
+                                    options.threads, options.table, rows.has_value()});
+  if (rows) rows->write(evaluation.rows.value());
   job.output.write(shown(evaluation, arguments, job.model.info().reading.time_form));
+  return 0;
+}
+
+int run_cross_validate(const Arguments& arguments) {
+  const Output output(arguments.out, arguments.inputs());
+  const std::optional<Output> rows = open_rows(arguments, output);
+  const CrossValidateOptions request = arguments.cross_validation();
+  const Options options = arguments.options();
+  const Table data = load_table(arguments.data, options.table);
+  const Reading reading = announce(data, options);
+  const Evaluation evaluation = cross_validate(data, options, request);
+  if (rows) rows->write(evaluation.rows.value());
+  output.write(shown(evaluation, arguments, reading.time_form));
   return 0;
 }
 
 int run_sample(const Arguments& arguments) {
   const Job job(arguments);
-  write_with_notes(job.model.sample_paths(job.data, job.forecast), job.output);
+  write_with_notes(job.model.sample_paths(job.data, job.request), job.output);
+  return 0;
+}
+
+int run_fates(const Arguments& arguments) {
+  const Job job(arguments);
+  const ForecastOptions& asked = job.request;
+  write_with_notes(job.model.fates(job.data, {arguments.label, asked.times, asked.until, asked.seed,
+                                              asked.threads, asked.table}),
+                   job.output);
   return 0;
 }
 
 int run_drift(const Arguments& arguments) {
   const Job job(arguments);
-  job.output.write(job.model.drift(job.data));
+  const auto term = arguments.noise    ? &Model::noise
+                    : arguments.growth ? &Model::growth
+                                       : &Model::drift;
+  write_with_notes((job.model.*term)(job.data), job.output);
   return 0;
 }
 
@@ -101,8 +156,7 @@ int run_leave_one_time_out(const Arguments& arguments) {
   const Output output(arguments.out, arguments.inputs());
   const Options options = arguments.options();
   const Table data = load_table(arguments.data, options.table);
-  const Reading reading = inspect(data, options.table);
-  tell(report(reading));
+  const Reading reading = announce(data, options);
   output.write(shown(leave_one_time_out(data, options), arguments, reading.time_form));
   return 0;
 }

@@ -46,30 +46,65 @@ class Takes {
     training_options();
   }
 
+  void for_cross_validate() {
+    data();
+    request("folds", "K", "Groups of subjects, or cut-off times in series (5)");
+    until("Subjects: hide what comes after this time. Series: the first cut-off");
+    rows_file();
+    json();
+    out();
+    training_options();
+  }
+
   void for_forecast() {
     model_and_data();
-    times()->required();
+    future_times();
+    band();
+  }
+
+  void for_sample() {
+    model_and_data();
+    future_times();
+    request("draws", "N", "Paths: the futures of each (100)");
+  }
+
+  void for_fill() {
+    command_.footer("With no --times, it writes the table's own rows with their gaps filled.");
+    model_and_data();
+    times();
     until();
+    band();
   }
 
   void for_evaluate() {
     model_and_data();
     until();
     value("--truth", "SYSTEM", arguments_.system, "Score against this system's exact answer");
+    rows_file();
     json();
   }
 
   void for_track() {
     model();
-    value("--ahead", "LEADS", arguments_.times,
-          "How far past each line: START:STOP:STEP or L1,L2,...")
-        ->required();
+    request("ahead", "LEADS", "How far past each line: START:STOP:STEP or L1,L2,...")->required();
+    band();
     reading_flags();
+  }
+
+  void for_fates() {
+    model_and_data();
+    value("--label", "COLUMN", arguments_.label, "Holds the labels, such as cell types")
+        ->required();
+    times()->required();
+    until();
   }
 
   void for_drift() {
     model();
     data();
+    command_.add_flag("--noise", arguments_.noise, "Give the noise instead");
+    command_.add_flag("--growth", arguments_.growth, "Snapshots: give the rate of growth instead")
+        ->excludes("--noise");
     out();
     decimal();
   }
@@ -118,13 +153,24 @@ class Takes {
     return command_.add_option(name, target, help)->type_name(placeholder)->allow_extra_args(false);
   }
 
-  // A flag that stands for `--set name=...`. A list may also be given by repeating the flag.
-  CLI::Option* option(const std::string& name, const std::string& placeholder,
-                      const std::string& help) {
-    return value("--" + name, placeholder, arguments_.flags[name], help)
+  // A flag whose text the library parses. A list may also be given by repeating the flag.
+  CLI::Option* field(Flags& flags, const std::string& name, const std::string& placeholder,
+                     const std::string& help) {
+    return value("--" + name, placeholder, flags[name], help)
         ->expected(1)
         ->multi_option_policy(placeholder.ends_with("...") ? CLI::MultiOptionPolicy::TakeAll
                                                            : CLI::MultiOptionPolicy::Throw);
+  }
+
+  // A flag that stands for `--set name=...`.
+  CLI::Option* option(const std::string& name, const std::string& placeholder,
+                      const std::string& help) {
+    return field(arguments_.flags, name, placeholder, help);
+  }
+
+  CLI::Option* request(const std::string& name, const std::string& placeholder,
+                       const std::string& help) {
+    return field(arguments_.request_flags, name, placeholder, help);
   }
 
   void system() {
@@ -138,17 +184,39 @@ class Takes {
   void out() { value("--out", "FILE", arguments_.out, "Write here, not to standard output"); }
   void seed() { option("seed", "S", "One seed gives one result (0)"); }
   CLI::Option* decimal() { return option("decimal", "MARK", "point or comma"); }
-  CLI::Option* times() {
-    return value("--times", "TIMES", arguments_.times,
-                 "START:STOP:STEP, with STOP included, or T1,T2,...");
+
+  // CLI11 would take empty text, as from an unset shell variable, for no option at all.
+  template <class Value>
+  CLI::Option* even_if_empty(const std::string& name, const std::string& placeholder,
+                             std::optional<Value>& target, const std::string& help) {
+    const auto keep = [&target](const std::string& text) { target = text; };
+    return command_.add_option_function<std::string>(name, keep, help)->type_name(placeholder);
   }
 
-  // CLI11 would take empty text, as from an unset shell variable, for no option, and hide nothing.
-  void until() {
-    const auto keep = [&until = arguments_.until](const std::string& time) { until = time; };
-    command_
-        .add_option_function<std::string>("--until", keep, "Hide the measurements after this time")
-        ->type_name("TIME");
+  CLI::Option* times() {
+    return even_if_empty("--times", "TIMES", arguments_.times,
+                         "START:STOP:STEP, with STOP included, or T1,T2,...");
+  }
+
+  void until(const std::string& help = "Hide the measurements after this time") {
+    even_if_empty("--until", "TIME", arguments_.until, help);
+  }
+
+  void future_times() {
+    command_.footer("With no --times or --ahead, each path goes on at the table's usual spacing.");
+    times();
+    request("ahead", "LEADS", "Paths: times counted from each one's last measurement, as 1d:7d:1d");
+    until();
+  }
+
+  void band() {
+    request("level", "P", "Paths: the chance that the band holds a measurement (0.9)");
+    request("quantiles", "Q,...", "Paths: further columns, such as x_q0.975");
+  }
+
+  void rows_file() {
+    even_if_empty("--rows", "FILE", arguments_.rows_file,
+                  "Paths: write each scored value with its forecast, band and lead");
   }
 
   void seed_and_threads() {
@@ -161,7 +229,8 @@ class Takes {
          {option("id", "COLUMN", "The column that tracks subjects"),
           option("time", "COLUMN", "The time, or DATE,TIME for two columns"),
           option("columns", "NAME,...", "The measurements to forecast"),
-          option("covariates", "NAME,...", "Inputs that hold their value; \"\" for none"),
+          option("covariates", "NAME,...",
+                 "Inputs that hold their value, or conditions; \"\" for none"),
           option("events", "NAME,...", "Inputs that act as impulses, such as doses"),
           option("variable", "COLUMN", "Long layout: names what was measured"),
           option("value", "COLUMN", "Long layout: holds the measurement"),
@@ -181,6 +250,8 @@ class Takes {
     value("--options", "FILE", arguments_.options_file, "Options as a JSON object");
     seed_and_threads();
     reading_flags();
+    option("growth", "COLUMN", "Snapshots: holds each member's known rate of growth")
+        ->group("READING THE TABLE");
   }
 
   void model_and_data() {
@@ -209,14 +280,21 @@ constexpr auto k_commands = std::to_array<Command>({
     {"inspect", "Show how a table is read, or what a model holds", &Takes::for_inspect,
      run_inspect},
     {"fit", "Train a model on paths or snapshots", &Takes::for_fit, run_fit},
+    {"forecast", "Forecast each path with a band, or move a snapshot", &Takes::for_forecast,
+     run_forecast},
+    {"sample", "Draw whole futures of each path, or a path from each point of a snapshot",
+     &Takes::for_sample, run_sample},
+    {"fill", "Estimate the gaps in paths from earlier and later measurements", &Takes::for_fill,
+     run_fill},
+    {"track", "Forecast after each line of CSV on standard input", &Takes::for_track, run_track},
+    {"evaluate", "Score a model's forecasts beside baselines", &Takes::for_evaluate, run_evaluate},
+    {"cross-validate", "Score a table by models that never saw what they forecast",
+     &Takes::for_cross_validate, run_cross_validate},
     {"leave-one-time-out", "Score each inner snapshot by a model trained on the others",
      &Takes::for_leave_one_time_out, run_leave_one_time_out},
-    {"forecast", "Forecast each path with a 90% band, or move a snapshot", &Takes::for_forecast,
-     run_forecast},
-    {"evaluate", "Score a model's forecasts beside baselines", &Takes::for_evaluate, run_evaluate},
-    {"track", "Forecast after each line of CSV on standard input", &Takes::for_track, run_track},
-    {"sample", "Draw a path from each point of a snapshot", &Takes::for_forecast, run_sample},
-    {"drift", "Evaluate a snapshot model's drift at each row of a table", &Takes::for_drift,
+    {"fates", "Give each member of a population its chance of each label", &Takes::for_fates,
+     run_fates},
+    {"drift", "Evaluate an SDE's drift or noise at each row of a table", &Takes::for_drift,
      run_drift},
     {"simulate", "Write a table from a simulated system", &Takes::for_simulate, run_simulate},
     {"truth", "Write a simulated system's exact forecast", &Takes::for_truth, run_truth},

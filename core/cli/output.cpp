@@ -115,12 +115,13 @@ std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int sta
 }  // namespace
 
 Output::Output(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
+  if (path_.empty()) throw Error(ErrorCode::bad_option, "the name of an output file is empty");
   const std::string action = "write " + path_;
   if (const auto existing = identity(path_, STDOUT_FILENO)) {
     for (const std::string& input : inputs) {
       if (identity(input, STDIN_FILENO) != existing) continue;
       throw Error(ErrorCode::bad_option, "the output would overwrite the input " +
-                                             shown_path(input) + "; give --out another name");
+                                             shown_path(input) + "; give it another name");
     }
   }
   if (path_ == "-") {
@@ -160,6 +161,14 @@ void Output::write_pieces(const std::function<void(const Sink&)>& produce) const
   const Draft draft(target_, action);
   produce([&](std::string_view bytes) { draft.write(bytes); });
   draft.commit();
+}
+
+bool Output::collides_with(const Output& other) const {
+  const auto file = identity(path_, STDOUT_FILENO);
+  return (file && file == identity(other.path_, STDOUT_FILENO)) ||
+         (descriptor_ && descriptor_ == other.descriptor_) ||
+         (!is_stream() && !other.is_stream() &&
+          fs::weakly_canonical(target_) == fs::weakly_canonical(other.target_));
 }
 
 void Output::write(std::string_view bytes) const {

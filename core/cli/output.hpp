@@ -25,6 +25,9 @@ class Output {
   // A pipe, a device or an open descriptor is written to directly, and is never replaced.
   [[nodiscard]] bool is_stream() const { return target_.empty(); }
 
+  // Whether one of the two would replace the other, or be mixed with it.
+  [[nodiscard]] bool collides_with(const Output& other) const;
+
  private:
   using Sink = std::function<void(std::string_view)>;
   void write_pieces(const std::function<void(const Sink&)>& produce) const;

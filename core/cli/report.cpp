@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <sstream>
 
 #include "spelling.hpp"
 
@@ -50,36 +51,54 @@ std::string note_lines(const std::vector<std::string>& notes) {
   return text;
 }
 
-Row error_row(std::string label, const Errors& errors) {
+Row error_row(std::string label, const Errors& errors, bool seasonal) {
   if (errors.count == 0) return {std::move(label), "0"};
-  return {std::move(label),
-          std::to_string(errors.count),
-          figure(errors.mse),
-          figure(errors.mae),
-          std::isnan(errors.coverage) ? "-" : printed("%.1f%%", 100 * errors.coverage),
-          figure(errors.last_value_mse),
-          figure(errors.population_mean_mse)};
+  Row row = {std::move(label),
+             std::to_string(errors.count),
+             figure(errors.mse),
+             figure(errors.mae),
+             std::isnan(errors.coverage) ? "-" : printed("%.1f%%", 100 * errors.coverage),
+             figure(errors.interval_score),
+             figure(errors.last_value_mse),
+             figure(errors.population_mean_mse)};
+  if (seasonal) row.push_back(figure(errors.seasonal_mse));
+  return row;
 }
 
 std::string path_report(const PathScores& scores, const TimeForm& form) {
+  const bool seasonal = scores.overall.seasonal;
   std::vector<Row> rows = {
-      {"", "values", "MSE", "MAE", "in 90% band", "last-value MSE", "mean MSE"},
-      error_row("overall", scores.overall)};
+      {"", "values", "MSE", "MAE", "in 90% band", "interval score", "last-value MSE", "mean MSE"},
+      error_row("overall", scores.overall, seasonal)};
+  if (seasonal) rows[0].emplace_back("seasonal MSE");
   if (scores.by_coordinate.size() > 1) {
     rows.push_back({"by coordinate"});
     for (const auto& [name, errors] : scores.by_coordinate) {
-      rows.push_back(error_row("  " + name, errors));
+      rows.push_back(error_row("  " + name, errors, seasonal));
     }
   }
   rows.push_back({"by lead time"});
   for (const auto& [from, to, errors] : scores.by_lead) {
     rows.push_back(error_row(
         "  " + format_duration(from, form) + (from == to ? "" : " to " + format_duration(to, form)),
-        errors));
+        errors, seasonal));
   }
   return aligned(rows) +
-         "The last two columns are baselines: the last observed value, and the training data's "
-         "mean.\n";
+         "The interval score is the band's width plus a penalty for each miss; lower is better.\n" +
+         (seasonal ? "The last three columns are baselines: the last observed value, the training "
+                     "data's mean, and\nthe value a season earlier.\n"
+                   : "The last two columns are baselines: the last observed value, and the "
+                     "training data's mean.\n");
+}
+
+Row score_row(std::string label, const SnapshotScore& score) {
+  return {std::move(label),
+          std::to_string(score.count),
+          figure(score.w1) + (score.estimated ? "~" : ""),
+          figure(score.floor) + (score.floor_from_halves ? "*" : ""),
+          figure(score.unmoved),
+          figure(score.energy),
+          figure(score.spread)};
 }
 
 std::string snapshot_report(const Evaluation& evaluation, const TimeForm& form) {
@@ -88,10 +107,10 @@ std::string snapshot_report(const Evaluation& evaluation, const TimeForm& form) 
   for (const std::string& name : evaluation.coordinates) by_coordinate.push_back({"  " + name});
   for (const SnapshotScore& score : evaluation.snapshots) {
     const std::string time = format_time(score.time, form);
-    rows.push_back({time, std::to_string(score.count),
-                    figure(score.w1) + (score.estimated ? "~" : ""),
-                    figure(score.floor) + (score.floor_from_halves ? "*" : ""),
-                    figure(score.unmoved), figure(score.energy), figure(score.spread)});
+    rows.push_back(score_row(time, score));
+    for (const SnapshotScore& part : score.by_condition) {
+      rows.push_back(score_row("  " + part.condition, part));
+    }
     by_coordinate[0].push_back(time);
     for (std::size_t c = 0; c < score.w1_by_coordinate.size(); ++c) {
       by_coordinate.at(c + 1).push_back(figure(score.w1_by_coordinate[c]));
@@ -99,10 +118,10 @@ std::string snapshot_report(const Evaluation& evaluation, const TimeForm& form) 
   }
   std::string text =
       aligned(rows) +
-      "floor: W1 between two true samples. unmoved: W1 if the population stays where it was.\n"
+      "floor: the W1 of a perfect forecast. unmoved: W1 if the population stays where it was.\n"
       "spread: the forecast's over the observed one.\n";
   if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::floor_from_halves)) {
-    text += "* Estimated from two halves of the snapshot.\n";
+    text += "* Estimated by splitting the observed snapshot.\n";
   }
   if (std::ranges::any_of(evaluation.snapshots, &SnapshotScore::estimated)) {
     text += "~ An estimate: the samples are too large for an exact W1.\n";
@@ -110,19 +129,51 @@ std::string snapshot_report(const Evaluation& evaluation, const TimeForm& form) 
   return evaluation.coordinates.size() > 1 ? text + "\n" + aligned(by_coordinate) : text;
 }
 
+// One entry for each item, with the label on the first.
+std::string entries(const std::string& label, const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += entry(text.empty() ? label : "", item);
+  return text;
+}
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string model_words(const std::string& type) {
+  if (type == "linear") return "a linear state-space model";
+  if (type == "jump-ode") return "a neural jump ODE";
+  return "a stochastic differential equation";
+}
+
+std::string chosen_words(const ModelInfo& info) {
+  if (info.type != "blend") return model_words(info.type);
+  std::string text = "a blend of ";
+  for (std::size_t i = 0; i < info.blend.size(); ++i) {
+    if (i > 0) text += i + 1 < info.blend.size() ? ", " : " and ";
+    text += model_words(info.blend[i].model) + printed(" (%.0f%%)", 100 * info.blend[i].weight);
+  }
+  return text;
+}
+
+// The linear model is exact across any gap, and its fit has no checkpoint to choose.
+bool is_linear(const ModelInfo& info) { return info.type == "linear"; }
+
 std::string model_lines(const ModelInfo& info) {
   const TimeForm& form = info.reading.time_form;
   std::vector<std::string> sigma;
   std::ranges::transform(info.sigma, std::back_inserter(sigma), figure);
-  std::string text = "Model of " + std::to_string(info.parameters) + " parameters\n" +
-                     entry("solver step", format_duration(info.step, form)) +
-                     entry("horizon", format_duration(info.horizon, form));
-  for (std::size_t from = 0; from < info.formula.size();) {
-    const std::size_t stop = std::min(info.formula.find('\n', from), info.formula.size());
-    text += entry(from == 0 ? "drift" : "", info.formula.substr(from, stop - from));
-    from = stop + 1;
-  }
-  return text + entry("sigma", listed(sigma));
+  return "Model of " + counted(info.parameters, "parameter") + "\n" +
+         entry("type", chosen_words(info)) +
+         entry("solver step", is_linear(info) ? "" : format_duration(info.step, form)) +
+         entry("horizon", format_duration(info.horizon, form)) +
+         entries("drift", lines_of(info.formula)) +
+         (info.noise_formula.empty() ? entry("sigma", listed(sigma))
+                                     : entries("noise", lines_of(info.noise_formula))) +
+         entry("growth", info.growth) + entries("found", info.found);
 }
 
 }  // namespace
@@ -157,8 +208,10 @@ std::string report(const Reading& reading) {
   return "Table of " + counted(reading.groups, reading.kind == Kind::paths ? "path" : "snapshot") +
          " and " + counted(reading.values, "value") + "\n" + entry("id", reading.id) +
          entry("time", reading.time + dates) + entry("coordinates", listed(reading.coordinates)) +
-         entry("covariates", listed(reading.covariates)) + entry("events", listed(reading.events)) +
-         note_lines(reading.notes);
+         entry(reading.kind == Kind::paths ? "covariates" : "conditions",
+               listed(reading.covariates)) +
+         entry("events", listed(reading.events)) + entry("labels", listed(reading.labels)) +
+         entry("growth", reading.growth) + note_lines(reading.notes);
 }
 
 std::string report(const ModelInfo& info) { return report(info.reading) + model_lines(info); }
@@ -171,9 +224,12 @@ std::string report(const Evaluation& evaluation, const TimeForm& form) {
 }
 
 std::string report(const Summary& summary, const ModelInfo& info) {
-  std::string text = "Stopped after " + std::to_string(summary.steps) +
-                     " iterations: " + summary.stopped + ". The model is that of iteration " +
-                     std::to_string(summary.best_step) + ".\n";
+  std::string text =
+      "Stopped after " + counted(summary.steps, "iteration") + ": " + summary.stopped + ".";
+  if (!is_linear(info)) {
+    text += " The weights are those of iteration " + std::to_string(summary.best_step) + ".";
+  }
+  text += "\n";
   if (summary.recoveries > 0) {
     text += "Times that training diverged and went back to go on more slowly: " +
             std::to_string(summary.recoveries) + ".\n";

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driftline/error.hpp"
+#include "driftline/requests.hpp"
 
 namespace driftline::cli {
 namespace {
@@ -22,6 +23,11 @@ std::string shell_word(std::string_view value) {
   return word + "'";
 }
 
+bool is_option(std::string_view name) {
+  static const auto k_options = nlohmann::json::parse(declared_options()).at("Options");
+  return k_options.contains(name);
+}
+
 void spell_notes(nlohmann::ordered_json& json, bool in_notes) {
   if (in_notes && json.is_string()) json = spelled(json.get<std::string>());
   if (!json.is_structured()) return;
@@ -38,7 +44,8 @@ std::string spelled(std::string_view message) {
   return spell_options(message, [](std::string_view name, std::string_view value) {
     std::string flag(name);
     std::ranges::replace(flag, '_', '-');
-    const bool has_flag = known_flags.contains(flag);
+    // A field of a request is never set with --set, even where this command lacks its flag.
+    const bool has_flag = known_flags.contains(flag) || !is_option(name);
     const std::string text = has_flag ? "--" + flag : "--set " + std::string(name);
     return value.empty() ? text : text + (has_flag ? " " : "=") + shell_word(value);
   });

@@ -10,7 +10,7 @@ namespace driftline::cli {
 // Records the flags of the command that is running, without their dashes.
 void set_known_flags(std::set<std::string> flags);
 
-// Spells an option as its flag if the command has one, and otherwise with --set.
+// Spells an option of a fit with --set, unless the command has a flag for it.
 [[nodiscard]] std::string spelled(std::string_view message);
 
 // Spells the options in every list of "notes" in a report.

@@ -19,12 +19,13 @@ class Stream {
   explicit Stream(const Arguments& arguments)
       : model_(load_model(arguments.model)),
         reading_(model_.info().reading),
-        options_(arguments.options(model_.table_options()).table),
-        ahead_(*arguments.times) {
+        request_(arguments.request(arguments.options(model_.table_options()))),
+        options_(request_.table),
+        ahead_(std::get<std::string>(request_.ahead.value())) {
     options_.header = 1;
-    // Both refuse now what would otherwise fail on every line.
-    std::ignore = model_.track();
-    std::ignore = times_ahead(0, ahead_, reading_.time_form);
+    // This refuses now what would otherwise fail on every line.
+    const std::unique_ptr<Tracker> trial = model_.track();
+    std::ignore = forecast_from(*trial, 0);
   }
 
   [[nodiscard]] std::string answer(const std::string& header, const std::string& line) {
@@ -53,7 +54,7 @@ class Stream {
     auto& tracker = trackers_[id != nullptr ? id->labels[0] : ""];
     if (!tracker) tracker = model_.track();
     tracker->observe(time, values);
-    Forecast forecast = tracker->forecast(times_ahead(time, ahead_, reading_.time_form));
+    Forecast forecast = forecast_from(*tracker, time);
     tell_new(forecast.notes);
 
     auto& columns = forecast.table.columns;
@@ -67,6 +68,11 @@ class Stream {
   }
 
  private:
+  Forecast forecast_from(Tracker& tracker, double now) const {
+    return tracker.forecast(times_ahead(now, ahead_, reading_.time_form), request_.level,
+                            request_.quantiles);
+  }
+
   std::string without_second_header(const Table& table) {
     std::string text;
     bool is_header = true;
@@ -84,6 +90,7 @@ class Stream {
 
   Model model_;
   Reading reading_;
+  ForecastOptions request_;
   TableOptions options_;
   std::string ahead_;
   std::map<std::string, std::unique_ptr<Tracker>> trackers_;

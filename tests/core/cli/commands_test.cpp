@@ -156,7 +156,7 @@ TEST_F(Commands, SnapshotReportsLabelTheirFigures) {
           "driftline fit data.csv --out model --set steps=4 --set drift=affine --set sigma=1.25"),
       AllOf(HasSubstr("drift"), HasSubstr("1.25, 1.25")));
   EXPECT_THAT(output("driftline evaluate model data.csv"),
-              AllOf(HasSubstr("floor"), HasSubstr("two halves"), HasSubstr("W1 by coordinate")));
+              AllOf(HasSubstr("floor"), HasSubstr("by splitting"), HasSubstr("W1 by coordinate")));
   const Table paths = read_csv(output("driftline sample model data.csv --times 0:0.1:0.05"));
   EXPECT_EQ(paths.columns.at(0).cells.size(), 3U * 30);
   EXPECT_THAT(run("echo 0,1, | cat data.csv - | driftline sample model - --times 0").err,
@@ -188,7 +188,7 @@ TEST_P(Manual, ExamplesRun) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
                          testing::Values("../README.md", "choosing.md", "tables.md",
-                                         "command-line.md"));
+                                         "command-line.md", "examples.md"));
 
 }  // namespace
 }  // namespace driftline
