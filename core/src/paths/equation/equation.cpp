@@ -98,7 +98,7 @@ Equation Equation::load(const storage::ModelFile& file, std::size_t coordinates)
 
 bool Equation::nonlinear() const {
   for (int i = 0; i < coefficients(); ++i) {
-    if (values[i] != 0 && i % term_count() > dimension()) return true;
+    if (values[i] != 0 && degree_of(i) > 1) return true;
   }
   return false;
 }

@@ -76,6 +76,7 @@ struct Equation {
     return variance(3 * dimension() + c * (c - 1) / 2 + other);
   }
 
+  [[nodiscard]] int degree_of(int place) const { return terms[place % term_count()].degree(); }
   [[nodiscard]] bool nonlinear() const;
   [[nodiscard]] double largest_variance() const;      // It is 0 for an ODE.
   [[nodiscard]] double noise(int c, double x) const;  // This is s(x).

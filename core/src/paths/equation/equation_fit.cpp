@@ -21,13 +21,14 @@ constexpr std::size_t k_fewest_changes = 10;
 
 // A try needs this many rows, and a drift that can be nonlinear.
 constexpr std::size_t k_fewest_rows_to_try = 200;
-// It goes on if the drift has at most this many terms for each coordinate, and a nonlinear one is
-// this many standard errors from zero. A denser polynomial only imitates some other function.
+// It goes on if the drift has at most this many terms for each coordinate, as a denser polynomial
+// only imitates some other function, and if its nonlinear ones are worth five standard errors.
 constexpr int k_most_terms = 4;
-constexpr double k_clear_score = 5;
+constexpr double k_clear_gain = 25;
 constexpr int k_rounds_to_thin_out = 4;
 // A drift that needs more solver steps than this is too fast for the gaps to show it.
 constexpr double k_most_steps_a_gap = 16;
+constexpr double k_most_steps_a_lead = 4096;  // Longer forecasts would make validation slow.
 
 // Early rounds get some `leeway`, as their terms stand in for those not yet found.
 bool is_unwieldy(const Equation& equation, int leeway) {
@@ -35,13 +36,20 @@ bool is_unwieldy(const Equation& equation, int leeway) {
          equation.step * k_most_steps_a_gap * leeway < 1;
 }
 
-bool is_promising(const Equation& equation) {
-  bool clear = false;
-  for (int i = 0; i < equation.coefficients(); ++i) {
-    clear |= equation.terms[i % equation.term_count()].degree() > 1 && equation.errors[i] > 0 &&
-             std::abs(equation.values[i]) > k_clear_score * equation.errors[i];
+// `lead` is the furthest that validation will forecast.
+bool is_promising(const Estimate& estimate, double lead) {
+  const Equation& equation = estimate.equation();
+  return equation.nonlinear() && !is_unwieldy(equation, 1) &&
+         estimate.nonlinear_gain() > k_clear_gain &&
+         lead < k_most_steps_a_lead * equation.step * equation.time_unit;
+}
+
+double longest_lead(const table::Dataset& data, double horizon) {
+  for (std::size_t path = 0; path < data.groups(); ++path) {
+    for (std::size_t row = data.starts[path] + 1; row < data.starts[path + 1]; ++row)
+      horizon = std::max(horizon, data.times[row] - data.times[row - 1]);
   }
-  return clear && !is_unwieldy(equation, 1);
+  return horizon;
 }
 
 // Searches each fold's training rows in turn, and then all rows.
@@ -68,7 +76,8 @@ class EquationFit final : public Candidate {
       gave_up_ = on_trial && is_unwieldy(equation, search.rounds() < k_rounds_to_thin_out ? 2 : 1);
     } else {
       progress_ = ++stages_done_ * k_steps_a_stage;
-      gave_up_ = on_trial && !is_promising(equation);
+      gave_up_ = on_trial &&
+                 !is_promising(search.estimate(), longest_lead(problem_.data, problem_.horizon));
       if (!gave_up_) start_next_stage();
     }
     ended_ |= gave_up_;
@@ -192,8 +201,10 @@ std::unique_ptr<Candidate> fit_equation(const table::Dataset& data, const DataSt
   if (only_a_try && (degree == 1 || stats.rows < k_fewest_rows_to_try)) return nullptr;
   base::require_within((sde::list_monomials(dimension, degree).size() + dimension + 1) * dimension,
                        k_most_coefficients, "coefficients to choose from at this `degree`");
-  return std::make_unique<EquationFit>(Problem{data, stats, std::move(domains), degree, executor},
-                                       folds, std::move(limits), only_a_try);
+  return std::make_unique<EquationFit>(
+      Problem{data, stats, std::move(domains), degree,
+              choose_horizon(stats, options, data.schema.time_form), executor},
+      folds, std::move(limits), only_a_try);
 }
 
 }  // namespace driftline::paths::equation

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "paths/equation/moments.hpp"
-#include "paths/equation/subsets.hpp"
 
 namespace driftline::paths::equation {
 namespace {
@@ -72,6 +70,36 @@ std::pair<double, double> bounds(const Equation& equation, int place) {
           std::min(value + k_longest_move, power ? k_highest_power : k_highest_correlation)};
 }
 
+// The searches start from the present terms, and from all terms up to each degree.
+SubsetRegression best_subset(const Equation& equation, const SubsetRegression& empty,
+                             std::span<const double> penalties) {
+  SubsetRegression best = empty;
+  double least = HUGE_VAL;
+  for (int degree = 0; degree <= equation.terms.back().degree(); ++degree) {
+    SubsetRegression subset = empty;
+    for (int i = 0; i < equation.coefficients(); ++i) {
+      if (degree == 0 ? equation.values[i] != 0 : equation.degree_of(i) <= degree) subset.toggle(i);
+    }
+    if (const double total = subset.search(penalties); total < least - k_converged) {
+      least = total;
+      best = std::move(subset);
+    }
+  }
+  return best;
+}
+
+double gain_over_affine(const Equation& equation, SubsetRegression subset,
+                        const SubsetRegression& best) {
+  for (int i = 0; i < equation.coefficients(); ++i) {
+    if (equation.degree_of(i) <= 1) subset.toggle(i);
+  }
+  const double affine = subset.minimum();
+  for (int i = 0; i < equation.coefficients(); ++i) {
+    if (equation.degree_of(i) > 1 && best.has(i)) subset.toggle(i);
+  }
+  return affine - subset.minimum();
+}
+
 }  // namespace
 
 Estimate::Estimate(Equation start, double grid) : equation_(std::move(start)), grid_(grid) {
@@ -126,7 +154,7 @@ bool Estimate::improve(const Evidence& evidence) {
   for (int i = 0; i < size; ++i) at.information(i, i) += probed[i].place >= equation_.power(0);
 
   // A parameter that would leave its bounds is held at them, and the others are solved for again.
-  std::vector<std::optional<double>> held(size);
+  std::vector<bool> held(size);
   Eigen::VectorXd move(size);
   Eigen::VectorXd rest = at.score;
   for (bool first = true, again = true; again; first = false) {
@@ -144,7 +172,7 @@ bool Estimate::improve(const Evidence& evidence) {
       move[i] = std::clamp(regression.value(i), least - equation_.values[place],
                            most - equation_.values[place]);
       if (move[i] == regression.value(i)) continue;
-      held[i] = move[i];
+      held[i] = true;
       rest -= move[i] * at.information.col(i);
       again = true;
     }
@@ -197,35 +225,29 @@ Estimate::Selection Estimate::select_terms(const Evidence& evidence, double damp
   penalties_.resize(count);
   for (int i = 0; i < count; ++i) {
     penalties_[i] = std::log(std::max(at.count, 2.0)) + k_least_effect * signals[i / terms] +
-                    k_degree_penalty * equation_.terms[i % terms].degree();
+                    k_degree_penalty * equation_.degree_of(i);
   }
 
-  // The searches start from the present terms, and from all terms up to each degree.
   SubsetRegression empty(at.information, at.score);
   for (int i = count; i < at.score.size(); ++i) empty.toggle(i);
-  SubsetRegression best = empty;
-  double least = HUGE_VAL;
-  for (int degree = 0; degree <= equation_.terms.back().degree(); ++degree) {
-    SubsetRegression subset = empty;
-    for (int i = 0; i < count; ++i) {
-      if (degree == 0 ? values[i] != 0 : equation_.terms[i % terms].degree() <= degree)
-        subset.toggle(i);
-    }
-    if (const double total = subset.search(penalties_); total < least - k_converged) {
-      least = total;
-      best = std::move(subset);
-    }
-  }
+  const SubsetRegression best = best_subset(equation_, empty, penalties_);
+  nonlinear_gain_ = gain_over_affine(equation_, std::move(empty), best);
+  return move_towards(best, evidence);
+}
+
+Estimate::Selection Estimate::move_towards(const SubsetRegression& best, const Evidence& evidence) {
+  const int count = equation_.coefficients();
   bool adds = false;
   bool drops = false;
-  for (int i = 0; i < count; ++i) (best.has(i) ? adds : drops) |= best.has(i) != (values[i] != 0);
+  for (int i = 0; i < count; ++i)
+    (best.has(i) ? adds : drops) |= best.has(i) != (equation_.values[i] != 0);
   if (!adds && !drops) return Selection::same;
 
   // Far from the maximum, a part of the way may be better than all of it. New terms may need some
   // fitting before they pay, but not if they start by doubling the errors.
   const Equation from = equation_;
-  const double most = adds ? deviance() + penalty(from) + 3 * at.count : HUGE_VAL;
-  least = most;
+  const double most = adds ? deviance() + penalty(from) + 3 * fit_.count : HUGE_VAL;
+  double least = most;
   for (const double share : {1.0, 0.5, 0.2}) {
     Equation trial = from;
     for (int i = 0; i < count; ++i)

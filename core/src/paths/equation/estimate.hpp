@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "paths/equation/likelihood.hpp"
+#include "paths/equation/subsets.hpp"
 
 namespace driftline::paths::equation {
 
@@ -25,6 +26,9 @@ class Estimate {
   [[nodiscard]] const Equation& equation() const { return equation_; }
   [[nodiscard]] double deviance() const { return fit_.deviance; }
   [[nodiscard]] double count() const { return fit_.count; }
+
+  // How far the last choice of terms would lower the deviance of a drift with every affine term.
+  [[nodiscard]] double nonlinear_gain() const { return nonlinear_gain_; }
 
   // Call this first, and whenever the evidence has changed.
   void evaluate(const Evidence& evidence);
@@ -48,6 +52,7 @@ class Estimate {
   [[nodiscard]] bool beats(const Estimate& earlier) const;
 
  private:
+  Selection move_towards(const SubsetRegression& best, const Evidence& evidence);
   [[nodiscard]] std::vector<Probe> probes(bool with_drift) const;
   [[nodiscard]] bool is_noisy(const Equation& equation, int c) const;
   [[nodiscard]] double penalty(const Equation& equation) const;
@@ -58,6 +63,7 @@ class Estimate {
   double accurate_step_ = HUGE_VAL;  // A longer step was found to lower the likelihood.
   std::vector<int> free_;            // These parameters of the noise are fitted.
   std::vector<double> first_variances_;
+  double nonlinear_gain_ = 0;
   std::vector<double> penalties_;  // Each coefficient must lower the deviance by this much.
   Likelihood fit_;                 // It has no derivatives.
 };

@@ -13,6 +13,7 @@ struct Problem {
   DataStats stats;
   std::vector<Domain> domains;
   int degree;
+  double horizon;
   base::Executor& executor;
 };
 

@@ -63,7 +63,7 @@ double SubsetRegression::search(std::span<const double> penalties) {
     toggle(first);
     if (second >= 0) toggle(second);
   }
-  double total = table_(last_, last_);
+  double total = minimum();
   for (int i = 0; i < count; ++i) total += has(i) ? penalties[i] : 0;
   return total;
 }

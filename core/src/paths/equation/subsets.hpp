@@ -20,6 +20,7 @@ class SubsetRegression {
   // penalties of the subset, and returns that sum. Variables past the penalties stay as they are.
   double search(std::span<const double> penalties);
 
+  [[nodiscard]] double minimum() const { return table_(last_, last_); }
   [[nodiscard]] bool has(int i) const { return inside_[i]; }
   [[nodiscard]] double value(int i) const { return has(i) ? table_(i, last_) * scales_[i] : 0; }
 
