@@ -165,7 +165,7 @@ class PathTrainer final : public training::Trainer {
   [[nodiscard]] bool leaves_nothing_to_learn(std::size_t index) {
     Candidate& candidate = *candidates_[index];
     if (index + 1 == candidates_.size() || candidate.summary().best_step == 0) return false;
-    const Validation validation(data_, folds_, profile_.horizon, k_all);
+    const Validation validation(data_, folds_, profile_.horizon, k_draft_queries);
     return validation.error_ratio(validation.predict(candidate.fold_models(false), executor_),
                                   linear_predictions(validation)) < k_exact_ratio;
   }
@@ -188,6 +188,18 @@ class PathTrainer final : public training::Trainer {
     for (const auto& model : models) blend.members.push_back({model, weights, error_ratio});
   }
 
+  // Thin evidence favours the simpler side. That is an equation which has come through its try, if
+  // it also forecasts the held-out rows best.
+  [[nodiscard]] std::vector<double> weigh(const Validation& validation, const Predictions& own,
+                                          const Predictions& so_far, bool is_equation) const {
+    if (!weighs_linear()) return std::vector(own.coordinates, 1.0);
+    if (!is_equation || validation.error_ratio(own, so_far) >= 1)
+      return validation.weigh(own, so_far);
+    std::vector<double> weights = validation.weigh(so_far, own);
+    for (double& weight : weights) weight = 1 - weight;
+    return weights;
+  }
+
   // A fit's model and its summary are asked for one after the other.
   const Blended& blended() {
     if (!blended_) blended_ = blend(false);
@@ -200,7 +212,7 @@ class PathTrainer final : public training::Trainer {
     const Predictions from_linear = so_far;
 
     Blend blend = unweighed();
-    // The equation comes last, so it gets weight only for what it adds to both the others.
+    // The equation is fitted first, but weighed last, against the blend of the others.
     for (std::size_t i = candidates_.size(); i-- > 0;) {
       Candidate* const candidate = candidates_[i].get();
       const bool training = draft && i == current_ && i + 1 == candidates_.size();
@@ -209,7 +221,7 @@ class PathTrainer final : public training::Trainer {
         continue;
       const Predictions own = validation.predict(candidate->fold_models(draft), executor_);
       const std::vector<double> weights =
-          weighs_linear() ? validation.weigh(own, so_far) : std::vector(own.coordinates, 1.0);
+          weigh(validation, own, so_far, i + 1 < candidates_.size());
       if (std::ranges::max(weights) == 0) continue;
       add_member(blend, candidate->final_models(draft), weights,
                  weighs_linear() ? validation.error_ratio(own, from_linear) : 0);

@@ -61,6 +61,13 @@ TEST(Equation, FindsTheDoubleWell) {
                [] { return well_model().drift(read_csv("y\n1\n")); });
 }
 
+TEST(Equation, StaysWithinTheDegreeThatIsAskedFor) {
+  Options options = k_sde;
+  options.degree = 1;
+  EXPECT_THAT(fit(predators_and_prey(60), options).info().formula,
+              testing::Not(ContainsRegex("\\^|prey\\*pred")));
+}
+
 TEST(Equation, FindsANoiseThatGrowsWithTheRoot) {
   const Model model =
       fit(simulate("cir", {.count = 3, .observe = 0.1, .times = "0:40:0.01"}), k_sde);
