@@ -180,5 +180,21 @@ TEST(Exports, NumberedCellsAreSnapshots) {
   EXPECT_THAT(refusal(table("id", false)), HasSubstr("`kind=snapshots`"));
 }
 
+TEST(Exports, TwoRowsThatCouldEachBeTheNamesAreAskedAbout) {
+  const std::string rows = "\n2020-01-01,1.5\n2020-01-02,2.5\n2020-01-03,3.1";
+  EXPECT_THAT(refusal("Run 1,Sensor A\nwhen,heat" + rows), HasSubstr("`header`"));
+  EXPECT_EQ(arranged("Run 1,Sensor A\nwhen,heat" + rows, {.header = 2}).schema.coordinates,
+            Names{"heat"});
+  EXPECT_EQ(arranged("when,heat\nUTC,J/kg" + rows).schema.coordinates, Names{"heat"});
+}
+
+TEST(Exports, TimesAsColumnsMayHaveUnitsAndRemarks) {
+  EXPECT_EQ(arranged("name,0,1,2,4\nunit,mg,mg,mg,mg\na,1.5,2,3,4\nb,2.5,3,4,6").ids,
+            Names({"a", "b"}));
+  EXPECT_EQ(
+      arranged("site,mouse,remark,0,1,2\nA,m1,ok,1.5,2,3\nA,m2,ok,2.5,3,4\nB,m1,ill,2.5,3,5").ids,
+      Names({"A m1", "A m2", "B m1"}));
+}
+
 }  // namespace
 }  // namespace driftline::table

@@ -181,6 +181,7 @@ Dialect find_dialect(std::string_view text, const TableOptions& options) {
           "that holds them as `header`.");
     }
     const std::size_t first = find_first_row(rows, sample.header);
+    if (!options.header) refuse_rival_headers(rows.first(first), sample.header);
     dialect.names = options.header ? header.cells : header_names(rows.first(first), sample.header);
     dialect.body = rows[first - 1].stop;
     rows = rows.subspan(first);

@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 #include "table/names.hpp"
 #include "table/numbers.hpp"
 #include "table/time/stamp.hpp"
@@ -44,6 +46,23 @@ std::vector<std::string> with_level(std::vector<std::string> names, const Record
   return names;
 }
 
+// Where the names of the columns are times, the row below may give one unit for all of them.
+bool is_unit_of_times(const Record& times, const Record& below) {
+  if (times.values < 3 || below.values > 0 || below.cells.size() != times.cells.size())
+    return false;
+  std::set<std::string_view> units;
+  for (std::size_t c = 0; c < times.cells.size(); ++c) {
+    if (is_value(times.cells[c])) units.insert(below.cells[c]);
+  }
+  return units.size() == 1;
+}
+
+// A unit is short, bracketed or has a sign in it, as "mg", "(hours)" and "km/h" do.
+bool may_be_unit(std::string_view cell) {
+  return cell.size() <= 3 || cell.front() == '(' || cell.front() == '[' ||
+         cell.find_first_of("/%^-") != std::string_view::npos;
+}
+
 }  // namespace
 
 bool is_number(std::string_view cell) {
@@ -82,6 +101,7 @@ std::size_t find_header(std::span<const Record> records) {
     const bool last = i + 1 == records.size();
     // A sentence that the separator happens to split is wider than the rows below it.
     if (!last && record.cells.size() > 2 * records[(i + records.size()) / 2].cells.size()) continue;
+    if (i == header + 1 && is_unit_of_times(records[header], record)) continue;
     const std::size_t merit = 2 * record.words + (record.names_time ? 3 : 0);
     if (merit > best && (record.values == 0 || best == 0 || record.names_time)) {
       best = merit;
@@ -132,6 +152,15 @@ std::size_t find_first_row(std::span<const Record> records, std::size_t header) 
     if (!has_heading && row->cells.size() >= data->cells.size()) break;
   }
   return first;
+}
+
+void refuse_rival_headers(std::span<const Record> records, std::size_t header) {
+  const Record& upper = records[header];
+  if (header + 1 == records.size() || upper.names_time || upper.values > 0) return;
+  const Record& lower = records[header + 1];
+  if (lower.words < upper.words || std::ranges::all_of(lower.cells, may_be_unit)) return;
+  base::refuse_table("The names of the columns may be " + base::in_quotes(upper.cells) + " or " +
+                     base::in_quotes(lower.cells) + ". Give the number of their line as `header`.");
 }
 
 std::vector<std::string> header_names(std::span<const Record> records, std::size_t header) {

@@ -9,15 +9,15 @@
 #include "driftline/table.hpp"
 #include "table/csv/splitter.hpp"
 
-// Finds the columns' names among the first records of a file.
+// This file finds the columns' names among the first records of a file.
 namespace driftline::table {
 
 struct Record {
   std::vector<std::string> cells;
   std::size_t start = 0;
   std::size_t stop = 0;
-  std::size_t values = 0;  // numbers and dates
-  std::size_t words = 0;   // distinct other texts
+  std::size_t values = 0;  // These are numbers and dates.
+  std::size_t words = 0;   // These are the distinct other texts.
   bool names_time = false;
 };
 
@@ -37,7 +37,12 @@ struct Record {
 // where the data has values.
 [[nodiscard]] std::size_t find_first_row(std::span<const Record> records, std::size_t header);
 
-// Gives the names in a header of one or several rows. `records` ends before the first row of data.
+// In both of these, `records` ends before the first row of data.
+
+// Refuses a header whose next row would serve as the names just as well.
+void refuse_rival_headers(std::span<const Record> records, std::size_t header);
+
+// Gives the names in a header of one or several rows.
 [[nodiscard]] std::vector<std::string> header_names(std::span<const Record> records,
                                                     std::size_t header);
 

@@ -44,14 +44,27 @@ bool is_unique(const Column& column) {
   return levels_of(column.cells).size() == column.cells.size();
 }
 
-// Takes the column that tells the rows apart. Failing one, the columns of text do so together.
+// Returns the fewest leading columns that tell the rows apart together, or else all of them.
+Columns leading_key(Columns columns) {
+  Levels key;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    // An empty cell is a part of an id like any other.
+    std::vector<double> cells = columns[c]->cells;
+    std::ranges::replace_if(cells, [](double cell) { return std::isnan(cell); }, -1);
+    key = c == 0 ? levels_of(cells) : crossed(key, levels_of(cells));
+    if (key.size() == cells.size()) columns.resize(c + 1);
+  }
+  return columns;
+}
+
+// Takes the column that tells the rows apart. Failing one, some columns of text do so together.
 Column take_ids(Columns& others, const TableOptions& options, std::size_t rows) {
   Columns parts =
       those(others, [&](const Column& c) { return base::same_letters(c.name, options.id); });
   if (parts.empty()) parts = those(those(others, Hint::id), is_unique);
   const Columns texts = those(others, is_text);
   if (parts.empty()) parts = those(texts, is_unique);
-  parts = parts.empty() ? texts : Columns{parts[0]};
+  parts = parts.empty() ? leading_key(texts) : Columns{parts[0]};
 
   Column ids;
   for (const Column* part : parts) {
