@@ -1,4 +1,4 @@
-// Reruns the accuracy figures of docs/snapshots.md, as means over seeds.
+// Reruns the accuracy figures for snapshots, as means over seeds.
 // Usage: snapshot_accuracy [CASE]... [seeds=3] [data=FOLDER] [OPTION=VALUE]...
 // With no case it runs all, but those on real data only if given their folder.
 #include <algorithm>
@@ -8,10 +8,17 @@
 #include <ctime>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "base/random.hpp"
 #include "read_table.hpp"
 #include "snapshot_cases.hpp"
+
+// The baseline is at hand where this program is linked with the experiments.
+#if __has_include("experiments/baselines/flow_matching.hpp")
+#include "experiments/baselines/flow_matching.hpp"
+#define DRIFTLINE_FLOW_MATCHING
+#endif
 
 namespace {
 
@@ -30,6 +37,18 @@ auto timed(Figures& figures, Work work) {
   return result;
 }
 
+// The drift of `linear` is (12 - 4 x1, 12 - x2), and its sigma 1.
+void add_linear_errors(const Model& model, Figures& figures) {
+  const Table drift = model.drift({{{"time", {0, 0, 0}}, {"x1", {0, 1, 0}}, {"x2", {0, 0, 1}}}});
+  const std::vector<double>& g1 = drift.columns[0].cells;
+  const std::vector<double>& g2 = drift.columns[1].cells;
+  const std::vector<double> sigma = model.info().sigma;
+  const auto worst = [](double a, double b) { return std::max(std::abs(a), std::abs(b)); };
+  figures["slopes, relative error"] = worst((g1[1] - g1[0]) / 4 + 1, g2[2] - g2[0] + 1);
+  figures["sigma, relative error"] = worst(sigma[0] - 1, sigma[1] - 1);
+}
+
+// With a `sigma` of 0, the noise is learned.
 Figures simulated(const std::string& system, const char* times, double sigma, Method method,
                   Options options) {
   if (sigma > 0) options.sigma = {sigma};
@@ -43,29 +62,8 @@ Figures simulated(const std::string& system, const char* times, double sigma, Me
     figures["W1 over the floor"] += score.w1 / score.floor / 3;
   }
   figures["growth found"] = model.info().growth != "none" ? 1 : 0;
+  if (system == "linear") add_linear_errors(model, figures);
   return figures;
-}
-
-// The drift of `linear` is (12 - 4 x1, 12 - x2), and its sigma 1.
-Figures linear_law(const Options& options) {
-  const Table train = simulate("linear", {.seed = 2 * options.seed});
-  Options given = options;
-  given.sigma = {1};
-  const Table drift =
-      fit(train, given).drift({{{"time", {0, 0, 0}}, {"x1", {0, 1, 0}}, {"x2", {0, 0, 1}}}});
-  const std::vector<double>& g1 = drift.columns[0].cells;
-  const std::vector<double>& g2 = drift.columns[1].cells;
-  const Model learned = fit(train, options);
-  const std::vector<double> sigma = learned.info().sigma;
-  const Table slopes = learned.drift({{{"time", {0, 0, 0}}, {"x1", {0, 1, 0}}, {"x2", {0, 0, 1}}}});
-  const std::vector<double>& h1 = slopes.columns[0].cells;
-  const std::vector<double>& h2 = slopes.columns[1].cells;
-  const auto worst = [](double a, double b) { return std::max(std::abs(a), std::abs(b)); };
-  return {{"diagonal, relative error", worst((g1[1] - g1[0]) / 4 + 1, g2[2] - g2[0] + 1)},
-          {"other slopes, error", worst(g1[2] - g1[0], g2[1] - g2[0])},
-          {"intercepts, error", worst(g1[0] - 12, g2[0] - 12)},
-          {"diagonal with sigma learned", worst((h1[1] - h1[0]) / 4 + 1, h2[2] - h2[0] + 1)},
-          {"learned sigma, relative error", worst(sigma[0] - 1, sigma[1] - 1)}};
 }
 
 // dX = -X dt + dW from N(2, 4) in every coordinate.
@@ -117,17 +115,43 @@ Figures cells(const std::string& name, const Options& options) {
   return figures;
 }
 
+// Returns the rows at one time, or else all the others. The time is the first column.
+Table rows_at(Table table, double time, bool at) {
+  const std::vector<double> times = table.columns[0].cells;
+  for (Column& column : table.columns) {
+    std::size_t row = 0;
+    std::erase_if(column.cells, [&](double) { return (times[row++] == time) != at; });
+  }
+  return table;
+}
+
+#ifdef DRIFTLINE_FLOW_MATCHING
+// Scores the baseline as `cells` scores the default, with the iterations of `reproduce genes`.
+Figures cells_by_flow(const std::string& name, const Options& options) {
+  const Table table = read_table(data_folder + "/" + name + ".csv");
+  const std::set<double> distinct(table.columns[0].cells.begin(), table.columns[0].cells.end());
+  const std::vector<double> times(distinct.begin(), distinct.end());
+  Figures figures;
+  timed(figures, [&] {
+    for (std::size_t out = 1; out + 1 < times.size(); ++out) {
+      const Table moved = experiments::flow_match(rows_at(table, times[out], false),
+                                                  rows_at(table, times[out - 1], true), times[out],
+                                                  options.seed, 3000);
+      const SnapshotScore score = experiments::score_cloud(moved, rows_at(table, times[out], true));
+      figures["W1"] += score.w1;
+      figures["spread"] += score.spread;
+    }
+    return 0;
+  });
+  for (auto& [key, sum] : figures) sum /= static_cast<double>(times.size() - 2);
+  return figures;
+}
+#endif
+
 // Leaves day 2 of the stem cells out, as `driftline reproduce genes` does.
 Figures genes_weak(Options options) {
   const Table table = read_table(data_folder + "/stem_cells.csv");
-  Table train = table;
-  for (std::size_t c = 0; c < table.columns.size(); ++c) {
-    train.columns[c].cells.clear();
-    for (std::size_t row = 0; row < table.columns[c].cells.size(); ++row) {
-      if (table.columns[0].cells[row] != 2)
-        train.columns[c].cells.push_back(table.columns[c].cells[row]);
-    }
-  }
+  const Table train = rows_at(table, 2, false);
   options.method = Method::weak_form;
   Figures figures;
   const Model model = timed(figures, [&] { return fit(train, options); });
@@ -160,7 +184,6 @@ std::vector<Case> cases() {
     add("mixture", "0,0.2,0.45,1", 4);
     add("vanderpol", "0,0.1,0.3,0.5", 1);
   }
-  all.push_back({"linear-law", linear_law});
   all.push_back({"genes-weak", genes_weak, true});
   all.push_back({"growth", growing_types});
   all.push_back({"conditions", parting_arms});
@@ -170,6 +193,9 @@ std::vector<Case> cases() {
   all.push_back({"ou-50", std::bind_front(relaxation, 50)});
   for (const char* name : {"embryoid", "emt", "stem_cells"}) {
     all.push_back({name, std::bind_front(cells, name), true});
+#ifdef DRIFTLINE_FLOW_MATCHING
+    all.push_back({name + std::string("-flow"), std::bind_front(cells_by_flow, name), true});
+#endif
   }
   return all;
 }

@@ -7,6 +7,7 @@
 
 #include "driftline/error.hpp"
 #include "snapshots/methods.hpp"
+#include "snapshots/weak_form/moment_start.hpp"
 #include "snapshots/weak_form/weak_form.hpp"
 #include "training/schedule.hpp"
 
@@ -18,6 +19,17 @@ constexpr int k_most_snapshots = 100;
 
 // A shard with fewer paths would spend its time on the critics' gradients.
 constexpr int k_fewest_paths = 64;
+
+// An uncoupled drift starts near its answer, so it needs only one in this many of the iterations.
+constexpr int k_simple_part = 10;
+
+constexpr double k_critic_rate = 0.006;
+
+// The critics must keep up with the drift, so it learns no faster than the way to its answer needs.
+double peak_rate(const sde::DriftShape& shape) {
+  if (!shape.hidden.empty()) return 0.005;
+  return shape.uncoupled && !shape.timed ? 0.003 : 0.1;
+}
 
 struct TrainedCritic {
   TrainedCritic(int dimension, base::Random random, int shards, bool soap)
@@ -39,6 +51,9 @@ class WeakFormLearner final : public SdeLearner {
         shards_(training::shard_count(batch_, k_fewest_paths)),
         objectives_(executor_.size() * sdes_.size()) {
     set_steps(2000);
+    for (sde::Sde& sde : sdes_) {
+      if (sde.shape.uncoupled) start_from_moments(population_, !options.sigma.empty(), sde);
+    }
     const bool soap = options.optimiser != OptimiserKind::adam;
     add_optimisers({.soap = soap,
                     .beta1 = 0.5F,
@@ -53,16 +68,15 @@ class WeakFormLearner final : public SdeLearner {
   }
 
   double learn(int step, double lr_scale) override {
-    // Of two families, the simpler has the first quarter of the iterations. The critics serve both.
-    const int handover = sdes_.size() > 1 ? steps_ / 4 : 0;
+    // Of two families, the simpler has the first iterations. The critics serve both.
+    const int handover = sdes_.size() > 1 ? steps_ / k_simple_part : 0;
     const std::size_t family = step < handover ? 0 : sdes_.size() - 1;
     leader_ = static_cast<int>(family);
     const double share =
         lr_scale * (step < handover ? training::rate_share(step, handover)
                                     : training::rate_share(step - handover, steps_ - handover));
-    const double rate =
-        share * options_.learning_rate.value_or(sdes_[family].network.empty() ? 0.1 : 0.002);
-    const double critic_rate = share * options_.learning_rate.value_or(0.006);
+    const double rate = share * options_.learning_rate.value_or(peak_rate(sdes_[family].shape));
+    const double critic_rate = share * options_.learning_rate.value_or(k_critic_rate);
     const int ascents = options_.critic_steps.value_or(5);
     for (int ascent = 1; ascent <= ascents; ++ascent) {
       pass(step, ascent);
@@ -108,7 +122,7 @@ class WeakFormLearner final : public SdeLearner {
     }
   }
 
-  // One shard's part of a pass over the critics. Ascent 0 is the drift's descent.
+  // This is one shard's part of a pass over the critics. Ascent 0 is the drift's descent.
   struct Pass {
     WeakObjective& objective;
     base::Random random;
@@ -166,8 +180,8 @@ class WeakFormLearner final : public SdeLearner {
   int shards_;
   std::vector<std::vector<nn::Floats>> gradients_;  // There is one for each family and shard.
   std::deque<TrainedCritic> critics_;
-  std::vector<std::optional<WeakObjective>>
-      objectives_;  // There is one for each worker and family.
+  // There is one for each worker and family.
+  std::vector<std::optional<WeakObjective>> objectives_;
 };
 
 }  // namespace
