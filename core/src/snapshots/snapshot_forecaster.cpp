@@ -62,6 +62,16 @@ class SnapshotForecaster final : public training::Forecaster {
           "members multiply or die at rates " +
           (given ? "fitted to " + base::in_quotes(schema.growth) : "learned from their shares"));
     }
+    // A formula that a user could take for the law of the system must say how far it can be
+    // trusted.
+    if (model_.sde.shape.degree > 1) {
+      info.found.emplace_back(
+          "the formula's terms are not identified one by one: snapshots fix the drift only where "
+          "the population has been, and other coefficients would fit them as well");
+    } else if (info.formula.empty()) {
+      info.found.emplace_back(
+          "the drift is a network, so the terms of a formula are not identified");
+    }
     return info;
   }
 

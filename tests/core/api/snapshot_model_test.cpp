@@ -50,6 +50,29 @@ TEST(SnapshotModel, ItsFormulaIsItsDrift) {
   EXPECT_EQ(fit(data, smooth(brief())).info().formula, "");
 }
 
+TEST(SnapshotModel, HasAFormulaForEachCondition) {
+  Table data = clouds();
+  data.columns.push_back({.name = "arm", .labels = {"a", "b"}});
+  for (int row = 0; row < 180; ++row) data.columns.back().cells.push_back(row % 3 == 0 ? 1 : 0);
+  Options options = brief();
+  options.degree = 3;
+  options.time_dependent = true;
+  const Model model = fit(data, options);
+  const Table drift = model.drift(read_csv("time,x1,x2,arm\n0.07,1.3,-0.6,a\n0.07,1.3,-0.6,b"));
+  std::istringstream lines(model.info().formula);
+  for (const int level : {0, 1}) {
+    for (const Column& column : drift.columns) {
+      std::string line;
+      std::getline(lines, line);
+      EXPECT_TRUE(line.ends_with(level == 0 ? " if arm=a" : " if arm=b")) << line;
+      EXPECT_NEAR(
+          read_formula(line.substr(0, line.find(" if")), {{"t", 0.07}, {"x1", 1.3}, {"x2", -0.6}}),
+          column.cells[level], 0.005)
+          << line;
+    }
+  }
+}
+
 TEST(SnapshotModel, LeavingOneTimeOutIsFittingWithoutIt) {
   const Table data = clouds();
   const Evaluation evaluation = leave_one_time_out(data, brief());

@@ -189,14 +189,15 @@ class RoleChooser {
       }
     }
     if (!conditions.empty()) {
-      data_.notes.push_back(
-          "Took " + base::in_quotes(conditions) +
-          " for conditions, which members never leave. To choose otherwise, give `covariates`.");
+      data_.notes.push_back("Took " + base::in_quotes(conditions) +
+                            (conditions.size() > 1 ? " as conditions" : " as a condition") +
+                            ", which members never leave. To choose otherwise, give `covariates`.");
     }
     if (!data_.schema.labels.empty()) {
-      data_.notes.push_back("Took " + base::in_quotes(data_.schema.labels) +
-                            " for labels, whose members are pooled. If one is a condition, name it "
-                            "with `covariates`.");
+      data_.notes.push_back(
+          "Took " + base::in_quotes(data_.schema.labels) +
+          (data_.schema.labels.size() > 1 ? " as labels" : " as a label") +
+          ", and pooled the members. Name any condition, such as an arm, with `covariates`.");
     }
   }
 
