@@ -8,7 +8,7 @@ function uniform() {
 const names = (columns) => Array.from({ length: columns }, (_, c) => `x${c}`);
 
 /** Ten forecasts of each of some damped random walks. */
-function walks({ paths, rows, columns, seen = 1, uneven = false, options = {} }) {
+export function walks({ paths, rows, columns, seen = 1, uneven = false, options = {} }) {
   const random = uniform();
   const lines = [`id,time,${names(columns)}`];
   for (let path = 0; path < paths; path++) {
@@ -25,14 +25,15 @@ function walks({ paths, rows, columns, seen = 1, uneven = false, options = {} })
 }
 
 /** Ten forecasts of a cloud that drifts and spreads. */
-function clouds({ snapshots, points, columns }) {
+export function clouds({ snapshots, points, columns, labelled = false }) {
   const random = uniform();
-  const lines = [`time,${names(columns)}`];
+  const lines = [`time,${names(columns)}${labelled ? ",type" : ""}`];
   for (let time = 0; time < snapshots; time++) {
     const age = time / snapshots;
     const cell = (_, c) => (Math.sin(c + 2 * age) + (1 + age) * (random() - random())).toFixed(5);
     for (let point = 0; point < points; point++) {
-      lines.push(`${time},${Array.from({ length: columns }, cell)}`);
+      const cells = Array.from({ length: columns }, cell);
+      lines.push(`${time},${cells}${labelled ? (cells[0] > 0.5 ? ",high" : ",low") : ""}`);
     }
   }
   return { text: lines.join("\n"), times: "0.3:3:0.3", until: 0, options: {} };

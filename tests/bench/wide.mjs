@@ -6,6 +6,7 @@ import { buildTargets } from "../../scripts/cmake.mjs";
 import { buildPackage } from "../../scripts/package.mjs";
 import { output } from "../../scripts/tools.mjs";
 import { brief, figures, median, scratch, show } from "./measure.mjs";
+import { scaling } from "./scaling.mjs";
 import { shapes } from "./shapes.mjs";
 
 // A median of three or more where the work is quick, since a first call also compiles.
@@ -84,6 +85,8 @@ export async function wide() {
     for (const row of Object.values(rows)) for (const key in row) row[key] = brief(row[key]);
     show(`${name}: ms, with a fit of 50 steps`, rows);
   }
+
+  await scaling(join(folder, "driftline"), driftline);
 
   const pendulum = await driftline.simulate("pendulum", { count: 2000 });
   const model = await driftline.fit(pendulum, { steps: 20 });

@@ -1,6 +1,6 @@
-import { fit, load, memorySize, simulate } from "driftline";
+import { fit, load, memorySize, read, simulate } from "driftline";
 import { beforeAll, expect, test } from "vitest";
-import { failure, pathExample, SMALL, snapshotExample } from "./examples.mjs";
+import { failure, inNewNode, pathExample, SMALL, snapshotExample } from "./examples.mjs";
 
 const REQUEST = { times: [0.5, 1], until: 0.25 };
 let data, model, snapshots;
@@ -97,6 +97,33 @@ test("a model of snapshots has a drift, a formula and sample paths", async () =>
   }
 });
 
+test("members keep their ids and labels, and each has a chance of each label", async () => {
+  const { model, data } = snapshots;
+  const cells = data.rows().map((cell, row) => ({
+    barcode: `c${row}`,
+    ...cell,
+    side: cell.x2 > 0 ? "high" : "low",
+  }));
+  const first = cells.filter(({ time }) => time === 0);
+  const paths = await model.sample(cells, { id: "barcode", times: [0] });
+  expect(paths.rows().map(({ barcode, side }) => [barcode, side])).toEqual(
+    first.map(({ barcode, side }) => [barcode, side]),
+  );
+  const fates = await model.fates(cells, { id: "barcode", label: "side", times: [0.5] });
+  expect(fates.length).toBe(cells.length);
+  for (const row of fates.rows()) expect(row["side=high"] + row["side=low"]).toBeCloseTo(1, 3);
+
+  const origin = { x1: [0], x2: [0], time: [0] };
+  expect((await model.noise(origin)).numbers("x1")[0]).toBeCloseTo(1, 5); // as the fit was told
+  expect((await model.growth(origin)).rows()).toEqual([{ growth: 0 }]);
+  expect(await model.info()).toMatchObject({ growth: "none", noiseFormula: "" });
+});
+
+test("numbers past 2^53 are written in full", async () => {
+  const x = [2 ** 70, -1.2345678901234567e19, 1e300];
+  expect(await (await read({ x })).toCsv()).toBe(`x\n${2n ** 70n}\n${BigInt(x[1])}\n1e+300\n`);
+});
+
 test("each refusal has its code, and leaves the package usable", async () => {
   const bytes = await model.save();
   const before = (await model.forecast(data, REQUEST)).rows();
@@ -138,4 +165,13 @@ test("memory does not grow over fits, loads, forecasts and errors", async () => 
   for (let i = 0; i < 3; i++) await fit(data, SMALL);
   for (let i = 0; i < 120; i++) await round();
   expect((await memorySize()) - size).toBeLessThan(8e6);
+});
+
+test("dropped trackers are freed within a loop", () => {
+  // Memory never shrinks, so this needs a new process. Keeping them all would take over 250 MB.
+  const script = `import { fit, memorySize, simulate } from "driftline";
+    const model = await fit(await simulate("ou", { count: 30 }), { steps: 2 });
+    for (let i = 0; i < 40000; i++) (await model.track()).observe(0, { x: 1 });
+    console.log(await memorySize());`;
+  expect(Number(inNewNode(script))).toBeLessThan(80e6);
 });

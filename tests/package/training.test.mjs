@@ -1,9 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { fit, leaveOneTimeOut, simulate, train } from "driftline";
 import { beforeAll, expect, test } from "vitest";
-import { root } from "../../scripts/tools.mjs";
-import { failure, pathExample, SMALL } from "./examples.mjs";
+import { failure, inNewNode, pathExample, SMALL } from "./examples.mjs";
 
 const ENDLESS = { ...SMALL, steps: 1_000_000 };
 let data, model;
@@ -103,9 +101,14 @@ test("a forgotten training does not keep Node alive", () => {
   const script = `import { simulate, train } from "driftline";
     globalThis.run = await train(await simulate("ou", { count: 20 }));
     console.log((await run.step()).step);`;
-  const args = ["--input-type=module", "--eval", script];
-  const options = { cwd: root, encoding: "utf8", timeout: 120_000 };
-  expect(execFileSync(process.execPath, args, options).trim()).toBe("1");
+  expect(inNewNode(script)).toBe("1");
+});
+
+test("a fit works in a Node that has a global Worker", () => {
+  const script = `import { fit, simulate } from "driftline";
+    globalThis.Worker = (await import("node:worker_threads")).Worker;
+    console.log((await (await fit(await simulate("ou", { count: 5 }), { model: "linear" })).info()).type);`;
+  expect(inNewNode(script)).toBe("linear");
 });
 
 test("leaving one time out scores each inner time", async () => {

@@ -1,3 +1,4 @@
+import { collectTrackers } from "./collector.js";
 import { toBytes, toWire, type Bytes, type Data } from "./data.js";
 import type { Engine } from "./engine.js";
 import { DriftlineError } from "./errors.js";
@@ -111,6 +112,7 @@ export class Model {
 
   /** Paths only. */
   async track(): Promise<Tracker> {
+    await collectTrackers();
     const core = await engine();
     return new Tracker(core, core.call("track", this.#in(core)));
   }
