@@ -1,19 +1,18 @@
-// node tests/bench/site.mjs [quick] [standard] [table]
-// Times the built site in Chromium: when the pendulum view's test error passes its marks, and the
-// longest task of the page's thread, in training and while a 50 MB table loads.
+// node tests/bench/site.mjs [quick] [standard] [paths] [equation] [populations] [data] [table]
+// Times the built site in Chromium: when the pendulum view's test error passes its marks, how long a
+// 50 MB table takes, and the longest task of the page's thread in each view. A task is measured in
+// CPU time too, which other programs on the machine do not lengthen.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { main, output, root } from "../../scripts/tools.mjs";
+import { Failure, main, output, root } from "../../scripts/tools.mjs";
 import { launchChromium, part, scratch, serve } from "../support.mjs";
 
 const MARKS = [0.181, 0.03];
+const LONGEST_TASK_MS = 50;
 
 // Runs in the page.
 function watch() {
-  const log = (window.log = { tasks: [], scores: [] });
-  new PerformanceObserver((list) =>
-    log.tasks.push(...list.getEntries().map(({ duration }) => duration)),
-  ).observe({ type: "longtask" });
+  const log = (window.log = { scores: [] });
   document.addEventListener("click", () => (log.start = performance.now()), true);
   const figures = document.querySelector(".figures");
   if (!figures) return;
@@ -23,9 +22,17 @@ function watch() {
   }).observe(figures, { childList: true });
 }
 
-async function pendulum(page, effort) {
+async function train(page) {
   await part(page, "train").click();
   await page.waitForSelector('[data-state="done"]');
+}
+
+async function pendulum(page, effort) {
+  await part(page, "charts").locator("canvas").first().waitFor();
+  const ms = await page.evaluate(() => Math.round(performance.now()));
+  console.log(`${effort}: drawn and moving within ${ms} ms of navigation`);
+  await page.evaluate(watch);
+  await train(page);
   const { scores } = await page.evaluate(() => window.log);
   const at = (score) => (score ? `${score.seconds.toFixed(1)} s` : "never");
   for (const mark of MARKS) {
@@ -35,6 +42,22 @@ async function pendulum(page, effort) {
   }
   const last = scores.at(-1);
   console.log(`${effort}: ${last.mse.toPrecision(3)} on 4,000 paths at ${at(last)}`);
+}
+
+async function demo(page, name) {
+  await train(page);
+  console.log(`${name}: ${await part(page, "status").textContent()}`);
+  await page.waitForTimeout(3000); // The slider sweeps over the finished model.
+}
+
+async function example(page, name) {
+  await page.getByLabel("Role of dose").waitFor();
+  await demo(page, name);
+  await part(page, "futures").check();
+  await part(page, "amount").fill("300");
+  await part(page, "next").click();
+  await part(page, "jobs").getByText("Fill gaps").click();
+  await part(page, "legend").getByText("Estimate").waitFor();
 }
 
 async function table(page) {
@@ -47,35 +70,58 @@ async function table(page) {
     "--out",
     file,
   ]);
+  await page.getByLabel("Role of dose").waitFor();
   const start = performance.now();
   await part(page, "file").setInputFiles(file);
-  await part(page, "series").locator("canvas").waitFor();
+  await part(page, "title").getByText("angle1").waitFor();
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
   console.log(`table: ${(statSync(file).size / 1e6).toFixed(0)} MB read and drawn in ${seconds} s`);
-  await part(page, "train").click();
-  await page.waitForSelector('[data-state="done"]');
+  await train(page);
   remove();
+}
+
+const CASES = {
+  quick: ["effort=quick", pendulum],
+  standard: ["effort=standard", pendulum],
+  paths: ["view=paths", demo],
+  equation: ["view=paths&method=equation&system=double-well", demo],
+  populations: ["view=populations", demo],
+  data: ["view=data", example],
+  table: ["view=data&steps=100", table],
+};
+
+/** The longest task of the page's own thread in a trace, by the clock and in CPU time. */
+function longestTask(trace) {
+  const events = JSON.parse(trace).traceEvents;
+  const threads = events
+    .filter(({ args }) => args?.name === "CrRendererMain")
+    .map(({ tid }) => tid);
+  const tasks = events.filter(({ name, tid }) => name.endsWith("RunTask") && threads.includes(tid));
+  if (tasks.length === 0) throw new Failure("The trace holds no task of the page.");
+  const most = (field) => tasks.reduce((ms, task) => Math.max(ms, (task[field] ?? 0) / 1000), 0);
+  return { clock: most("dur"), cpu: most("tdur") };
 }
 
 await main(async (names) => {
   const server = await serve(join(root, "web/dist"));
   const browser = await launchChromium();
-  for (const name of names.length > 0 ? names : ["quick", "standard", "table"]) {
+  const slow = [];
+  for (const name of names.length > 0 ? names : Object.keys(CASES)) {
+    const [hash, act] = CASES[name];
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
     page.setDefaultTimeout(1_200_000);
-    await page.goto(`${server.url}#${name === "table" ? "view=data&steps=100" : `effort=${name}`}`);
-    if (name !== "table") {
-      await part(page, "charts").locator("canvas").first().waitFor();
-      const ms = await page.evaluate(() => Math.round(performance.now()));
-      console.log(`${name}: drawn and moving within ${ms} ms of navigation`);
-    }
-    await page.evaluate(watch);
-    await (name === "table" ? table(page) : pendulum(page, name));
-    const { tasks } = await page.evaluate(() => window.log);
-    const longest = tasks.length > 0 ? `${Math.round(Math.max(...tasks))} ms` : "under 50 ms";
-    console.log(`${name}: longest task of the page's thread ${longest}`);
+    await browser.startTracing(page, { categories: ["-*", "toplevel"] });
+    await page.goto(`${server.url}#${hash}`);
+    await act(page, name);
+    const { clock, cpu } = longestTask(await browser.stopTracing());
+    console.log(
+      `${name}: longest task of the page's thread ${clock.toFixed(0)} ms, or ${cpu.toFixed(0)} ms of CPU`,
+    );
+    if (cpu > LONGEST_TASK_MS) slow.push(name);
     await page.close();
   }
   await browser.close();
   server.close();
+  if (slow.length > 0)
+    throw new Failure(`A task passed ${LONGEST_TASK_MS} ms in: ${slow.join(", ")}.`);
 });

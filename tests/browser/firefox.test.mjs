@@ -7,7 +7,7 @@ import { serveSite } from "./site.mjs";
 // Playwright drives only its own build of Firefox; Puppeteer drives the system's.
 const executablePath = process.env.DRIFTLINE_FIREFOX ?? onPath("firefox-esr", "firefox");
 
-test.skipIf(!executablePath)("the pendulum trains in Firefox, under a strict policy", async () => {
+test.skipIf(!executablePath)("each view trains in Firefox, under a strict policy", async () => {
   const server = await serveSite({
     "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
   });
@@ -17,11 +17,32 @@ test.skipIf(!executablePath)("the pendulum trains in Firefox, under a strict pol
   const page = await browser.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  await page.goto(`${server.url}#view=pendulum&steps=20&at=50`);
-  await page.locator('[data-part="train"]').click();
-  await page.waitForSelector('[data-state="done"], .alert:not(:empty)', { timeout: 120_000 });
-  expect(await page.$eval('[data-part="alert"]', (alert) => alert.textContent)).toBe("");
-  expect((await figures(page))[0]).toBeGreaterThan(0);
-  expect(await page.$$("canvas")).toHaveLength(6);
+  const text = (name) => page.$eval(`[data-part="${name}"]`, (element) => element.textContent);
+  const train = async (hash, ready) => {
+    await page.goto(`${server.url}#view=${hash}`);
+    await page.waitForSelector(`[data-view=${hash.split("&")[0]}][aria-current]`);
+    await page.waitForSelector(`[data-part="${ready}"] canvas`, { timeout: 120_000 });
+    await page.locator('[data-part="train"]').click();
+    await page.waitForSelector('[data-state="done"], main .alert:not(:empty)', {
+      timeout: 120_000,
+    });
+    expect(
+      await page.$$eval("main .alert", (all) => all.map((alert) => alert.textContent).join("")),
+    ).toBe("");
+  };
+  for (const [hash, picture] of [
+    ["pendulum", "stage"],
+    ["paths", "charts"],
+    ["populations", "particles"],
+  ]) {
+    await train(`${hash}&steps=5&at=20`, picture);
+    expect((await figures(page))[0]).toBeGreaterThan(0);
+  }
+  await train("data&model=linear", "series");
+  const numbers = await text("numbers");
+  expect(numbers).toMatch(/level_upper48\d/);
+  await page.reload();
+  await page.waitForSelector('[data-part="numbers"] td', { timeout: 120_000 });
+  expect(await text("numbers")).toBe(numbers);
   expect(errors).toEqual([]);
 });

@@ -1,38 +1,74 @@
-import { load } from "driftline";
+// The chart, the numbers, the download and the code samples all answer one request.
 import { expect, test } from "vitest";
 import { part } from "../support.mjs";
-import { day, downloaded, expectRecipesToAgree, give, MARKUP, plants } from "./own-data.mjs";
-import { expectAccessible, expectRedraw, textOf, trainToEnd, useSite } from "./site.mjs";
+import {
+  day,
+  downloaded,
+  downloadedRows,
+  expectChartInDownload,
+  expectRecipesToAgree,
+  fixture,
+  give,
+  giveTable,
+  MARKUP,
+  plants,
+  shownRows,
+  valuesAt,
+} from "./own-data.mjs";
+import {
+  asked,
+  enter,
+  expectAccessible,
+  expectRedraw,
+  textOf,
+  trainToEnd,
+  useSite,
+} from "./site.mjs";
 
 const open = useSite();
+const tab = (page, name) => part(page, "jobs").getByRole("button", { name }).click();
 
-test("a good file is read, corrected, trained on, exported and kept over a reload", async () => {
-  const page = await open("view=data&steps=30");
-  await give(page, "my plants.csv", plants);
+test("a table is corrected, trained on, exported, kept over a reload and forgotten", async () => {
+  const page = await open("view=data&model=linear");
+  await giveTable(page, "-my plants.csv", plants);
   await textOf(page, "reading").toBe("12 paths of 2 coordinates, with 240 measured values.");
   await page.getByLabel("Role of Leaves").selectOption("unused");
   await textOf(page, "reading").toBe("12 paths of 1 coordinate, with 120 measured values.");
   await trainToEnd(page);
-  await textOf(page, "verdict").toMatch(/held out.*baselines/);
+  await textOf(page, "chosen").toContain("linear state-space model");
+  await textOf(page, "verdict").toMatch(/held out.*beats both baselines/);
   await textOf(page, "held-out").toContain(MARKUP);
   expect(await page.locator("main img").count()).toBe(0);
-  await expectRedraw(page, "series", () => part(page, "path").fill("3"));
 
-  const forecast = String(await downloaded(page, "save-forecast"));
-  expect(forecast).toMatch(/^Plant,Date,.*height_upper\np0,2024-03-01,/);
-  const model = await downloaded(page, "save-model");
-  const times = await part(page, "times").getAttribute("placeholder");
-  expect(await (await (await load(model)).forecast(plants, { times })).toCsv()).toBe(forecast);
+  await part(page, "subject").fill("p3");
+  await textOf(page, "title").toContain("Plant p3");
+  const rows = await expectChartInDownload(page, "p3");
+  expect(new Set(rows.map(([plant]) => plant)).size).toBe(12);
+  // Plant 3 starts at 6, and grows by 1.15 from each visit to the next.
+  const [[date, height]] = await shownRows(page);
+  expect([date, Number(height)]).toEqual([day(20), expect.closeTo(17.5, 0)]);
   expect(String((await downloaded(page, "save-chart")).subarray(1, 4))).toBe("PNG");
 
-  await expectRecipesToAgree(page, { "my plants.csv": plants });
-
+  await enter(page.getByLabel("Hide data after"), day(10));
+  await part(page, "level").selectOption("50%");
+  await textOf(page, "forecast-remarks").toContain("hidden, in the download too");
+  expect((await expectChartInDownload(page, "p3"))[0][1]).toBe(day(12));
+  await expectRecipesToAgree(page, { "-my plants.csv": plants });
   await expectAccessible(page);
+
+  const model = await downloaded(page, "save-model");
   await page.reload();
   expect(await downloaded(page, "save-model")).toEqual(model);
-  await textOf(page, "reading").toContain("1 coordinate");
-  await part(page, "forget").click();
-  await part(page, "reading-card").waitFor({ state: "hidden" });
+  await textOf(page, "reading").toContain("12 paths of 1 coordinate");
+  await textOf(page, "status").toBe("Trained earlier");
+
+  await part(page, "paste").click();
+  await part(page, "pasted").fill(plants);
+  await part(page, "use-pasted").click();
+  await textOf(page, "file-name").toBe("Pasted table");
+  await asked(page, () => part(page, "forget").click(), true);
+  await textOf(page, "file-name").toBe("doses.csv");
+  expect(await part(page, "pasted").inputValue()).toBe("");
   const kept = () =>
     new Promise((resolve) => {
       indexedDB.open("driftline").onsuccess = ({ target }) => {
@@ -42,116 +78,172 @@ test("a good file is read, corrected, trained on, exported and kept over a reloa
     });
   await expect.poll(() => page.evaluate(kept)).toBe(0);
 
-  // A saved model forecasts a new subject from one measurement.
-  await give(page, "saved.safetensors", model, "model-file");
-  await textOf(page, "notice").toContain("choose a table");
-  const newcomer = `Plant,Date,${MARKUP}\nq,${day(0)},6.5\n`;
-  await give(page, "new.csv", newcomer);
-  await textOf(page, "legend").toContain("90% band");
-  await textOf(page, "caveat").toContain("a saved model");
-  await expectRecipesToAgree(page, { "new.csv": newcomer, "model.safetensors": model });
+  // Guesses would take these first visits for a snapshot.
+  await give(page, "saved.safetensors", model);
+  await textOf(page, "notice").toContain("open a table");
+  const newcomers = `Plant,Date,${MARKUP}\n${[..."qrstu"].map((id, i) => `${id},${day(0)},${6 + i}\n`).join("")}`;
+  await giveTable(page, "new.csv", newcomers);
+  await textOf(page, "caveat").toContain("saved model");
+  await expectChartInDownload(page, "q");
+  await expectRecipesToAgree(page, { "new.csv": newcomers });
 });
 
-test("names with commas reach the commands, and the download runs past the latest path", async () => {
-  const page = await open("view=data&steps=5");
-  const rows = Array.from(
-    { length: 60 },
-    (_, i) => `b${i % 6},${Math.floor(i / 6)},${Math.sin(i)},${Math.cos(i)}`,
+test("each patient gets their own future, and each table its own order of dates", async () => {
+  const page = await open("view=data&model=linear");
+  await giveTable(page, "trial_mdy.csv");
+  await trainToEnd(page);
+  await giveTable(page, "trial_dmy.csv");
+  await textOf(page, "title").toContain("N001");
+  expect(await valuesAt(page, "left")).toContain("2024-05-01; Measured: 10.15");
+  expect((await expectChartInDownload(page, "N001"))[0][1]).toBe("13/05/2024");
+  expect(await valuesAt(page, "right")).toContain("2024-05-");
+
+  await giveTable(page, "trial_iso.csv");
+  await enter(part(page, "ahead"), "2d,400d");
+  const rows = await expectChartInDownload(page, "001");
+  const visits = String(fixture("trial_iso.csv"))
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(","));
+  const lastVisits = new Map(visits.map(([id, date]) => [id, Date.parse(date)]));
+  expect(rows.map(([id, date]) => (Date.parse(date) - lastVisits.get(id)) / 864e5)).toEqual(
+    [...lastVisits].flatMap(() => [2, 400]),
   );
-  const table = `id,time,"mass, kg",noise\na,0,1,1\n${rows.join("\n")}`;
-  await give(page, "-odd.csv", table);
+  await textOf(page, "saved").toContain("horizon");
+  await enter(part(page, "times"), "soon");
+  await textOf(page, "forecast-problem").toContain("soon");
+});
+
+test("a planned dose moves the forecast, its futures and the chance of crossing a line", async () => {
+  const page = await open("view=data&model=linear");
+  await textOf(page, "legend").toContain("dose");
+  await expectAccessible(page);
+  await trainToEnd(page);
+  const peak = async () => Math.max(...(await shownRows(page)).map(([, level]) => Number(level)));
+  const undosed = await peak();
+  await enter(part(page, "line"), "3.5");
+  await textOf(page, "finding").toContain("under 1%");
+
+  // The example's levels peak near 3 after a dose of 200.
+  await enter(part(page, "amount"), "400");
+  await textOf(page, "finding").toContain("over 99%");
+  expect(await peak()).toBeGreaterThan(undosed + 3);
+  await expectChartInDownload(page, "P001");
+  await expectRecipesToAgree(page);
+
+  await enter(part(page, "amount"), "150");
+  await expectRedraw(page, "series", () => part(page, "futures").check());
+  const futures = String(await downloaded(page, "save-futures"))
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(","));
+  const crossing = new Set(futures.filter((row) => row[3] > 3.5).map(([, draw]) => draw));
+  expect(crossing.size).toBeGreaterThan(10);
+  await textOf(page, "finding").toContain(`is ${Math.round(crossing.size / 10)}%`);
+
+  // A dose that the table already plans is replaced, not added to.
+  const plan = (dose) => `patient,hour,weight,dose\nA,0,70,100\nA,12,70,${dose}\n`;
+  await giveTable(page, "large.csv", plan(300));
+  const large = await downloadedRows(page);
+  await giveTable(page, "small.csv", plan(100));
+  expect(await downloadedRows(page)).not.toEqual(large);
+  await enter(part(page, "amount"), "300");
+  expect(await downloadedRows(page)).toEqual(large);
+});
+
+test("gaps are filled, and forecasts are tested on values that training never saw", async () => {
+  const page = await open("view=data&model=linear");
+  const wave = (i) => 10 + 3 * Math.sin(i / 4);
+  const lines = Array.from(
+    { length: 60 },
+    (_, i) =>
+      `a,${i},${i === 30 ? "" : (wave(i) + 0.05 * Math.sin(i * i)).toFixed(3)},${Math.cos(i * i)}`,
+  );
+  const table = `id,time,"mass, kg",noise\n${lines.join("\n")}`;
+  await giveTable(page, "wave.csv", table);
   await page.getByLabel("Role of noise").selectOption("unused");
   await textOf(page, "reading").toContain("1 coordinate");
   await trainToEnd(page);
-  const [, stop] = (await part(page, "times").getAttribute("placeholder")).split(":");
-  expect(Number(stop)).toBeGreaterThan(9); // path a, which is shown, ends at 0
-  await expectRecipesToAgree(page, { "-odd.csv": table });
+  expect((await downloadedRows(page))[0][1]).toBe("60");
 
-  await part(page, "path").fill("99");
-  await textOf(page, "path-name").toBe("b5 (of 7)");
-});
+  await tab(page, "Fill gaps");
+  const filled = await expectChartInDownload(page, "a");
+  expect(Number(filled.find(([, time]) => time === "30")[2])).toBeCloseTo(wave(30), 0);
+  await expectRecipesToAgree(page, { "wave.csv": table });
 
-test("bad files are explained, and leave the page usable", async () => {
-  const page = await open("view=data&steps=5");
-  await give(page, "words.txt", "Dear reader,\nthis is no table.\n");
-  await textOf(page, "problem").toMatch(/\w/);
-  expect(await part(page, "train").isVisible()).toBe(false);
-  await give(page, "broken.safetensors", "not a model", "model-file");
-  await textOf(page, "alert").toMatch(/model/i);
-
-  const rows = Array.from(
-    { length: 200 },
-    (_, t) => `${t},${t % 9 === 4 ? -999 : (20 + Math.sin(t)).toFixed(3)}`,
+  await tab(page, "Test");
+  await textOf(page, "verdict").toContain("In this test");
+  await textOf(page, "command").toContain("cross-validate");
+  const [time, value, forecast] = (await shownRows(page)).at(-1).map(Number);
+  expect([time, value]).toEqual([59, expect.closeTo(wave(59), 0)]);
+  expect(Number((await downloadedRows(page)).at(-1).at(-5))).toBeCloseTo(forecast, 2);
+  expect(await valuesAt(page, "right")).toContain(
+    `Measured: ${value}; Held-out forecast: ${forecast}`,
   );
-  await page.getByText("Paste a table").click();
-  await part(page, "pasted").fill(`time,warmth\n${rows.join("\n")}`);
-  await part(page, "use-pasted").click();
-  await textOf(page, "problem").toContain("-999");
-  await page.getByLabel("Codes for missing").fill("-999");
-  await page.keyboard.press("Enter");
-  await textOf(page, "reading").toContain("178 measured values");
-  await trainToEnd(page);
-  await part(page, "times").fill("soon");
-  await part(page, "save-forecast").click();
-  await textOf(page, "export-problem").toContain("soon");
 });
 
-test("a training's refusal is in sight on a phone", async () => {
-  const page = await open("view=data&horizon=-3", { viewport: { width: 360, height: 500 } });
-  await give(page, "plants.csv", plants);
-  await part(page, "train").click();
-  await textOf(page, "alert").toContain("“Horizon”");
-  const { y, height } = await part(page, "alert").boundingBox();
-  expect([y >= 0, y + height <= 500]).toEqual([true, true]);
-});
+/** The share of the picture that has the forecast's blue. */
+const blueShare = (page) =>
+  part(page, "particles")
+    .locator("canvas")
+    .evaluate((canvas) => {
+      const { data } = canvas
+        .getContext("2d")
+        .getImageData(60, 60, canvas.width - 120, canvas.height - 110);
+      let blue = 0;
+      for (let i = 0; i < data.length; i += 4)
+        if (data[i + 3] > 100 && data[i + 2] > data[i] + 100) blue++;
+      return (4 * blue) / data.length;
+    });
 
-test("dropped snapshots with dates are forecast, and a sample replaces them", async () => {
-  const page = await open("view=data&steps=20");
-  const rows = Array.from(
-    { length: 180 },
-    (_, i) => `${day(i % 3)},${(i % 3) + Math.sin(i * i)},${Math.cos(7 * i)}`,
-  );
+test("dropped snapshots are forecast at any time", async () => {
+  const page = await open("view=data&steps=60");
+  await textOf(page, "reading").toContain("paths");
   const dataTransfer = await page.evaluateHandle(
     (text) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "cells.csv"));
+      transfer.items.add(new File([text], "fish.csv"));
       return transfer;
     },
-    `date,size,glow\n${rows.join("\n")}`,
+    String(fixture("fish.csv")),
   );
   await part(page, "drop").dispatchEvent("drop", { dataTransfer });
-  await textOf(page, "reading").toContain("3 snapshots of 2 coordinates");
+  await textOf(page, "reading").toContain("4 snapshots of 2 coordinates");
   await trainToEnd(page);
-  await textOf(page, "legend").toContain("Forecast from the snapshot before");
-  await expectRedraw(page, "particles", () => part(page, "snapshot").fill("3"));
-  await textOf(page, "snapshot-text").toMatch(/^2024-03-03.*ahead/);
+
+  // The fish outgrow every observed length, and must stay in the picture.
+  await page.getByLabel("Slide the time").press("End");
+  await textOf(page, "title").toContain("/2025");
+  expect(await blueShare(page)).toBeGreaterThan(0.003);
+
+  await enter(page.locator("#own-moment"), "20/02/2023");
+  await textOf(page, "legend").toContain("Observed at 15/01/2023");
+  const rows = await downloadedRows(page);
+  expect(new Set(rows.map(([date]) => date))).toEqual(new Set(["20/02/2023"]));
+  expect(Number((await shownRows(page))[0][1])).toBeCloseTo(Number(rows[0][1]), 2);
   await part(page, "evaluate").click();
   await textOf(page, "verdict").toContain("On this table");
-  expect(String(await downloaded(page, "save-forecast"))).toMatch(/^date,size,glow\n2024-03-01/);
-
-  for (const [sample, reading] of [
-    ["Drug levels", "150 paths"],
-    ["chaotic", "1 path of 3"],
-    ["population", "5 snapshots"],
-  ]) {
-    await page.getByRole("button", { name: sample }).click();
-    await textOf(page, "reading").toContain(reading);
-    await textOf(page, "notice").toContain("does not suit this table");
-  }
 });
 
-test("messages name the page's controls, which then settle them", async () => {
-  const page = await open("view=data");
-  await give(page, "log.csv", Buffer.from("time,\xb0C\n0845,1\n1130,2\n1410,4", "latin1"));
-  await textOf(page, "problem").toContain("“Encoding: windows-1252”");
-  await part(page, "reading-card").getByText("More").click();
-  const set = async (label, value) => {
-    await page.getByLabel(label).fill(value);
-    await page.getByLabel(label).blur();
-  };
-  await set("Encoding", "windows-1252");
-  await textOf(page, "problem").toContain("“Time format: %H%M”");
-  await set("Time format", "%H%M");
-  await textOf(page, "reading").toBe("1 path of 1 coordinate, with 3 measured values.");
-  await textOf(page, "columns").toContain("°C");
+test("cells are coloured by their condition or their label, and have fates", async () => {
+  const page = await open("view=data&steps=60");
+  await part(page, "samples").selectOption("Example: cells");
+  await page.getByLabel("Role of arm").selectOption("covariates");
+  await textOf(page, "legend").toMatch(/control.*treated/);
+  await trainToEnd(page);
+  await expectRedraw(page, "particles", () => part(page, "colour").selectOption("type"));
+  await textOf(page, "legend").toMatch(/muscle.*nerve.*stem/);
+
+  await tab(page, "Fates");
+  await textOf(page, "legend").toContain("likeliest fate");
+  const nerves = (await downloadedRows(page)).filter(
+    (row) => row[1] === "2" && row.includes("nerve"),
+  );
+  const staying = nerves.reduce((sum, row) => sum + Number(row.at(-2)), 0) / nerves.length;
+  expect(staying).toBeGreaterThan(0.8);
+  const shown = (await shownRows(page)).find(([name]) => name === "nerve at 2");
+  expect([shown[1], shown[3]]).toEqual([String(nerves.length), `${Math.round(100 * staying)}%`]);
+  await expectAccessible(page);
 });

@@ -8,7 +8,10 @@ import { launchChromium, part, serve } from "../support.mjs";
 export const serveSite = (headers) =>
   serve(join(root, "web/dist"), { at: "/some/folder/", headers });
 
-/** Returns the function that opens a page. Pages are still unless a test asks for motion. */
+/**
+ * Returns the function that opens a page. Pages are still unless a test asks for motion. The first
+ * download that matches `failOnce` fails.
+ */
 export function useSite() {
   let server, browser, faults;
   beforeAll(async () => {
@@ -21,15 +24,18 @@ export function useSite() {
   });
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  return async (hash, options) => {
+  return async (hash, { failOnce, ...options } = {}) => {
     const context = await browser.newContext({ reducedMotion: "reduce", ...options });
     context.setDefaultTimeout(90_000);
+    if (failOnce) await context.route(failOnce, (route) => route.abort(), { times: 1 });
     context.on("request", (request) => {
       const url = request.url().replace(/^blob:/, "");
       if (!url.startsWith(new URL(server.url).origin)) faults.push(`requested ${url}`);
     });
     context.on("weberror", (failure) => faults.push(failure.error().stack));
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("console", (message) => {
+      if (message.type() === "error" && !failOnce) faults.push(message.text());
+    });
     const page = await context.newPage();
     await page.goto(`${server.url}#${hash}`);
     return page;
@@ -49,6 +55,21 @@ export async function trainToEnd(page) {
   await reaches(page, "done");
 }
 
+/** Does something that the page asks about first, answers, and returns the question. */
+export async function asked(page, act, answer) {
+  const question = page.waitForEvent("dialog").then(async (dialog) => {
+    await (answer ? dialog.accept() : dialog.dismiss());
+    return dialog.message() || dialog.type();
+  });
+  return (await Promise.all([question, act()]))[0];
+}
+
+/** Types into a field and leaves it. */
+export async function enter(field, text) {
+  await field.fill(text);
+  await field.blur();
+}
+
 /** What a chart shows, for telling whether it has changed. */
 const pixels = (page, name) =>
   part(page, name)
@@ -63,7 +84,7 @@ export async function expectRedraw(page, name, act) {
   await expect.poll(async () => (await pixels(page, name)) !== before).toBe(true);
 }
 
-/** No serious axe-core finding and no sideways scrolling: wide and light, then narrow and dark. */
+/** No axe-core finding and no sideways scrolling: wide and light, then narrow and dark. */
 export async function expectAccessible(page) {
   await page.evaluate(axe.source);
   for (const [width, colorScheme] of [
@@ -73,14 +94,13 @@ export async function expectAccessible(page) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
     await page.waitForFunction(
-      (scheme) => document.documentElement.style.colorScheme === scheme,
+      (scheme) => document.documentElement.dataset.theme === scheme,
       colorScheme,
     );
     const { violations } = await page.evaluate(() =>
       window.axe.run({ resultTypes: ["violations"] }),
     );
-    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-    expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
   }
 }

@@ -3,26 +3,29 @@ import notices from "driftline/THIRD_PARTY_NOTICES.txt?url";
 import { find } from "./ui/dom";
 import { watchTheme } from "./ui/theme";
 import type { View } from "./ui/view";
-import { dataView } from "./views/data";
-import { pathsView } from "./views/paths";
 import { pendulumView } from "./views/pendulum";
-import { populationsView } from "./views/populations";
 
-const builders = new Map([
-  ["pendulum", pendulumView],
-  ["paths", pathsView],
-  ["populations", populationsView],
-  ["data", dataView],
+// Only the first view comes with the page.
+const builders = new Map<string, () => Promise<() => View>>([
+  ["pendulum", () => Promise.resolve(pendulumView)],
+  ["paths", async () => (await import("./views/paths")).pathsView],
+  ["populations", async () => (await import("./views/populations")).populationsView],
+  ["data", async () => (await import("./views/data")).dataView],
 ]);
 const built = new Map<string, View>();
 const links = [...document.querySelectorAll<HTMLAnchorElement>("nav a")];
 let current: View | undefined;
 
-function route(): void {
-  const address = new URLSearchParams(location.hash.slice(1));
+async function route(): Promise<void> {
+  const { hash } = location;
+  const address = new URLSearchParams(hash.slice(1));
   const asked = address.get("view") ?? "";
   const name = builders.has(asked) ? asked : "pendulum";
-  const view = built.get(name) ?? builders.get(name)!();
+  const build = await builders.get(name)!().catch(() => undefined);
+  if (hash !== location.hash) return;
+  find(document, "#unloaded").hidden = Boolean(build);
+  if (!build) return;
+  const view = built.get(name) ?? build();
   built.set(name, view);
   if (view !== current) {
     current?.onLeave();
@@ -48,5 +51,7 @@ for (const type of ["dragover", "drop"] as const) {
 }
 find<HTMLAnchorElement>(document, "#notices").href = notices;
 watchTheme(find(document, "#theme"));
-addEventListener("hashchange", route);
-route();
+// A browser does not ask again for a module that it failed to load, until the page is reloaded.
+find(document, "#unloaded button").addEventListener("click", () => location.reload());
+addEventListener("hashchange", () => void route());
+void route();

@@ -8,6 +8,21 @@ export function brief(value: number | null | undefined): string {
   return size >= 1000 ? whole(value) : value.toPrecision(3);
 }
 
+/** Writes numbers that are to be compared in one notation. */
+export function alike(values: (number | undefined)[]): string[] {
+  const texts = values.map(brief);
+  if (!texts.some((text) => text.includes("e"))) return texts;
+  return values.map((value, i) => (texts[i] === "–" ? "–" : value!.toExponential(2)));
+}
+
+/** Writes a value of the data to five significant digits, without trailing zeros. */
+export const precise = (value: number) =>
+  isFinite(value)
+    ? tick(Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(5)))
+    : "–";
+
+export const percent = (share: number) => `${Math.round(100 * share)}%`;
+
 export const whole = (value: number) => Math.round(value).toLocaleString("en");
 
 export const counted = (count: number, noun: string) =>

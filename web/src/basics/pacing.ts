@@ -47,3 +47,20 @@ export class Pace {
     }));
   }
 }
+
+/** Keeps the latest result of a slow task until its key changes. A failure is not kept. */
+export function remembered<Inputs extends unknown[], Result>(
+  keyOf: (...inputs: Inputs) => unknown,
+  task: (...inputs: Inputs) => Promise<Result>,
+): (...inputs: Inputs) => Promise<Result> {
+  let kept: { key: string; result: Promise<Result> } | undefined;
+  return (...inputs) => {
+    const key = JSON.stringify(keyOf(...inputs));
+    if (kept?.key !== key) {
+      const result = task(...inputs);
+      kept = { key, result };
+      result.catch(() => kept?.result === result && (kept = undefined));
+    }
+    return kept.result;
+  };
+}

@@ -8,6 +8,7 @@ export function extent(columns: Iterable<number>[], margin = 0): Range {
   let [low, high] = [Infinity, -Infinity];
   for (const column of columns) {
     for (const value of column) {
+      if (!isFinite(value)) continue;
       if (value < low) low = value;
       if (value > high) high = value;
     }
@@ -38,3 +39,16 @@ export function logarithmicTicks([low, high]: Range): number[] {
     )
     .filter((value) => value >= low && value <= high);
 }
+
+/** The whole numbers from `from` up to `to`, without it. */
+export const upTo = (from: number, to: number) =>
+  Array.from({ length: Math.max(0, to - from) }, (_, i) => from + i);
+
+/** At most `most` of the items, evenly spread, since a table's own order may be far from random. */
+export function thinned<Item>(items: Item[], most: number): Item[] {
+  if (items.length <= most) return items;
+  return spaced([0, items.length - 1], most).map((place) => items[Math.round(place)]);
+}
+
+export const pick = (values: Float64Array, rows: number[]) =>
+  Float64Array.from(rows, (row) => values[row]);

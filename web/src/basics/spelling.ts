@@ -21,13 +21,29 @@ const FIELD_LABELS: Record<string, string> = {
   header: "Line of names",
   timeFormat: "Time format",
   encoding: "Encoding",
-  until: "Using data until",
+  until: "Hide data after",
+  times: "At the times",
+  ahead: "Look ahead",
+  level: "Band",
+  label: "Colour by",
   horizon: "Horizon",
+  model: "Model",
+  effort: "Effort",
+  seed: "Seed",
+  steps: "Training steps",
+  drift: "Drift",
 };
 
 /** The choices whose label is not just their value. */
 const CHOICE_LABELS = new Map([
   ["paths", "Tracked paths"],
+  ["snapshots", "Snapshots"],
+  ["point", "Point"],
+  ["comma", "Comma"],
+  ["auto", "Automatic"],
+  ["linear", "Linear"],
+  ["jump-ode", "Jump ODE"],
+  ["sde", "Equation"],
   ["day-first", "Day first"],
   ["month-first", "Month first"],
 ]);
@@ -38,6 +54,9 @@ export const forPage = (message: string) =>
       const role = `the role “${ROLE_LABELS[name as keyof typeof ROLE_LABELS]}”`;
       return value ? `${role} to ${value}` : role;
     }
-    const label = Object.hasOwn(FIELD_LABELS, name) ? FIELD_LABELS[name] : name;
+    if (!Object.hasOwn(FIELD_LABELS, name)) {
+      return `the command line’s option “${name}${value ? `=${value}` : ""}”`;
+    }
+    const label = FIELD_LABELS[name];
     return value ? `“${label}: ${CHOICE_LABELS.get(value) ?? value}”` : `“${label}”`;
   });

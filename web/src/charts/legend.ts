@@ -1,7 +1,8 @@
 import { make } from "../ui/dom";
 import type { Colour } from "../ui/theme";
 
-type Mark = "line" | "slim" | "thin" | "dashed" | "dots" | "rings" | "area" | "arrow";
+type Mark =
+  "line" | "slim" | "thin" | "dashed" | "dots" | "rings" | "area" | "bars" | "arrow" | "event";
 
 /** Marks differ in shape as well as in colour. */
 export interface Key {

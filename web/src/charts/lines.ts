@@ -1,19 +1,24 @@
 // Time series, on uPlot.
-import type { Reading } from "driftline";
 import uPlot from "uplot";
 import { clockTime, tick } from "../basics/format";
 import { logarithmicTicks, type Range } from "../basics/ranges";
 import { make } from "../ui/dom";
 import { colour, FONT, onThemeChange } from "../ui/theme";
+import { valuesNear, type TimeForm } from "./hover";
 import type { Key } from "./legend";
 
 type Numbers = ArrayLike<number>;
 
-/** A line or points; with the mark "area", the band from `y` up to `top`. */
+/**
+ * A line or points. The marks "area" and "bars" reach from `y` up to `top`. The mark "event" stands
+ * on the time axis, with `y` as its amount.
+ */
 export interface Trace extends Key {
   x: Numbers;
   y: Numbers;
   top?: Numbers;
+  /** Its values are not shown under the pointer. */
+  quiet?: boolean;
 }
 
 export interface Frame {
@@ -22,7 +27,7 @@ export interface Frame {
   /** This describes the chart to those who cannot see it. */
   description: string;
   /** This is set where the times are not plain numbers. */
-  times?: Pick<Reading, "dates" | "inSeconds" | "timeOffset">;
+  times?: TimeForm;
   logarithmic?: boolean;
   /** Labelled horizontal lines. */
   levels?: { value: number; label: string }[];
@@ -44,6 +49,10 @@ function seriesOf(trace: Trace): uPlot.Series[] {
     points: { show: trace.x.length === 1, fill: stroke },
   };
   if (trace.mark === "area") return [0, 1].map(() => ({ ...line, width: 0 }));
+  // These are painted by `drawMarks`, and are here only to size the axes.
+  const unseen = { paths: () => null, points: { show: false } };
+  if (trace.mark === "bars") return [unseen, { ...unseen }];
+  if (trace.mark === "event") return [{ ...unseen, auto: false }];
   if (trace.mark === "dots" || trace.mark === "rings") {
     const fill = trace.mark === "dots" ? stroke : () => colour("card");
     const size = trace.x.length > 120 ? 4 : 8;
@@ -61,16 +70,29 @@ export class LineChart {
   #ranges: { x?: Range; y?: Range } = {};
   readonly #marker = make("div", { className: "marker", hidden: true });
   #markedAt?: number;
+  readonly #tip = make("ul", { className: "legend tip", hidden: true });
+  #shown?: { frame: Frame; traces: Trace[] };
 
   constructor(readonly host: HTMLElement) {
     host.role = "img";
     new ResizeObserver(() => host.clientWidth > 0 && this.#plot?.setSize(this.#size)).observe(host);
     onThemeChange(() => this.#plot?.redraw(false));
+    host.append(this.#tip);
+    host.addEventListener("pointermove", (event) => this.#hover(event));
+    host.addEventListener("pointerdown", (event) => this.#hover(event));
+    // A finger leaves as soon as it is lifted, which would take the values away unread.
+    host.addEventListener(
+      "pointerleave",
+      ({ pointerType }) => (this.#tip.hidden ||= pointerType !== "touch"),
+    );
+    host.addEventListener("pointercancel", () => (this.#tip.hidden = true));
   }
 
   /** A range that is left out fits the traces. */
   draw(frame: Frame, traces: Trace[], ranges: { x?: Range; y?: Range } = {}): void {
     this.#ranges = ranges;
+    this.#shown = { frame, traces };
+    this.#tip.hidden = true;
     const finite = (values: Numbers) => Array.from(values, (y) => (isFinite(y) ? y : null));
     const tables = traces.map(({ x, y, top }) => [
       Array.from(x),
@@ -107,6 +129,18 @@ export class LineChart {
     return plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x");
   }
 
+  #hover(event: PointerEvent): void {
+    if (!this.#plot || !this.#shown) return;
+    const { frame, traces } = this.#shown;
+    const near = valuesNear(this.timeAt(event), traces, frame.xLabel, frame.times);
+    this.#tip.hidden = !near;
+    if (!near) return;
+    this.#tip.replaceChildren(...near.lines);
+    const x = this.#plot.over.offsetLeft + this.#plot.valToPos(near.time, "x");
+    const [room, width] = [this.host.clientWidth, this.#tip.offsetWidth];
+    this.#tip.style.left = `${Math.max(0, x + 12 + width < room ? x + 12 : x - 12 - width)}px`;
+  }
+
   get #size() {
     return { width: this.host.clientWidth || 300, height: this.host.clientHeight || 200 };
   }
@@ -116,7 +150,8 @@ export class LineChart {
     const bands: uPlot.Band[] = [];
     for (const trace of traces) {
       const at = series.length;
-      if (trace.top) bands.push({ series: [at, at + 1], fill: () => colour(trace.colour) });
+      if (trace.mark === "area")
+        bands.push({ series: [at, at + 1], fill: () => colour(trace.colour) });
       series.push(...seriesOf(trace));
     }
     const axis = (label: string): uPlot.Axis => ({
@@ -159,7 +194,7 @@ export class LineChart {
         {
           ...axis(frame.yLabel),
           values,
-          space: 26,
+          space: this.host.clientHeight > 300 ? 40 : 26,
           size: (_, labels) => 12 + 7.5 * Math.max(3, ...(labels ?? []).map((text) => text.length)),
           // uPlot's own logarithmic splits never end for some ranges, such as one from 0.00997.
           ...(frame.logarithmic && {
@@ -169,9 +204,37 @@ export class LineChart {
           }),
         },
       ],
-      hooks: { draw: [(plot) => drawLevels(plot, frame), () => this.mark(this.#markedAt)] },
+      hooks: {
+        drawAxes: [(plot) => drawMarks(plot, this.#shown!.traces)],
+        draw: [(plot) => drawLevels(plot, frame), () => this.mark(this.#markedAt)],
+      },
     };
   }
+}
+
+function drawMarks(plot: uPlot, traces: Trace[]): void {
+  const { ctx, bbox } = plot;
+  const floor = bbox.top + bbox.height;
+  ctx.save();
+  for (const { mark, x, y, top, colour: name } of traces) {
+    if (mark !== "bars" && mark !== "event") continue;
+    const half = pixels(x.length > 120 ? 1.5 : mark === "bars" ? 4 : 5);
+    ctx.beginPath();
+    for (let i = 0; i < x.length; i++) {
+      const across = plot.valToPos(x[i], "x", true);
+      if (top) {
+        const [low, high] = [y[i], top[i]].map((value) => plot.valToPos(value, "y", true));
+        ctx.rect(across - half, high, 2 * half, low - high);
+      } else {
+        ctx.moveTo(across - half, floor);
+        ctx.lineTo(across, floor - pixels(10));
+        ctx.lineTo(across + half, floor);
+      }
+    }
+    ctx.fillStyle = colour(name);
+    ctx.fill();
+  }
+  ctx.restore();
 }
 
 function drawLevels(plot: uPlot, { levels = [] }: Frame): void {

@@ -9,6 +9,8 @@ export interface Scene {
   axes: { label: string; range: Range }[];
   observed?: Points;
   forecast?: Points;
+  /** A colour for each point, in place of the usual one. */
+  colours?: { observed?: Colour[]; forecast?: Colour[] };
   field?: { at: Points; drift: Points };
 }
 
@@ -99,20 +101,25 @@ function arrows(
 
 function cloud(
   pen: Pen,
-  points: Points | undefined,
+  scene: Scene,
+  part: "observed" | "forecast",
   x: Scale,
   y: Scale,
-  name: Colour,
   radius: number,
 ) {
+  const [points, colours] = [scene[part], scene.colours?.[part]];
   if (!points) return;
-  pen.beginPath();
-  points[0].forEach((value, i) => circle(pen, x(value), y(points[1][i]), radius));
-  pen.globalAlpha = name === "ink" ? 0.5 : 0.75;
+  pen.globalAlpha = part === "observed" && !colours ? 0.5 : 0.75;
   pen.lineWidth = 1;
-  pen.strokeStyle = pen.fillStyle = colour(name);
-  if (name === "ink") pen.stroke();
-  else pen.fill();
+  for (const name of new Set<Colour>(colours ?? [part === "observed" ? "ink" : "forecast"])) {
+    pen.beginPath();
+    points[0].forEach((value, i) => {
+      if (!colours || colours[i] === name) circle(pen, x(value), y(points[1][i]), radius);
+    });
+    pen.strokeStyle = pen.fillStyle = colour(name);
+    if (part === "observed") pen.stroke();
+    else pen.fill();
+  }
 }
 
 function paint(pen: Pen, width: number, height: number, scene: Scene): void {
@@ -167,8 +174,8 @@ function paint(pen: Pen, width: number, height: number, scene: Scene): void {
     arrows(pen, scene.field, x, y, room);
   }
   const radius = width < 480 ? 1.5 : 2.3;
-  cloud(pen, scene.observed, x, y, "ink", radius);
-  cloud(pen, scene.forecast, x, y, "forecast", radius);
+  cloud(pen, scene, "observed", x, y, radius);
+  cloud(pen, scene, "forecast", x, y, radius);
 }
 
 /** Returns the function that shows a scene. */

@@ -10,7 +10,9 @@ const GLYPHS = {
   dots: "●",
   rings: "○",
   area: "█",
+  bars: "┃",
   arrow: "→",
+  event: "▲",
 };
 
 /** A chart as a PNG file, on the page's background and under its title and legend. */

@@ -1,4 +1,4 @@
-import { brief } from "../basics/format";
+import { alike, whole } from "../basics/format";
 import { extent, type Range } from "../basics/ranges";
 import { make } from "../ui/dom";
 import type { View } from "../ui/view";
@@ -26,9 +26,22 @@ export class ScoreCard {
     this.view.part("tested").textContent = text;
   }
 
+  /** Says which of two methods is the better. */
+  compare(): void {
+    const [first, second] = this.#scores.map((all) => all.at(-1)!);
+    const ratio = Math.max(first / second, second / first);
+    const better = this.#keys[first < second ? 0 : 1].label;
+    const times = ratio < 10 ? ratio.toFixed(2) : whole(ratio);
+    this.view.part("winner").textContent =
+      ratio < 1.005
+        ? "The two errors are the same."
+        : `${better} is better: its error is ${times} times smaller.`;
+  }
+
   clear(keys: Key[]): void {
     this.#keys = keys;
     this.#steps = [];
+    this.view.part("winner").textContent = "";
     this.#scores = keys.map(() => []);
     this.#draw();
   }
@@ -41,9 +54,10 @@ export class ScoreCard {
   }
 
   #draw(): void {
+    const latest = this.#scores.map((all) => all.at(-1));
+    const texts = alike(latest);
     const figures = this.#keys.map((key, index) => {
-      const latest = this.#scores[index].at(-1);
-      const figure = make("data", { value: String(latest ?? "") }, brief(latest));
+      const figure = make("data", { value: String(latest[index] ?? "") }, texts[index]);
       return make("li", {}, make("span", {}, swatch(key), key.label), figure);
     });
     this.view.part("figures").replaceChildren(...figures);

@@ -44,15 +44,35 @@ export function circle(pen: Pen, x: number, y: number, radius: number): void {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
-/** Follows a pointer from when it is pressed on the element until it is let go. */
+/** A finger that has moved this many pixels sideways is dragging, and not scrolling. */
+const DRAG_PIXELS = 8;
+
+/**
+ * Follows a pointer from when it is pressed on the element until it is let go. A finger counts only
+ * once it moves sideways or taps, since the browser may yet take it for a scroll.
+ */
 export function onDrag(element: HTMLElement, move: (event: PointerEvent) => void, end: () => void) {
+  let press: PointerEvent | undefined;
+  let dragging = false;
+  const follow = (event: PointerEvent) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    dragging ||=
+      event.pointerType === "mouse" ||
+      event.type === "pointerup" ||
+      Math.abs(across) > Math.max(DRAG_PIXELS, Math.abs(down));
+    if (dragging) move(event);
+  };
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
-    move(event);
+    press = event;
+    follow(event);
   });
-  element.addEventListener("pointermove", (event) => {
-    if (element.hasPointerCapture(event.pointerId)) move(event);
+  element.addEventListener("pointermove", follow);
+  element.addEventListener("pointerup", (event) => dragging || follow(event));
+  element.addEventListener("lostpointercapture", () => {
+    if (dragging) end();
+    [press, dragging] = [undefined, false];
   });
-  element.addEventListener("lostpointercapture", end);
 }

@@ -1,42 +1,89 @@
-import { formatTime, type Reading } from "driftline";
-import { roundStep, type Range } from "../basics/ranges";
+// Results spell their times as the table does, and charts need numbers. The reader converts them.
+import { formatTime, inspect, tidy, type Reading, type Table, type TableOptions } from "driftline";
+import { roundStep } from "../basics/ranges";
 
 const DAY = 86400;
 
-/** Steps that people use with clocks and calendars: a unit, its seconds, and how many of it. */
-const UNITS: [string, number, number[]][] = [
-  ["s", 1, [1, 2, 5, 10, 15, 30]],
-  ["min", 60, [1, 2, 5, 10, 15, 30]],
-  ["h", 3600, [1, 2, 3, 6, 12]],
-  ["d", DAY, [1, 2, 7, 14]],
-  ["mo", 30.5 * DAY, [1, 3, 6]],
-  ["y", 365.25 * DAY, [1, 2, 5, 10, 100]],
-];
+/** In a pattern, this stands between the cells of a time that has several columns. */
+const CELL_BREAK = "\x1f";
 
-/** A round step of about `size` or more, and its spelling. */
-function stepFor(size: number, { inSeconds }: Reading): [number, string] {
-  if (inSeconds && size >= 1) {
-    for (const [unit, seconds, counts] of UNITS) {
-      const count = counts.find((count) => count * seconds >= 0.95 * size);
-      if (count) return [count * seconds, `${count}${unit}`];
-    }
+export function dateOrderOf({ timePattern }: Reading): TableOptions["dateOrder"] {
+  return /^%-?d/.test(timePattern)
+    ? "day-first"
+    : /^%-?m/.test(timePattern)
+      ? "month-first"
+      : undefined;
+}
+
+/** The names of the columns that hold the time. */
+export const timeNames = ({ time, timePattern }: Reading) =>
+  timePattern.includes(CELL_BREAK) ? time.split(",") : [time];
+
+/** Splits a time, as `formatTime` writes it, into a cell for each of those columns. */
+export function timeCells(text: string, reading: Reading): string[] {
+  const words = text.split(" ");
+  const rest = words.splice(words.length - timeNames(reading).length + 1);
+  return [words.join(" "), ...rest];
+}
+
+/** The times of a table's rows as text. They stand in `count` columns from `first` on. */
+export function timeTexts(table: Table, first: number, count: number): string[] {
+  const columns = Array.from({ length: count }, (_, i) => table.text(first + i));
+  return columns[0].map((_, row) => columns.map((cells) => cells[row]).join(" "));
+}
+
+/** Each time is given to the reader as a path of its own, so that they keep their order. */
+export async function parseTimes(texts: string[], reading: Reading): Promise<Float64Array> {
+  if (!reading.timePattern || texts.length === 0) return Float64Array.from(texts, Number);
+  const distinct = [...new Set(texts)];
+  const cells = distinct.map((text) => timeCells(text, reading));
+  const clocks = timeNames(reading).map((name, i) => [name, cells.map((row) => row[i])] as const);
+  const data = {
+    "#path": distinct.map((_, i) => i),
+    "#value": distinct.map(() => 1),
+    ...Object.fromEntries(clocks),
+  };
+  const options = { kind: "paths", id: "#path", time: reading.time, columns: ["#value"] } as const;
+  const timeFormat = reading.timePattern.replaceAll(CELL_BREAK, " ").replaceAll("%-", "%");
+  const rows = await tidy(data, { ...options, timeFormat }).catch(() =>
+    tidy(data, { ...options, dateOrder: dateOrderOf(reading) }),
+  );
+  const numbers = new Map(rows.text(0).map((path, row) => [distinct[+path], rows.numbers(1)[row]]));
+  return Float64Array.from(texts, (text) => numbers.get(text) ?? NaN);
+}
+
+/** How a table spells its times. Where the table alone leaves that open, it is as the model's did. */
+export async function timeFormOf(table: Table, trained: Reading, options: TableOptions) {
+  const time = options.time ?? trained.time;
+  try {
+    const names = table.names.includes(time) ? [time] : time.split(",");
+    const clocks = Object.fromEntries(names.map((name) => [name, table.text(name)] as const));
+    const { timeFormat, dateOrder } = options;
+    const own = await inspect(
+      { ...clocks, "#value": new Float64Array(table.length) },
+      { kind: "paths", time, columns: ["#value"], timeFormat, dateOrder },
+    );
+    return own.inSeconds === trained.inSeconds ? own : trained;
+  } catch {
+    return trained;
   }
-  const step = roundStep(0.95 * size);
-  return [step, `${step}${inSeconds ? "s" : ""}`];
 }
 
-/** START:STOP:STEP over a range, in up to about `steps` steps and no finer than `observed`. */
-export async function spellRange(
-  reading: Reading,
-  [from, to]: Range,
-  steps: number,
-  observed: ArrayLike<number>,
-): Promise<string> {
-  const gaps = Array.from(observed, (time, i) => time - observed[i - 1]).slice(1);
-  const finest = gaps.length > 0 ? Math.min(...gaps) : 0;
-  const [step, spelling] = stepFor(Math.max((to - from) / steps, finest) || 1, reading);
-  let stop = Number((from + Math.ceil((to - from) / step) * step).toPrecision(15));
-  // Months differ in length, so the last step lands within a few days of that: end on a whole day.
-  if (reading.inSeconds && step > 14 * DAY) stop = from + DAY * Math.ceil((stop - from) / DAY + 2);
-  return `${await formatTime(from, reading)}:${await formatTime(stop, reading)}:${spelling}`;
+/** The times, and round ones between them and for two more gaps after the last. */
+export function finerTimes(times: number[], parts: number, { inSeconds }: Reading): number[] {
+  const gap = times.length > 1 ? times.at(-1)! - times.at(-2)! : inSeconds ? DAY : 1;
+  const ends = [...times, times.at(-1)! + gap, times.at(-1)! + 2 * gap];
+  const all = ends.flatMap((to, i) => {
+    if (i === 0) return [to];
+    const from = ends[i - 1];
+    const unit = inSeconds ? ([DAY, 3600, 60, 1].find((size) => to - from >= 2 * size) ?? 1e-3) : 0;
+    const least = (to - from) / parts;
+    const step = unit ? unit * Math.ceil(least / unit) : roundStep(0.999 * least);
+    const inner = Math.ceil((to - from) / step - 1e-6) - 1;
+    return [...Array.from({ length: inner }, (_, k) => from + (k + 1) * step), to];
+  });
+  return all.map((time) => (times.includes(time) ? time : Number(time.toPrecision(13))));
 }
+
+export const spellTimes = (times: ArrayLike<number>, reading: Reading) =>
+  Promise.all(Array.from(times, (time) => formatTime(time, reading)));

@@ -1,8 +1,22 @@
 import { expose } from "comlink";
-import { path, snapshot } from "./excerpts";
+import { answerFile, cancelTest, evaluate, inputs, modelInfo } from "./answers";
+import { futuresFile, pathExcerpt } from "./path-excerpt";
 import * as simulations from "./simulations";
-import { evaluate, forecastFile, open } from "./tables";
+import { snapshotExcerpt, snapshotStops } from "./snapshot-excerpt";
+import { describe } from "./tables";
 
-const jobs = { ...simulations, open, evaluate, forecastFile, path, snapshot };
+const jobs = {
+  ...simulations,
+  answerFile,
+  cancelTest,
+  describe,
+  evaluate,
+  futuresFile,
+  inputs,
+  modelInfo,
+  pathExcerpt,
+  snapshotExcerpt,
+  snapshotStops,
+};
 export type Jobs = typeof jobs;
 expose(jobs);

@@ -38,3 +38,15 @@ export function download(name: string, contents: Blob): void {
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** Gives a menu these choices, and keeps the chosen one if it is among them. */
+export function fillSelect(
+  select: HTMLSelectElement,
+  values: readonly string[],
+  usual = values[0],
+  blank = "",
+): void {
+  const chosen = select.length > 0 && values.includes(select.value) ? select.value : usual;
+  select.replaceChildren(...values.map((value) => make("option", { value }, value || blank)));
+  select.value = chosen;
+}

@@ -1,7 +1,17 @@
 // Light or dark, and the stylesheet's colours for those who draw on canvases.
 import { make } from "./dom";
 
-export type Colour = "ink" | "muted" | "grid" | "card" | "forecast" | "rival" | "band" | "range";
+export type Colour =
+  | "ink"
+  | "muted"
+  | "grid"
+  | "card"
+  | "forecast"
+  | "rival"
+  | "band"
+  | "range"
+  | "future"
+  | `level${number}`;
 
 const resolved = new Map<Colour, string>();
 const changes = new EventTarget();
@@ -24,15 +34,27 @@ export function onThemeChange(listener: () => void, signal?: AbortSignal): void 
   changes.addEventListener("change", listener, { signal });
 }
 
+/** The visitor's choice, where the browser lets the page keep one. */
+function keptTheme(choice?: string): string | undefined {
+  try {
+    if (choice) localStorage.setItem("driftline-theme", choice);
+    return localStorage.getItem("driftline-theme") ?? undefined;
+  } catch {
+    return choice;
+  }
+}
+
 export function watchTheme(button: HTMLElement): void {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const apply = (dark: boolean) => {
-    document.documentElement.style.colorScheme = dark ? "dark" : "light";
-    button.ariaPressed = String(dark);
+  const apply = (theme = keptTheme() ?? (system.matches ? "dark" : "light")) => {
+    document.documentElement.dataset.theme = theme;
+    button.ariaPressed = String(theme === "dark");
     resolved.clear();
     changes.dispatchEvent(new Event("change"));
   };
-  system.addEventListener("change", () => apply(system.matches));
-  button.addEventListener("click", () => apply(button.ariaPressed !== "true"));
-  apply(system.matches);
+  system.addEventListener("change", () => apply());
+  button.addEventListener("click", () =>
+    apply(keptTheme(button.ariaPressed === "true" ? "light" : "dark")),
+  );
+  apply();
 }

@@ -25,6 +25,10 @@ export interface TrainingTask {
   /** Slower, and called as often as a small share of one core allows. */
   score(moment: Moment): Promise<void>;
   clear(): void;
+  /** Asked before a training starts. */
+  mayStart?(): boolean;
+  /** Told of each change of state. */
+  onState?(state: State): void;
 }
 
 type State = "idle" | "preparing" | "running" | "paused" | "finishing" | "done";
@@ -38,16 +42,19 @@ const BUTTON: Record<State, string> = {
   done: "Train again",
 };
 
+/** Methods that are compared take their steps in rounds of about this length. */
+const ROUND_MS = 150;
+
 /** Train, pause, step and reset, with progress and the time left. */
 export class TrainingControls {
   readonly #drawing = new Pace(0.5, 120);
   readonly #scoring = new Pace(0.25, 400);
   #life = new AbortController();
-  #starting?: Promise<Training[]>;
   #runs: Training[] = [];
   #driving?: Promise<void>;
   #state: State = "idle";
-  #wanted = false;
+  #goal: "run" | "step" | "pause" = "pause";
+  #resting?: string;
   #seconds = 0;
   /** Recent (seconds, share done), from which the time left is guessed. */
   #recent: [number, number][] = [];
@@ -57,77 +64,101 @@ export class TrainingControls {
     private readonly view: View,
     private readonly task: TrainingTask,
   ) {
-    view
-      .part("train")
-      .addEventListener("click", () => (this.#wanted ? void this.pause() : this.#play()));
-    view.part("step").addEventListener("click", () => this.#step());
+    view.part("train").addEventListener("click", () => {
+      if (BUTTON[this.#state] === "Pause") void this.pause();
+      else this.#aim("run");
+    });
+    view.part("step").addEventListener("click", () => this.#aim("step"));
     view.part("reset").addEventListener("click", () => this.reset());
     this.#show("idle");
   }
 
-  get running(): boolean {
-    return this.#state === "running";
+  get state(): State {
+    return this.#state;
+  }
+
+  /** Says, while there is no training, that a model is at hand all the same. */
+  rest(status?: string): void {
+    this.#resting = status;
+    if (this.#state === "idle") this.#show("idle");
   }
 
   /** Resolves once the task has been handed the last models. */
   async pause(): Promise<void> {
-    this.#wanted = false;
-    // A failure reaches the page through run().
-    for (const run of this.#runs) run.pause().catch(() => {});
+    this.#goal = "pause";
+    // A round ends by itself, and a failure reaches the page through run().
+    if (this.#runs.length === 1) this.#runs[0].pause().catch(() => {});
     await this.#driving;
   }
 
   reset(): void {
     this.#life.abort();
     this.#life = new AbortController();
-    this.#starting = this.#driving = undefined;
+    this.#driving = undefined;
     this.#runs = [];
-    this.#wanted = false;
+    this.#goal = "pause";
     this.#seconds = 0;
     this.view.report();
     this.task.clear();
     this.#show("idle");
   }
 
-  #play(): void {
+  #aim(goal: "run" | "step"): void {
+    const isNew = this.#state === "idle" || this.#state === "done";
+    if (isNew && this.task.mayStart?.() === false) return;
     if (this.#state === "done") this.reset();
-    this.#wanted = true;
-    this.#drive((run) => (this.#wanted ? run.run() : run.pause()));
-  }
-
-  #step(): void {
-    this.#wanted = false;
-    this.#drive((run) => run.step());
-  }
-
-  #drive(act: (run: Training) => Promise<unknown>): void {
+    if (goal === "step") void this.pause();
+    this.#goal = goal;
+    if (goal === "run" && this.#state === "paused") this.#show("running");
     const { signal } = this.#life;
-    const body = async () => {
-      this.view.report();
-      const runs = await (this.#starting ??= this.#start(signal));
-      signal.throwIfAborted();
-      this.#runs = runs;
+    this.#driving ??= this.#drive(signal).catch((error) => this.#fail(error, signal));
+  }
+
+  /** Follows the goal, which may change at any time, until it is to pause or the training ends. */
+  async #drive(signal: AbortSignal): Promise<void> {
+    this.view.report();
+    const runs = this.#runs.length > 0 ? this.#runs : await this.#start(signal);
+    signal.throwIfAborted();
+    this.#runs = runs;
+    const done = () => runs.every((run) => run.done);
+    const going = () => this.#goal !== "pause" && !done();
+    do {
       this.#tickedAt = performance.now();
       this.#recent = [];
-      if (this.#wanted) this.#show("running");
-      await Promise.all(runs.map(act));
-      signal.throwIfAborted();
-      const done = runs.every((run) => run.done);
-      if (this.#wanted && !done) return; // it has been resumed meanwhile
-      this.#show(done ? "finishing" : "paused");
+      while (going()) {
+        await this.#advance(runs, signal);
+        signal.throwIfAborted();
+      }
+      this.#show(done() ? "finishing" : "paused");
       await this.#drawing.insist(() => this.#hand("draw", signal));
       await this.#scoring.insist(() => this.#hand("score", signal));
-      if (!done || signal.aborted) return;
-      this.#wanted = false;
-      this.#show("done");
-    };
-    this.#driving = body().catch((error) => this.#fail(error, signal));
+      signal.throwIfAborted();
+    } while (going());
+    this.#driving = undefined;
+    this.#show(done() ? "done" : "paused");
+  }
+
+  async #advance(runs: Training[], signal: AbortSignal): Promise<unknown> {
+    if (this.#goal === "step") {
+      this.#goal = "pause";
+      return Promise.all(runs.map((run) => run.step()));
+    }
+    this.#show("running");
+    if (runs.length === 1) return runs[0].run();
+    // Rounds keep the methods at the same step whenever they are drawn, scored or paused.
+    for (let count = 1; this.#goal === "run" && !runs.every((run) => run.done);) {
+      const start = performance.now();
+      await Promise.all(runs.map((run) => run.step(count)));
+      signal.throwIfAborted();
+      count = Math.ceil(Math.min(2, ROUND_MS / (performance.now() - start)) * count);
+      this.#tick(signal);
+    }
   }
 
   async #start(signal: AbortSignal): Promise<Training[]> {
     this.#show("preparing");
     const { data, methods } = await this.task.prepare();
-    const onProgress = () => this.#tick(signal);
+    const onProgress = methods.length === 1 ? () => this.#tick(signal) : undefined;
     return Promise.all(methods.map((options) => train(data, { ...options, signal, onProgress })));
   }
 
@@ -153,6 +184,7 @@ export class TrainingControls {
     if (!this.task[to]) return;
     const [state, { step }] = [this.#state, this.#slowest];
     const runs = this.#runs;
+    // Asked for at once, before the next round's steps.
     const models = await Promise.all(runs.map((run) => run.preview()));
     const best = () => Promise.all(runs.map((run) => run.model()));
     if (!signal.aborted) await this.task[to]({ models, best, step, state, signal });
@@ -179,7 +211,7 @@ export class TrainingControls {
     const { step, steps } = this.#slowest;
     const place = `${whole(step)} of ${whole(steps)}`;
     const status = {
-      idle: "Ready to train",
+      idle: this.#resting ?? "Ready to train",
       preparing: "Preparing the data…",
       running: `Step ${place}${this.#timeLeft()}`,
       paused: `Paused at step ${place}`,
@@ -190,11 +222,12 @@ export class TrainingControls {
     const ended = state === "finishing" || state === "done";
     view.part("status").textContent = status;
     view.part<HTMLProgressElement>("progress").value = ended ? 1 : this.#share;
+    view.part("train").textContent = BUTTON[state === "idle" && this.#resting ? "done" : state];
     if (state === view.part("training-controls").dataset.state) return;
     view.part("training-controls").dataset.state = this.#state = state;
     view.part("announcement").textContent = status;
-    view.part("train").textContent = BUTTON[state];
     view.part<HTMLButtonElement>("step").disabled = ended;
     view.part<HTMLButtonElement>("reset").disabled = state === "idle";
+    this.task.onState?.(state);
   }
 }

@@ -89,6 +89,15 @@ export class View {
     return this.text(name) === "" ? undefined : Number(this.text(name));
   }
 
+  /** Puts a setting back to its default. */
+  unset(name: string): void {
+    assign(
+      this.#fields.find((field) => field.name === name)!,
+      this.#defaults.get(name)!,
+    );
+    this.commit();
+  }
+
   /** Takes up what the fields now hold, and writes it to the URL. */
   commit(): void {
     this.#notify();
@@ -100,6 +109,9 @@ export class View {
     for (const field of this.#fields) {
       const text = address.get(field.name);
       if (text === null || !assign(field, text)) assign(field, this.#defaults.get(field.name)!);
+      // A setting that a link has changed must be in sight.
+      if (textOf(field) !== this.#defaults.get(field.name))
+        field.closest("details")?.setAttribute("open", "");
     }
     this.commit();
   }
@@ -111,7 +123,10 @@ export class View {
 
   /** A value that the field does not allow is put back, so that it never seems to be in use. */
   #take(field: Field): void {
-    if (field.checkValidity()) return this.commit();
+    if (field.checkValidity()) {
+      this.report();
+      return this.commit();
+    }
     this.report(`${field.labels?.[0].firstChild?.textContent?.trim()}: ${field.validationMessage}`);
     assign(field, this.text(field.name));
   }

@@ -2,10 +2,12 @@
 import type { Key } from "../charts/legend";
 import type { Trace } from "../charts/lines";
 
-export const KNOWN: Key = { label: "Known", colour: "ink", mark: "dots" };
+export const KNOWN: Key = { label: "Measured", colour: "ink", mark: "dots" };
 export const LATER: Key = { label: "Hidden from the forecast", colour: "ink", mark: "rings" };
 export const FORECAST: Key = { label: "Forecast", colour: "forecast", mark: "line" };
 export const BAND: Key = { label: "90% band", colour: "band", mark: "area" };
+
+export const FUTURES: Key = { label: "Sampled futures", colour: "future", mark: "thin" };
 
 export const OBSERVED_POINTS: Key = { label: "Observed", colour: "ink", mark: "rings" };
 export const FORECAST_POINTS: Key = { ...FORECAST, mark: "dots" };
@@ -25,4 +27,8 @@ export function forecastTraces(
     { ...BAND, x, y: lower, top: upper },
     { ...FORECAST, x, y: mean },
   ];
+}
+
+export function futureTraces(x: ArrayLike<number>, draws: Float64Array[]): Trace[] {
+  return draws.map((y) => ({ ...FUTURES, x, y, quiet: true }));
 }

@@ -11,7 +11,8 @@ import { runDemo, type Picture } from "./demo";
 import { FORECAST } from "./forecast-traces";
 import { commonOptions, seeds } from "./settings";
 
-const TRAINING_PATHS = 20_000;
+/** An equation has a handful of numbers to learn, and needs far fewer paths than a network. */
+const TRAINING_PATHS = { network: 20_000, equation: 500 };
 
 const COMPARISON_STEPS = { quick: 1500, standard: 6000, thorough: 24_000 };
 
@@ -19,6 +20,8 @@ export interface Problem {
   system: string;
   /** The chance that a time is observed, where it is not the system's own. */
   observe?: number;
+  /** The system has no exact mean, so forecasts are scored against its measurements. */
+  inexact?: boolean;
   /** How many fresh paths are scored while training and at its end, and from what history. */
   tests: { live: number; final: number; until: number };
 }
@@ -34,20 +37,22 @@ interface PathDemo extends Omit<Picture, "redraw"> {
   problem(): Problem;
   /** Writes the legends, and whatever else stays the same through a training. */
   label(methods: Method[]): void;
-  /** Has a model for each method, or none before training. */
-  draw(methods: Method[], models: Model[]): Promise<void>;
+  /** Has a model for each method, or none before training. Only a finished one can be sampled. */
+  draw(methods: Method[], models: Model[], finished: boolean): Promise<void>;
 }
 
-/** Driftline's default, or two of the paper's variants. */
+/** Driftline's jump ODE, its equation, or two of the paper's variants. */
 function methodsOf(view: View, small: Options): Method[] {
   const common = commonOptions(view);
   if (view.text("method") !== "compare") {
-    return [{ ...FORECAST, options: common }];
+    const model = view.text("method") === "equation" ? "sde" : "jump-ode";
+    return [{ ...FORECAST, options: { ...common, model } }];
   }
   const [feedback, skipping] = ["feedback", "skipping"].map((name) => view.text(name) === "true");
   const variant = `N${feedback ? "-OF" : ""}${skipping ? "-IIS" : ""}` as Variant;
   const steps = common.steps ?? COMPARISON_STEPS[common.effort!];
   const options: Options = {
+    model: "jump-ode",
     optimiser: "soap",
     dropout: 0,
     weightDecay: 0,
@@ -68,43 +73,47 @@ function methodsOf(view: View, small: Options): Method[] {
 
 /** Returns the function that draws again. */
 export function runPathDemo(view: View, demo: PathDemo): () => void {
-  const lab = openLab(view.report);
+  const lab = openLab();
   const methods = () => methodsOf(view, demo.small);
-  let latest: Model[] = [];
-  const draw = coalesced(() => demo.draw(methods(), latest));
+  let latest = { models: [] as Model[], finished: false };
+  const draw = coalesced(() => demo.draw(methods(), latest.models, latest.finished));
   const redraw = () => void draw().catch(view.report);
 
   const describe = (count: number) => {
-    const { until } = demo.problem().tests;
-    const history = until > 0 ? `From what is seen by ${until}` : "From the start alone";
+    const { tests, inexact } = demo.problem();
+    const known = tests.until > 0 ? `from what is seen by ${tests.until}` : "from the start alone";
+    const history = `Against ${inexact ? "measurements" : "the exact answer"}, ${known}`;
     demo.scores.describe(count > 1 ? `${history}, on ${whole(count)} new paths` : history);
   };
   const task: TrainingTask = {
     async prepare() {
       const { system, observe } = demo.problem();
-      const simulation = { count: TRAINING_PATHS, observe, seed: seeds(view).training };
+      const count = TRAINING_PATHS[view.text("method") === "equation" ? "equation" : "network"];
+      const simulation = { count, observe, seed: seeds(view).training };
       const data = await lab.simulated(system, simulation);
       return { data, methods: methods().map(({ options }) => options) };
     },
-    draw({ models }) {
-      latest = models;
+    draw({ models, state }) {
+      latest = { models, finished: state === "finishing" };
       return draw();
     },
     async score({ models, step, state, signal }) {
-      const { system, tests } = demo.problem();
+      const { system, tests, inexact } = demo.problem();
       const count = state === "finishing" ? tests.final : tests.live;
       const simulation = { count, seed: seeds(view).test };
       const errors = [];
       for (const model of models) {
-        const { paths } = await lab.test(await model.save(), system, simulation, tests.until);
+        const scoring = { until: tests.until, truth: inexact ? undefined : system };
+        const { paths } = await lab.test(await model.save(), system, simulation, scoring);
         errors.push(paths!.overall.mse);
       }
       if (signal.aborted) return;
       demo.scores.add(step, errors);
+      if (errors.length === 2) demo.scores.compare();
       describe(count);
     },
     clear() {
-      latest = [];
+      latest = { models: [], finished: false };
       demo.label(methods());
       demo.scores.clear(methods());
       describe(demo.problem().tests.live);

@@ -1,53 +1,25 @@
-// Shows how a table was read, and turns the visitor's corrections into options.
+// Shows how a table was read, and takes the visitor's corrections.
 import type { Reading, TableOptions } from "driftline";
 import { counted } from "../../basics/format";
 import { forPage, ROLE_LABELS } from "../../basics/spelling";
+import type { Corrections, OwnTable, Role } from "../../lab/request";
 import type { Description } from "../../lab/tables";
 import { fillList, fillTable, make } from "../../ui/dom";
 import type { View } from "../../ui/view";
+import { UNCORRECTED } from "./work";
 
 const MOST_LISTED = 120;
-const ROLES = { "": "Automatic", ...ROLE_LABELS, unused: "Not used" };
-type Role = keyof typeof ROLES;
+const ROLES = { ...ROLE_LABELS, unused: "Not used" };
 
-/** A column of text is known to the reader by its levels, as "name=level". */
-function lists(reading: Reading, names: string[]) {
-  const source = (name: string) =>
-    names.find((column) => column === name) ??
-    names.find((column) => name.startsWith(`${column}=`)) ??
-    name;
-  const covariates = [...new Set(reading.covariates.map(source))];
-  return { columns: reading.coordinates, covariates, events: reading.events };
-}
+/** Only one column can have each of these. */
+const SINGLE: Role[] = ["id", "variable", "value"];
 
-function roleOf(name: string, known: TableOptions, rest: Role): Role {
-  if (known.time === name || known.time?.split(",").includes(name)) return "time";
-  const single = (["id", "variable", "value"] as const).find((role) => known[role] === name);
-  const listed = (["columns", "covariates", "events"] as const).find((role) =>
-    known[role]?.includes(name),
+function withRole({ roles, ...rest }: Corrections, name: string, role: Role | ""): Corrections {
+  const others = roles.filter(
+    ([other, its]) => other !== name && !(its === role && SINGLE.includes(its)),
   );
-  return single ?? listed ?? rest;
-}
-
-/** The options with one column's role changed. `known` adds what the reader worked out. */
-function withRole(
-  options: TableOptions,
-  known: TableOptions,
-  name: string,
-  role: Role,
-): TableOptions {
-  const next = { ...options };
-  for (const single of ["id", "time", "variable", "value"] as const) {
-    if (role === single) next[single] = name;
-    else if (next[single] === name) delete next[single];
-  }
-  // Another id or time may change what the other columns are, so those are left open.
-  const settles = ["columns", "covariates", "events", "unused"].includes(role);
-  for (const list of ["columns", "covariates", "events"] as const) {
-    const names = (settles ? known : options)[list]?.filter((other) => other !== name);
-    next[list] = role === list ? [...(names ?? []), name] : names;
-  }
-  return next;
+  if (role) others.push([name, role]);
+  return { ...rest, roles: others.sort() };
 }
 
 function shortened(cell: string): string {
@@ -57,74 +29,76 @@ function shortened(cell: string): string {
 
 function sentence({ kind, groups, values, coordinates }: Reading): string {
   const size = counted(groups, kind === "paths" ? "path" : "snapshot");
-  const measured = values > 0 ? `, with ${counted(values, "measured value")}` : "";
-  return `${size} of ${counted(coordinates.length, "coordinate")}${measured}.`;
+  return `${size} of ${counted(coordinates.length, "coordinate")}, with ${counted(values, "measured value")}.`;
 }
 
 export class ColumnsCard {
   readonly #fields: HTMLInputElement[];
-  #options: TableOptions = {};
-  /** The options, and what the reader worked out. */
-  #known: TableOptions = {};
+  #corrections = UNCORRECTED;
+  #table?: OwnTable;
+  #listed = "";
 
   constructor(
     private readonly view: View,
-    private readonly correct: (options: TableOptions) => void,
+    private readonly onCorrection: (corrections: Corrections) => void,
   ) {
     this.#fields = [...view.root.querySelectorAll<HTMLInputElement>("[data-option]")];
     for (const field of this.#fields) {
-      field.addEventListener("change", () =>
-        this.#correct({
-          ...this.#options,
-          [field.dataset.option!]: field.value.trim() || undefined,
-        }),
-      );
+      field.addEventListener("change", () => {
+        const given = this.#fields.filter(({ value }) => value.trim() !== "");
+        const options = Object.fromEntries(
+          given.map(({ dataset, value }) => [dataset.option!, value.trim()]),
+        );
+        this.#correct({ ...this.#corrections, options });
+      });
     }
-    view.onClick("undo", () => this.#correct({}));
+    view.onClick("undo", () => this.#correct(UNCORRECTED));
+    view.onClick("afresh", () => this.#correct({ ...this.#corrections, afresh: true }));
   }
 
-  /** Shows that a file is being read. With no file, the card is hidden. */
-  showBusy(name?: string): void {
+  /** Shows that a table is being read. */
+  showBusy(table: OwnTable, corrections: Corrections): void {
     const { view } = this;
-    view.part("reading-card").hidden = name === undefined;
-    view.part("file-name").textContent = name ?? "";
+    // Another file's columns must not be corrected in place of this one's.
+    if (table !== this.#table) this.show({ columns: [] }, corrections);
+    this.#table = table;
+    this.#corrections = corrections;
+    for (const field of this.#fields) {
+      field.value = String(corrections.options[field.dataset.option as keyof TableOptions] ?? "");
+    }
+    view.part("file-name").textContent = table.name;
     view.part("reading").textContent = "Reading…";
     view.part("problem").textContent = "";
+    this.#listed = "";
   }
 
-  /** Another file's columns and corrections must not be applied to a new one. */
-  clear(): void {
-    this.show({ columns: [] }, {});
-  }
-
-  show({ columns, reading, problem }: Description, given: TableOptions): void {
+  show({ columns, reading, problem = "" }: Description, corrections: Corrections): void {
     const { view } = this;
-    this.#options = given;
-    for (const field of this.#fields) {
-      field.value = String(given[field.dataset.option as keyof TableOptions] ?? "");
-    }
-    view.part("undo").hidden = Object.values(given).every((value) => value === undefined);
+    // A training shows each draft, which must not close a menu that the visitor has open.
+    const listed = JSON.stringify([columns, reading, problem, corrections]);
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    const { roles, options, afresh } = corrections;
+    view.part("undo").hidden = roles.length + Object.keys(options).length === 0 && !afresh;
     view.part("reading").textContent = reading ? sentence(reading) : "";
-    view.part("problem").textContent = problem ?? "";
+    view.part("problem").textContent = problem;
+    const named = this.#fields.some((field) =>
+      problem.includes(`“${field.labels![0].firstChild!.textContent!.trim()}`),
+    );
+    if (named) view.part<HTMLDetailsElement>("reading-options").open = true;
 
-    const names = columns.map(({ name }) => name);
-    const found = reading && lists(reading, names);
-    this.#known = reading ? { ...given, ...found, id: reading.id, time: reading.time } : given;
-    // In the long layout, what is measured is named in cells, not in the header.
-    const header = new Set(names);
-    const variables = Object.values(found ?? {})
-      .flat()
-      .filter((name) => !header.has(name));
-    const listed = [...columns, ...variables.map((name) => ({ name, sample: ["(a variable)"] }))];
     const focused = document.activeElement?.ariaLabel;
-    const rows = listed.slice(0, MOST_LISTED).map(({ name, sample }) => {
-      const choices = Object.entries(ROLES).map(([value, label]) =>
+    const given = new Map(roles);
+    const rows = columns.slice(0, MOST_LISTED).map(({ name, sample, role }) => {
+      const automatic =
+        role && !given.has(name) ? `Auto: ${{ ...ROLES, label: "Label" }[role]}` : "Automatic";
+      const choices = Object.entries({ "": automatic, ...ROLES }).map(([value, label]) =>
         make("option", { value }, label),
       );
       const select = make("select", { ariaLabel: `Role of ${name}` }, ...choices);
-      select.value = roleOf(name, this.#known, reading && variables.length === 0 ? "unused" : "");
+      select.value = given.get(name) ?? "";
       select.addEventListener("change", () =>
-        this.#correct(withRole(this.#options, this.#known, name, select.value as Role)),
+        this.#correct(withRole(this.#corrections, name, select.value as Role)),
       );
       if (select.ariaLabel === focused) queueMicrotask(() => select.focus());
       return [name, select, sample.map(shortened).join(",  ")];
@@ -132,15 +106,13 @@ export class ColumnsCard {
     fillTable(view.part("columns"), ["Column", "Role", "First values"], rows);
     view.part("columns").parentElement!.hidden = rows.length === 0;
     const rest =
-      listed.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
+      columns.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
     fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest].map(forPage));
   }
 
   /** A large table takes a while to read, so the next correction may come before it is shown. */
-  #correct(options: TableOptions): void {
-    this.#options = options;
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    this.#known = { ...this.#known, ...Object.fromEntries(given) };
-    this.correct(options);
+  #correct(corrections: Corrections): void {
+    this.#corrections = corrections;
+    this.onCorrection(corrections);
   }
 }

@@ -1,65 +1,84 @@
-// The downloads, and the code that would make the same forecast.
+// The numbers of the chart, the downloads, and the code that gives the same.
+import { counted, messageOf } from "../../basics/format";
+import { forPage } from "../../basics/spelling";
 import type { Lab } from "../../lab";
-import { messageOf } from "../../basics/format";
-import { download } from "../../ui/dom";
+import { retrains, type Request } from "../../lab/request";
+import { download, fillList, fillTable } from "../../ui/dom";
 import type { View } from "../../ui/view";
-import { command, script, type Job } from "./recipes";
+import type { ForecastCard } from "./forecast-card";
+import type { Drawn } from "./picture";
+import { MODEL_FILE, recipes, TABLE_FILE } from "./recipes";
+
+const RESULTS = { forecast: "forecast", fill: "filled table", test: "test", fates: "fates" };
 
 export class ExportCard {
-  #shown?: { model: Uint8Array<ArrayBuffer>; job: Job };
+  #shown?: { request: Request; drawn: Drawn };
 
   constructor(
     private readonly view: View,
-    lab: Lab,
-    picture: () => Promise<Blob>,
+    private readonly lab: Lab,
+    card: ForecastCard,
   ) {
-    const downloads = {
-      "save-forecast": async () => {
-        const { times, until } = this.#request;
-        download("forecast.csv", await lab.forecastFile(this.#shown!.model, times, until));
+    const downloads: Record<
+      string,
+      (request: Request, drawn: Drawn) => Promise<[string, Blob]> | [string, Blob]
+    > = {
+      "save-forecast": async (request) => {
+        const { file, rows, notes } = await lab.answerFile(request);
+        const name = `${request.job}.csv`;
+        fillList(view.part("saved"), [
+          `The file ${name} has ${counted(rows, "row")}.`,
+          ...notes.map(forPage),
+        ]);
+        return [name, file];
       },
-      "save-model": () => download("model.safetensors", new Blob([this.#shown!.model])),
-      "save-chart": async () => download("chart.png", await picture()),
+      "save-futures": async (request, { sampled }) => [
+        "futures.csv",
+        await lab.futuresFile(request, sampled!),
+      ],
+      "save-chart": async () => ["chart.png", await card.picture()],
+      "save-model": ({ model }) => [MODEL_FILE, new Blob([model!.bytes])],
+      "save-table": async (request) => [TABLE_FILE, (await lab.inputs(request)).data],
     };
-    for (const [name, save] of Object.entries(downloads)) view.onClick(name, save, this.#report);
-    for (const name of ["script", "command"]) {
+    for (const [name, make] of Object.entries(downloads)) {
+      const save = async () => {
+        // The click may have ended an edit, whose answer is still to come.
+        await card.settled();
+        download(...(await make(this.#shown!.request, this.#shown!.drawn)));
+      };
+      view.onClick(name, save, this.#report);
+    }
+    for (const name of ["script", "command", "refit"]) {
       view.onClick(`copy-${name}`, () => this.#copy(name), this.#report);
     }
-    view.part("export-card").addEventListener("input", () => this.#showRecipes());
   }
 
-  /** With no model, the card is hidden. */
-  show(shown?: { model: Uint8Array<ArrayBuffer>; job: Job }): void {
-    this.#shown = shown;
-    this.view.part("export-card").hidden = !shown;
+  async show(request: Request, drawn: Drawn): Promise<void> {
+    const { view } = this;
+    const key = (of?: Request) => JSON.stringify({ ...of, model: of?.model?.id });
+    if (key(request) !== key(this.#shown?.request)) fillList(view.part("saved"), []);
+    this.#shown = { request, drawn };
     this.#report();
-    this.#showRecipes();
-  }
+    fillTable(view.part("numbers"), drawn.numbers?.head ?? [], drawn.numbers?.rows ?? []);
+    view.part("numbers").parentElement!.hidden = !drawn.numbers;
+    view.part("save-forecast").textContent = `Download the ${RESULTS[request.job]}`;
+    view.part("save-futures").hidden = drawn.sampled === undefined;
 
-  /** The times to forecast at, unless the visitor gives others. */
-  suggest(times: string): void {
-    this.view.input("times").placeholder = times;
-    this.#showRecipes();
-  }
-
-  /** Times that suited one table mean nothing for the next. */
-  clearTimes(): void {
-    this.view.input("times").value = this.view.input("until").value = "";
-  }
-
-  get #request() {
-    const [times, until] = [this.view.input("times"), this.view.input("until")];
-    return {
-      times: times.value.trim() || times.placeholder,
-      until: until.value.trim() || undefined,
-    };
-  }
-
-  #showRecipes(): void {
-    if (!this.#shown) return;
-    const recipe = { ...this.#shown.job, ...this.#request };
-    this.view.part("script").textContent = script(recipe);
-    this.view.part("command").textContent = command(recipe);
+    // A request that has no answer has no code either, and the chart says why.
+    const inputs = request.model && drawn.numbers && (await this.lab.inputs(request));
+    view.part("needs").closest("details")!.hidden = !inputs;
+    const texts = inputs && recipes(request, inputs.madeHere, inputs.options);
+    for (const name of ["script", "command", "refit"] as const) {
+      view.part(name).textContent = texts?.[name] ?? "";
+      view.part(name).parentElement!.hidden = !texts?.[name];
+    }
+    view.part("save-table").hidden = !inputs?.madeHere;
+    const table = inputs?.madeHere
+      ? `${TABLE_FILE}, which is the table as the page has it`
+      : "your table";
+    view.part("needs").textContent = retrains(request)
+      ? `Run these beside ${table}. They train anew, so the command line’s numbers differ a little.`
+      : `Run these beside the downloaded model and ${table}.`;
   }
 
   async #copy(name: string): Promise<void> {

@@ -1,179 +1,235 @@
-import { load, type Evaluation, type Options, type Reading } from "driftline";
+import { load, type Options } from "driftline";
 import { coalesced } from "../../basics/pacing";
 import { openLab } from "../../lab";
+import { isTrainedOn, type OwnModel, type Source } from "../../lab/request";
+import type { Description } from "../../lab/tables";
 import { TrainingControls } from "../../ui/training-controls";
 import { View } from "../../ui/view";
 import { commonOptions } from "../settings";
 import { ColumnsCard } from "./columns-card";
-import { ExcerptCard } from "./excerpt-card";
 import { ExportCard } from "./export-card";
-import { heldOutScores, showScores, wholeTableScores } from "./scores";
-import { watchSources } from "./sources";
-import type { OwnModel } from "./storage";
+import { ForecastCard } from "./forecast-card";
+import { ModelCard } from "./model-card";
+import { sampleTable } from "./samples";
+import { Sources } from "./sources";
 import markup from "./view.html?raw";
-import { Work, type Source } from "./work";
+import { UNCORRECTED, Work } from "./work";
+
+/** Says how a model differs from what these options would train, or nothing if it does not. */
+function caveatOf(model: OwnModel, source: Source, options: Options): string {
+  const { origin, unfinished } = model;
+  if (!origin) return "This is a saved model.";
+  if (!isTrainedOn(model, source)) return `It was trained earlier, on “${origin.table.name}”.`;
+  if (JSON.stringify(origin.options) !== JSON.stringify(options))
+    return "It was trained with other settings.";
+  return unfinished ? "Its training is unfinished." : "";
+}
 
 export function dataView(): View {
   const view = new View(markup);
-  const lab = openLab(view.report);
+  const lab = openLab();
   const work = new Work(view.report);
-  const columns = new ColumnsCard(view, (options) => open({ table: asked!.table, options }));
-  const excerpt = new ExcerptCard(view, lab, (times) => exports.suggest(times));
-  const exports: ExportCard = new ExportCard(view, lab, () => excerpt.picture());
+  const columns = new ColumnsCard(view, (corrections) =>
+    open({ table: asked!.table, corrections }),
+  );
+  const modelCard = new ModelCard(view, lab);
+  const forecastCard = new ForecastCard(view, lab, async (request, drawn) => {
+    const { source, found } = shown ?? {};
+    const settled = request.source === source && request.model && controls.state !== "running";
+    if (settled) {
+      view.part("caveat").textContent = caveatOf(request.model!, source, trainingOptions());
+      await Promise.all([
+        exports.show(request, drawn),
+        modelCard.show(request, found!.reading!, drawn.scores),
+      ]);
+    }
+    showResults(Boolean(settled) && shown?.source === source);
+  });
+  const exports: ExportCard = new ExportCard(view, lab, forecastCard);
 
   /** This is what the visitor last chose, whether or not it can be read. */
   let asked: Source | undefined;
-  /** This is the reading of `work.source`, while that is the table on the page. */
-  let reading: Reading | undefined;
-  /** This says why `work.model` cannot be used on that table. */
-  let misfit: string | undefined;
+  /** This is shown while the visitor has no table, and is not kept. */
+  let example: Source | undefined;
+  /** The latest table that could be read, which a training belongs to. */
+  let accepted: Source | undefined;
+  /** This is set while that table is the one on the page. */
+  let shown: { source: Source; found: Description } | undefined;
+  /** This counts the tables that wait for a training to pause. */
+  let pausing = 0;
   let origin: OwnModel["origin"];
-  let scored: { model: OwnModel; reading: Reading; evaluation: Evaluation } | undefined;
-
-  const shownModel = () => reading && (work.draft ?? (misfit ? undefined : work.model));
 
   function trainingOptions(): Options {
-    const horizon = (reading?.kind === "paths" && view.text("horizon")) || undefined;
-    return { ...work.source?.options, ...commonOptions(view), horizon };
+    const { training, reading } = shown!.found;
+    const ofPaths = (name: string) => (reading!.kind === "paths" && view.text(name)) || undefined;
+    const own = { model: ofPaths("model") as Options["model"], horizon: ofPaths("horizon") };
+    return { ...training!.options, ...commonOptions(view), ...own };
   }
 
-  const mayDropDraft = () =>
-    !work.draft || confirm("The training that was under way will be lost. Open this file anyway?");
-
-  function notice(): string {
-    if (work.model && !asked) return "The model is loaded. Now choose a table to forecast.";
-    if (!reading || !misfit) return "";
-    return `The kept model does not suit this table (${misfit}). A finished training will replace it.`;
+  function notice(
+    source: Source,
+    { reading, problem, misfit }: Description,
+    model?: OwnModel,
+  ): string {
+    if (!model || (problem && problem === misfit)) return "";
+    const name = model.origin ? `The model of “${model.origin.table.name}”` : "The saved model";
+    if (!misfit)
+      return isTrainedOn(model, source)
+        ? ""
+        : `${name} forecasts this table, and its columns are used.`;
+    if (source === example) return `${name} is ready. Now open a table for it.`;
+    return `${name} is kept, but ${reading ? "not used here" : "cannot read this table either"}. ${misfit}`;
   }
 
-  function scoresOf(model?: OwnModel) {
-    if (scored && scored.model === model && scored.reading === reading) {
-      return wholeTableScores(scored.evaluation, scored.reading);
+  function showResults(visible: boolean): void {
+    view.part("model-card").hidden = view.part("export-card").hidden = !visible;
+  }
+
+  async function accept(source: Source): Promise<void> {
+    if (source.table.id !== accepted?.table.id) {
+      forecastCard.clear();
+      if (accepted && accepted !== example) view.unset("horizon");
     }
-    return model?.summary && work.isOnThisTable(model) ? heldOutScores(model.summary) : undefined;
+    accepted = source;
+    controls.reset();
+    if (source !== example && source !== work.source) await work.keepSource(source);
   }
 
-  /** Shows whatever depends on the model. A running training has only its chart. */
-  const showModel = coalesced(async () => {
-    const model = shownModel();
-    const settled = controls.running ? undefined : model;
-    const training = trainingOptions();
-    const caveat = settled && work.caveat(settled, training);
-    view.part("forget").hidden = !asked && !work.model;
-    view.part("notice").textContent = notice();
-    view.part("caveat").textContent = caveat ? `The results below come from ${caveat}.` : "";
-    view.part("evaluate").hidden = !settled;
-    exports.show(
-      settled && {
-        model: settled.bytes,
-        job: {
-          file: work.source!.table.name,
-          reading: work.source!.options,
-          training: caveat ? undefined : training,
-        },
-      },
-    );
-    await showScores(view, scoresOf(settled));
-    await excerpt.show(model?.bytes);
-  });
-
-  function showTable(read?: Reading): void {
-    reading = read;
-    excerpt.open(read);
-    if (!read) return;
+  function showReading(source: Source, found: Description, model?: OwnModel): void {
+    columns.show(found, source.corrections);
+    view.part("notice").textContent = notice(source, found, model);
+    view.part("afresh").hidden =
+      !model || Boolean(found.misfit) || !found.reading || isTrainedOn(model, source);
+    view.part("forget").hidden = source === example && !work.model;
+    const back = wayBack();
+    view.part("back").hidden = !back;
+    view.part("back").textContent =
+      back?.table === source.table ? "Go back" : `Go back to ${back?.table.name}`;
     for (const element of view.root.querySelectorAll<HTMLElement>("[data-kind]")) {
-      element.hidden = element.dataset.kind !== read.kind;
+      if (found.reading) element.hidden = element.dataset.kind !== found.reading.kind;
     }
   }
 
-  const readAsked = coalesced(async () => {
+  const wayBack = () => (asked === accepted ? work.previous : accepted);
+
+  /** Shows whatever depends on the table or on the model. */
+  const show = coalesced(async () => {
     const source = asked;
-    const cards = [view.part("training-card"), view.part("forecast-card")];
-    view.report();
-    columns.showBusy(source?.table.name);
-    for (const card of cards) card.inert = true;
-    showTable();
-    showModel().catch(view.report);
-    // The training waits, with its model kept, until the new table has proved readable.
-    await controls.pause();
-    const found =
-      source && (await lab.open(source.table.contents, source.options, work.model?.bytes));
+    if (!source || pausing > 0) return;
+    const model = (source === accepted && work.draft) || work.model;
+    const found = await lab.describe(source, model);
     if (source !== asked) return;
-    const isNewTable = source?.table !== work.source?.table;
-    if (found?.reading && isNewTable && !mayDropDraft()) {
-      return open(work.source);
+    if (found.reading && source !== accepted) {
+      if (!work.mayDropDraft()) return open(accepted!);
+      await accept(source);
+      if (source !== asked) return;
     }
-    if (source && found?.reading && source !== work.source) {
-      controls.reset();
-      if (isNewTable) exports.clearTimes();
-      work.keepSource(source).catch(view.report);
-    }
-    misfit = found?.misfit;
-    showTable(found?.reading);
-    if (found) columns.show(found, source.options);
-    view.part("back").hidden = Boolean(reading) || !work.source || source === work.source;
-    view.part("back").textContent = isNewTable
-      ? `Go back to ${work.source?.table.name}`
-      : "Go back";
-    for (const card of cards) Object.assign(card, { inert: false, hidden: !reading });
-    await showModel();
+    const { reading, misfit } = found;
+    const used = misfit ? undefined : model;
+    shown = reading && { source, found };
+    showReading(source, found, model);
+    Object.assign(view.part("training-card"), { inert: false, hidden: !reading });
+    view.part("forecast-card").hidden = !reading;
+    controls.rest(used && (isTrainedOn(used, source) ? "Trained earlier" : "Using the kept model"));
+    await forecastCard.show(
+      reading && { source, reading, model: used, changing: controls.state === "running" },
+    );
   });
 
-  function open(source?: Source): void {
-    if (source?.table !== asked?.table) columns.clear();
+  const refresh = () => {
+    view.part("retry").hidden = true;
+    return show().catch((error) => {
+      view.report(error);
+      view.part("retry").hidden = false;
+    });
+  };
+
+  function open(source: Source): void {
     asked = source;
-    readAsked().catch(view.report);
+    shown = undefined;
+    view.report();
+    sources.show(source.table);
+    columns.showBusy(source.table, source.corrections);
+    view.part("training-card").inert = true;
+    showResults(false);
+    forecastCard.leaveTest();
+    void forecastCard.show();
+    // The training waits, with its model kept, until the new table has proved readable.
+    pausing++;
+    void controls
+      .pause()
+      .then(() => pausing--)
+      .then(refresh);
+  }
+
+  async function openExample(): Promise<void> {
+    open((example ??= { table: await sampleTable(0), corrections: UNCORRECTED }));
   }
 
   const controls: TrainingControls = new TrainingControls(view, {
+    mayStart: () => Boolean(shown) && work.mayReplaceModel("This training"),
     prepare() {
-      const { contents, ...table } = work.source!.table;
-      origin = { table, options: trainingOptions() };
-      return Promise.resolve({ data: contents, methods: [origin.options] });
+      const { table, corrections } = shown!.source;
+      origin = {
+        table: { id: table.id, name: table.name },
+        corrections,
+        options: trainingOptions(),
+      };
+      forecastCard.leaveTest();
+      return Promise.resolve({ data: shown!.found.training!.data, methods: [origin.options] });
     },
     // A large table is slow to forecast, so even the drawing goes at the pace of scoring.
     async score({ models: [latest], best, step, state, signal }) {
       const [model] = state === "running" ? [latest] : await best();
       const bytes = await model.save();
       if (signal.aborted || step === 0) return;
-      const own = { bytes, summary: model.summary, unfinished: !model.summary, origin };
+      const own = {
+        id: Math.random(),
+        bytes,
+        summary: model.summary,
+        unfinished: !model.summary,
+        origin,
+      };
       if (state === "running") work.draft = own;
       else await work.keepModel(own);
-      if (work.model === own) misfit = undefined;
-      await showModel();
+      await refresh();
     },
     clear() {
+      const hadDraft = work.draft;
       work.draft = undefined;
-      showModel().catch(view.report);
+      if (hadDraft) void refresh();
+    },
+    onState(state) {
+      view.part<HTMLFieldSetElement>("settings").disabled = state !== "idle" && state !== "done";
+      if (state === "running") showResults(false);
     },
   });
 
-  watchSources(view, {
-    table: (file, options = {}) =>
-      open({ table: { name: file.name, contents: file, id: Math.random() }, options }),
-    async model(file) {
-      const bytes = await (await load(file)).save();
-      if (!mayDropDraft()) return;
-      controls.reset();
-      const kept = work.keepModel({ bytes });
-      open(asked);
-      await kept;
+  const ready = work.recall().then(() => (work.source ? open(work.source) : openExample()));
+  const sources: Sources = new Sources(
+    view,
+    {
+      table: (table) => open({ table, corrections: UNCORRECTED }),
+      async model(file) {
+        const bytes = await (await load(file)).save();
+        if (!work.mayReplaceModel("This file")) return;
+        controls.reset();
+        const kept = work.keepModel({ id: Math.random(), bytes });
+        open(asked!);
+        await kept;
+      },
     },
-  });
-  view.onClick("back", () => open(work.source));
-  view.onClick("evaluate", async () => {
-    const subject = { model: shownModel()!, reading: reading! };
-    scored = { ...subject, evaluation: await lab.evaluate(subject.model.bytes) };
-    await showModel();
-  });
+    ready,
+  );
+  view.onClick("back", () => open(wayBack()!));
+  view.onClick("retry", refresh);
   view.onClick("forget", async () => {
+    if (!(await work.mayForget())) return;
     controls.reset();
-    const forgotten = work.forget();
-    open();
-    await forgotten;
+    sources.clear();
+    await Promise.all([work.forget(), openExample()]);
   });
-  view.onSettings = () => controls.reset();
+  view.onSettings = () => void refresh();
   addEventListener("beforeunload", (event) => work.draft && event.preventDefault());
-  void work.recall().then(() => open(asked ?? work.source));
   return view;
 }

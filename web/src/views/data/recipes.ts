@@ -1,40 +1,33 @@
-// The JavaScript and the shell commands that do what the page did.
+// The JavaScript and the shell commands that answer a request as the page did.
 import type { Options, TableOptions } from "driftline";
+import { isTrainedOn, retrains, type Request } from "../../lab/request";
 
-export interface Job {
-  file: string;
-  reading: TableOptions;
-  /** The model was fitted with these. Without it, the downloaded model is used. */
-  training?: Options;
-}
-
-type Recipe = Job & { times: string; until?: string };
 type Entry = [name: string, value: unknown];
 
-const MODEL_FILE = "model.safetensors";
-
-/** The table's options that a forecast takes from the model. */
-const REMEMBERED = ["kind", "columns", "covariates", "events"];
+export const MODEL_FILE = "model.safetensors";
+export const TABLE_FILE = "table.csv";
 
 const given = (object: object): Entry[] =>
   Object.entries(object).filter(([, value]) => value !== undefined);
 
 function literal(object: object): string {
   const fields = given(object).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-  return `{ ${fields.join(", ")} }`;
+  return fields.length > 0 ? `, { ${fields.join(", ")} }` : "";
 }
 
-export function script({ file, reading, training, times, until }: Recipe): string {
-  const source = training
-    ? `fit(data, ${literal(training)})`
-    : `load(await readFile("${MODEL_FILE}"))`;
-  return `import { readFile } from "node:fs/promises";
-import { ${training ? "fit" : "load"} } from "driftline";
-
-const data = await readFile(${JSON.stringify(file)});
-const model = await ${source};
-const ahead = await model.forecast(data, ${literal({ ...reading, times, until })});
-console.log(await ahead.toCsv());`;
+function script(request: Request, file: string, options: object): string {
+  const call =
+    request.job === "test"
+      ? `const { rows: result } = await ${retrains(request) ? "crossValidate" : "model.evaluate"}(data${literal({ ...options, rows: true })});`
+      : `const result = await model.${request.job}(data${literal(options)});`;
+  return [
+    `import { readFile } from "node:fs/promises";`,
+    `import { ${retrains(request) ? "crossValidate" : "load"} } from "driftline";\n`,
+    `const data = await readFile(${JSON.stringify(file)});`,
+    ...(retrains(request) ? [] : [`const model = await load(await readFile("${MODEL_FILE}"));`]),
+    call,
+    "console.log(await result.toCsv());",
+  ].join("\n");
 }
 
 /** Names come from the visitor's file, so anything unusual is quoted for a POSIX shell. */
@@ -46,20 +39,34 @@ const setting = ([name, value]: Entry) => `--set ${word(`${name}=${String(value)
 const flag = ([name, value]: Entry) =>
   word(`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}=${String(value)}`);
 
-function fitCommands(path: string, training: Options): string[] {
-  const fit = `driftline fit ${path} --out ${MODEL_FILE}`;
+function trainingCommand(start: string, training: Options): string {
   // A name that holds a comma can only be given in JSON.
   const names = Object.values(training).filter(Array.isArray).flat();
   if (!names.some((name) => String(name).includes(","))) {
-    return [[fit, ...given(training).map(setting)].join(" ")];
+    return [start, ...given(training).map(setting)].join(" ");
   }
-  return [`printf %s ${word(JSON.stringify(training))} |`, `  ${fit} --options /dev/stdin`];
+  return `printf %s ${word(JSON.stringify(training))} |\n  ${start} --options /dev/stdin`;
 }
 
-export function command({ file, reading, training, times, until }: Recipe): string {
+/** `madeHere` says that they read the page's own copy of the table. */
+export function recipes(request: Request, madeHere: boolean, reading: TableOptions) {
+  const { job, model, source, plan } = request;
+  const file = madeHere ? TABLE_FILE : source.table.name;
   const path = word(file.startsWith("-") ? `./${file}` : file);
-  const flags = given({ ...reading, times, until }).filter(([name]) => !REMEMBERED.includes(name));
-  const forecast = `driftline forecast ${MODEL_FILE} ${path} --out forecast.csv`;
-  const fit = training ? fitCommands(path, training) : [];
-  return [...fit, [forecast, ...flags.map(flag)].join(" ")].join("\n");
+  const training = isTrainedOn(model, source) ? model!.origin!.options : undefined;
+  if (retrains(request)) {
+    const command = trainingCommand(`driftline cross-validate ${path} --rows test.csv`, training!);
+    return { script: script(request, file, training!), command, refit: "" };
+  }
+  const options = { ...reading, ...request.options };
+  const start =
+    job === "test"
+      ? `driftline evaluate ${MODEL_FILE} ${path} --rows test.csv`
+      : `driftline ${job} ${MODEL_FILE} ${path} --out ${job}.csv`;
+  const canRefit = training && plan.length === 0;
+  return {
+    script: script(request, file, options),
+    command: [start, ...given(options).map(flag)].join(" "),
+    refit: canRefit ? trainingCommand(`driftline fit ${path} --out new.safetensors`, training) : "",
+  };
 }

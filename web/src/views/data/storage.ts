@@ -1,41 +1,98 @@
-// IndexedDB keeps what a reload must not lose.
-import type { Options, Summary, TableOptions } from "driftline";
-import { clear, createStore, getMany, setMany } from "idb-keyval";
-
-export interface OwnTable {
-  name: string;
-  contents: Blob;
-  /** Tells it from another file of the same name. */
-  id?: number;
-}
-
-export interface OwnModel {
-  bytes: Uint8Array<ArrayBuffer>;
-  summary?: Summary;
-  unfinished?: boolean;
-  /** This says what the model was trained on, unless it came from a file. */
-  origin?: { table: Omit<OwnTable, "contents">; options: Options };
-}
+// IndexedDB keeps what a reload must not lose. Each tab has a shelf of its own there, so that no
+// tab overwrites another's work.
+import { createStore, delMany, entries, keys, setMany } from "idb-keyval";
+import type { Corrections, OwnModel, OwnTable, Source } from "../../lab/request";
 
 export interface Kept {
   table?: OwnTable;
-  /** The visitor's corrections to how the table is read. */
-  options?: TableOptions;
+  corrections?: Corrections;
+  /** The table before this one. */
+  previous?: Source;
   model?: OwnModel;
 }
 
 const store = createStore("driftline", "work");
+const SHELF = "driftline-shelf";
 
-/** Stores all of the changes, or none. */
-export async function keep(changes: Kept): Promise<void> {
-  await setMany(Object.entries(changes), store);
+/** A reloaded page may start before the old one has let go of its lock. */
+const HANDOVER_MS = 1000;
+
+/** A key is the name of its shelf, which ends in a slash, and then that of a field. */
+const shelfOf = (key: string) => key.slice(0, key.lastIndexOf("/") + 1);
+
+/** Locks a shelf for as long as the page is open. Pages that are not secure have no locks. */
+function claim(shelf: string, options: LockOptions): Promise<boolean> {
+  return new Promise((resolve) => {
+    if (!navigator.locks) return resolve(false);
+    const hold = (lock: Lock | null) => {
+      resolve(lock !== null);
+      return lock && new Promise(() => {});
+    };
+    navigator.locks.request(SHELF + shelf, options, hold).catch(() => resolve(false));
+  });
 }
 
-export async function recall(): Promise<Kept> {
-  const [table, options, model] = await getMany<unknown>(["table", "options", "model"], store);
-  return { table, options, model } as Kept;
-}
+export class Shelf {
+  #name = `${Math.random().toString(36).slice(2)}/`;
+  #stored: Kept = {};
 
-export async function forget(): Promise<void> {
-  await clear(store);
+  /**
+   * Takes this tab's shelf back after a reload, or else the latest of a closed tab. Failing both, it
+   * starts a new one with a copy of the latest work.
+   */
+  async open(): Promise<Kept> {
+    const all = await entries<string, unknown>(store);
+    const contents = (shelf: string): Kept & { at?: number } =>
+      Object.fromEntries(
+        all
+          .filter(([key]) => shelfOf(key) === shelf)
+          .map(([key, value]) => [key.slice(shelf.length), value]),
+      );
+    const shelves = [...new Set(all.map(([key]) => shelfOf(key)))];
+    shelves.sort((a, b) => (contents(b).at ?? 0) - (contents(a).at ?? 0));
+
+    const own = sessionStorage.getItem(SHELF);
+    for (const shelf of own === null ? shelves : [own]) {
+      const wait =
+        own === null ? { ifAvailable: true } : { signal: AbortSignal.timeout(HANDOVER_MS) };
+      if (!(await claim(shelf, wait))) continue;
+      sessionStorage.setItem(SHELF, (this.#name = shelf));
+      return (this.#stored = contents(shelf));
+    }
+    await claim(this.#name, { ifAvailable: true });
+    const original = own ?? shelves.at(0);
+    return original === undefined ? {} : contents(original);
+  }
+
+  /** Stores all that has changed, or nothing. */
+  async keep(work: Kept): Promise<void> {
+    const changes = Object.entries({ ...work, at: Date.now() }).filter(
+      ([field, value]) => value !== this.#stored[field as keyof Kept],
+    );
+    await setMany(
+      changes.map(([field, value]) => [this.#name + field, value]),
+      store,
+    );
+    this.#stored = work;
+    sessionStorage.setItem(SHELF, this.#name);
+  }
+
+  /** The keys of this shelf and of those that no open tab holds. */
+  async #abandoned(): Promise<string[]> {
+    const { held = [] } = (await navigator.locks?.query()) ?? {};
+    const isOpen = (shelf: string) =>
+      shelf !== this.#name && held.some(({ name }) => name === SHELF + shelf);
+    return (await keys<string>(store)).filter((key) => !isOpen(shelfOf(key)));
+  }
+
+  async hasOthers(): Promise<boolean> {
+    return (await this.#abandoned()).some((key) => shelfOf(key) !== this.#name);
+  }
+
+  /** Also removes what closed tabs have left. */
+  async forget(): Promise<void> {
+    this.#stored = {};
+    sessionStorage.setItem(SHELF, this.#name);
+    await delMany(await this.#abandoned(), store);
+  }
 }

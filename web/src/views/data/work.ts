@@ -1,37 +1,38 @@
 // The visitor's table and model, and the rules that keep them from being lost.
-import type { Options, TableOptions } from "driftline";
 import { messageOf } from "../../basics/format";
-import { forget, keep, recall, type Kept, type OwnModel, type OwnTable } from "./storage";
+import type { Corrections, OwnModel, Source } from "../../lab/request";
+import { Shelf, type Kept } from "./storage";
 
-/** A table, and the corrections to read it with. */
-export interface Source {
-  table: OwnTable;
-  options: TableOptions;
-}
+export const UNCORRECTED: Corrections = { roles: [], options: {} };
 
 export class Work {
   /** The latest table that could be read. One that cannot never replaces it. */
   source?: Source;
+  previous?: Source;
   model?: OwnModel;
   /** The training under way gives a draft, which is shown in place of `model` but not stored. */
   draft?: OwnModel;
+
+  readonly #shelf = new Shelf();
+  #storing = Promise.resolve();
 
   constructor(private readonly report: (message: string) => void) {}
 
   async recall(): Promise<void> {
     // Without storage there is nothing to recall, and the first change will say so.
-    const { table, options = {}, model } = await recall().catch((): Kept => ({}));
-    this.source ??= table && { table, options };
-    this.model ??= model;
+    const {
+      table,
+      corrections = UNCORRECTED,
+      previous,
+      model,
+    } = await this.#shelf.open().catch((): Kept => ({}));
+    Object.assign(this, { source: table && { table, corrections }, previous, model });
   }
 
-  async keepSource(source: Source): Promise<void> {
-    const { table, options } = source;
-    const isNew = table !== this.source?.table;
+  keepSource(source: Source): Promise<void> {
+    if (source.table.id !== this.source?.table.id) this.previous = this.source;
     this.source = source;
-    // A copy, since a picked file can no longer be read once it changes on disk.
-    if (isNew) table.contents = await new Response(table.contents.stream()).blob();
-    if (table === this.source?.table) await this.#store(isNew ? this.source : { options });
+    return this.#store();
   }
 
   /** An unfinished model replaces only another such; beside a finished one, it stays a draft. */
@@ -40,32 +41,48 @@ export class Work {
     this.draft = yields ? model : undefined;
     if (yields) return;
     this.model = model;
-    await this.#store({ model });
+    await this.#store();
+  }
+
+  mayDropDraft(): boolean {
+    return !this.draft || confirm("The training that is under way will be lost. Go on?");
+  }
+
+  mayReplaceModel(by: string): boolean {
+    if (!this.model) return this.mayDropDraft();
+    const { origin } = this.model;
+    const model = origin
+      ? `the model that was trained on “${origin.table.name}”`
+      : "the model that you opened";
+    return confirm(`${by} will replace ${model}. To keep both, download it first. Go on?`);
+  }
+
+  async mayForget(): Promise<boolean> {
+    if (await this.#shelf.hasOthers().catch(() => false)) {
+      return confirm("Forget this tab’s table and model, and those that closed tabs have left?");
+    }
+    return !(this.model ?? this.draft) || confirm("Forget the table and the model?");
   }
 
   async forget(): Promise<void> {
-    this.source = this.model = this.draft = undefined;
-    await forget();
+    this.source = this.previous = this.model = this.draft = undefined;
+    await this.#storing;
+    await this.#shelf.forget();
   }
 
-  isOnThisTable({ origin }: OwnModel): boolean {
-    return origin !== undefined && origin.table.id === this.source?.table.id;
-  }
-
-  /** Says how a model differs from what these options would train, or nothing if it does not. */
-  caveat(model: OwnModel, options: Options): string {
-    const { origin, unfinished } = model;
-    if (!origin) return "a saved model";
-    if (!this.isOnThisTable(model)) return `a model trained earlier, on “${origin.table.name}”`;
-    if (JSON.stringify(origin.options) !== JSON.stringify(options)) {
-      return "a model trained with other settings";
-    }
-    return unfinished ? "an unfinished training" : "";
-  }
-
-  #store(changes: Kept): Promise<void> {
-    return keep(changes).catch((error) =>
-      this.report(`This browser will not keep your work over a reload: ${messageOf(error)}`),
-    );
+  #store(): Promise<void> {
+    const { source, previous, model } = this;
+    return (this.#storing = this.#storing
+      .then(() =>
+        this.#shelf.keep({
+          table: source?.table,
+          corrections: source?.corrections,
+          previous,
+          model,
+        }),
+      )
+      .catch((error) =>
+        this.report(`This browser will not keep your work over a reload: ${messageOf(error)}`),
+      ));
   }
 }

@@ -1,5 +1,5 @@
 import { simulate, truth, type Model, type Table } from "driftline";
-import { extent } from "../../basics/ranges";
+import { extent, type Range } from "../../basics/ranges";
 import { fillLegend, type Key } from "../../charts/legend";
 import { LineChart, type Trace } from "../../charts/lines";
 import { ScoreCard } from "../../charts/scores";
@@ -7,13 +7,24 @@ import { onDrag } from "../../charts/surface";
 import { make } from "../../ui/dom";
 import { Playhead } from "../../ui/playhead";
 import { View } from "../../ui/view";
-import { BAND, forecastTraces, KNOWN, LATER, observationTraces } from "../forecast-traces";
+import { formulaLines, showEquations } from "../formulas";
+import {
+  BAND,
+  forecastTraces,
+  FUTURES,
+  futureTraces,
+  KNOWN,
+  LATER,
+  observationTraces,
+} from "../forecast-traces";
 import { runPathDemo, type Method } from "../path-demo";
 import { seeds } from "../settings";
 import { SYSTEMS } from "./systems";
 import markup from "./view.html?raw";
 
 const STEPS = 100;
+const DRAWS = 12;
+const NO_EQUATION = ["None: its future depends on its whole past."];
 
 const REALISED: Key = { label: "Realised path", colour: "muted", mark: "thin" };
 const EXACT: Key = { label: "Exact mean", colour: "ink", mark: "dashed" };
@@ -27,50 +38,85 @@ export function pathsView(): View {
       view.part("charts").appendChild(make("div", { className: "chart" })),
     );
     const move = (event: PointerEvent) =>
-      playhead.seek(Math.round(STEPS * Math.max(0, chart.timeAt(event))));
+      playhead.seek(Math.round((STEPS * Math.max(0, chart.timeAt(event))) / duration));
     onDrag(chart.host, move, () => playhead.hold());
     return chart;
   });
   let step = -1;
+  let duration = 1;
+  /** An axis only grows while "known until" moves, so that it stays still and clips nothing. */
+  let axes = { path: "", models: [] as Model[], ranges: [] as Range[] };
 
-  async function draw(methods: Method[], models: Model[]) {
-    const { system, observe, span } = problem();
+  async function draw(methods: Method[], models: Model[], finished: boolean) {
+    const { system, observe, span, inexact, formula = NO_EQUATION } = problem();
     // Counting in millions keeps these seeds apart from those of training.
     const path = { count: 1, seed: seeds(view).shown + 3e6 * view.number("path")! };
     const whole = await simulate(system, { ...path, observe: 1 });
     const seen = await simulate(system, { ...path, observe });
-    const request = { times: whole.numbers("time"), until: Math.max(step, 0) / STEPS };
-    const exact = await truth(system, seen, request);
-
+    const times = whole.numbers("time");
+    const place = Math.max(step, 0);
+    const request = { times, until: times[place] };
+    const exact = inexact ? undefined : await truth(system, seen, request);
     const forecasts = await Promise.all(models.map((model) => model.forecast(seen, request)));
+    const [alone] = methods.length === 1 ? models : [];
+    const later = times.subarray(place);
+    const futures =
+      alone && finished
+        ? await alone.sample(seen, { ...request, times: later, draws: DRAWS })
+        : undefined;
+
+    duration = times[STEPS];
+    playhead.label(request.until.toFixed(2));
+    if (view.text("method") === "equation")
+      showEquations(view, formula, alone && formulaLines(await alone.info()));
+    const [band, sampled] = [methods.length === 1 ? [BAND] : [], futures ? [FUTURES] : []];
+    fillLegend(view.part("legend"), [
+      REALISED,
+      KNOWN,
+      LATER,
+      ...(exact ? [EXACT] : []),
+      ...methods,
+      ...band,
+      ...sampled,
+    ]);
+    if (axes.path !== system + path.seed || axes.models !== models)
+      axes = { path: system + path.seed, models, ranges: [] };
 
     const names = whole.names.slice(2);
     charts.forEach((chart, index) => (chart.host.hidden = index >= names.length));
     names.forEach((name, index) => {
       const line = (key: Key, table: Table): Trace => ({
         ...key,
-        x: request.times,
+        x: times,
         y: table.numbers(name),
       });
-      const predicted =
-        methods.length === 1 && forecasts.length === 1
-          ? forecastTraces(
-              request.times,
-              ["", "_lower", "_upper"].map((end) => forecasts[0].numbers(name + end)),
-            )
-          : forecasts.map((table, i) => line(methods[i], table));
-      const observed = observationTraces(seen.numbers("time"), seen.numbers(name), request.until);
+      const columns = alone
+        ? ["", "_lower", "_upper"].map((end) => forecasts[0].numbers(name + end))
+        : [];
+      const draws = Array.from({ length: futures ? DRAWS : 0 }, (_, draw) =>
+        futures!.numbers(name).subarray(draw * later.length, (draw + 1) * later.length),
+      );
+      const traces = [
+        line(REALISED, whole),
+        ...futureTraces(later, draws),
+        ...(alone
+          ? forecastTraces(times, columns)
+          : forecasts.map((table, i) => line(methods[i], table))),
+        ...(exact ? [line(EXACT, exact)] : []),
+        ...observationTraces(seen.numbers("time"), seen.numbers(name), request.until),
+      ];
+      axes.ranges[index] = extent([
+        whole.numbers(name),
+        axes.ranges[index] ?? span,
+        ...columns,
+        ...draws,
+      ]);
       const frame = {
         xLabel: "Time",
         yLabel: name,
-        description: `A path of ${name}, its exact conditional mean and the forecast`,
+        description: `A path of ${name} and its forecast`,
       };
-      const y = extent([whole.numbers(name), span], 0.05); // fixed while "known until" moves
-      charts[index].draw(
-        frame,
-        [line(REALISED, whole), ...predicted, line(EXACT, exact), ...observed],
-        { y },
-      );
+      charts[index].draw(frame, traces, { y: extent([axes.ranges[index]], 0.05) });
       charts[index].mark(request.until);
     });
   }
@@ -82,17 +128,14 @@ export function pathsView(): View {
     small: { latent: 16, width: 32, batch: 64, learningRate: 3e-3, holdout: 0.05 },
     problem,
     draw,
-    label(methods) {
+    label() {
       view.part("equation").innerHTML = problem().equation;
       view.part("story").textContent = problem().story;
-      const band = methods.length === 1 ? [BAND] : [];
-      fillLegend(view.part("legend"), [REALISED, KNOWN, LATER, EXACT, ...methods, ...band]);
     },
   });
   playhead.onMove = () => {
     if (Math.round(playhead.position) === step) return;
     step = Math.round(playhead.position);
-    playhead.label((step / STEPS).toFixed(2));
     redraw();
   };
   return view;

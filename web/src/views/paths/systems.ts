@@ -6,6 +6,8 @@ interface PathSystem extends Problem {
   span: Range;
   /** Markup. */
   equation: string;
+  /** The equation as the core would write it, for a system that is one. */
+  formula?: string[];
   story: string;
 }
 
@@ -23,6 +25,7 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [0.5, 10],
     tests: FROM_START,
     equation: growth,
+    formula: ["dx/dt = 2*x", "noise of x = 0.3*x"],
     story:
       "Geometric Brownian motion, the Black–Scholes model of a share price. About one time in ten is observed.",
   },
@@ -32,6 +35,7 @@ export const SYSTEMS: Record<string, PathSystem> = {
     tests: FROM_START,
     observe: 0.4,
     equation: growth,
+    formula: ["dx/dt = 2*x", "noise of x = 0.3*x"],
     story:
       "Geometric Brownian motion with four times in ten observed, so that long gaps almost never occur in training.",
   },
@@ -40,6 +44,7 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [0.5, 10],
     tests: FROM_START,
     equation: `d${X} = 2(1 + sin 2π${t})${X} d${t} + 0.3${X} d${W}`,
+    formula: ["dx/dt = 2*(1 + sin 2πt)*x", "noise of x = 0.3*x"],
     story:
       "The rate of growth rises and falls with the season, so the model must also learn to read the clock.",
   },
@@ -48,13 +53,34 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [1, 4],
     tests: FROM_START,
     equation: `d${X} = −2(${X} − 4) d${t} + 0.3 d${W}`,
+    formula: ["dx/dt = 8 - 2*x", "noise of x = 0.3"],
     story: "A value that starts at 1 and is drawn towards 4, while noise pushes it about.",
+  },
+  cir: {
+    system: "cir",
+    span: [0.3, 2.3],
+    tests: FROM_START,
+    equation: `d${X} = −2(${X} − 1) d${t} + 0.8 √${X} d${W}`,
+    formula: ["dx/dt = 2 - 2*x", "noise of x = 0.8*x^0.5"],
+    story: "A model of interest rates. Its noise dies away near zero, which keeps it positive.",
+  },
+  "double-well": {
+    system: "double-well",
+    span: [-1.8, 1.8],
+    observe: 0.4,
+    inexact: true,
+    tests: { ...FROM_HALFWAY, until: 10 },
+    equation: `d${X} = (${X} − ${X}³) d${t} + 0.6 d${W}`,
+    formula: ["dx/dt = x - x^3", "noise of x = 0.6"],
+    story:
+      "Noise knocks a particle between wells at −1 and 1. Its mean soon lies between them, where it seldom is.",
   },
   "noisy-bm": {
     system: "noisy-bm",
     span: [-2, 2],
     tests: FROM_HALFWAY,
     equation: `${X} = ${W} + 0.5 <i>ε</i>, &ensp; <i>ε</i> ~ N(0, 1)`,
+    formula: ["dx/dt = 0", "noise of x = 1"],
     story:
       "Each measurement is noisy, so the best forecast of the next moves only part of the way towards it.",
   },
@@ -63,6 +89,7 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [-1.7, 1.7],
     tests: FROM_HALFWAY,
     equation: `d${W}<sub>1</sub> d${W}<sub>2</sub> = 0.9 d${t}`,
+    formula: ["dx1/dt = 0", "dx2/dt = 0", "noise of x1 = 1", "noise of x2 = 1"],
     story:
       "Two correlated Brownian motions, observed one at a time. Seeing either moves the forecast of both.",
   },

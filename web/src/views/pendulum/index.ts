@@ -13,6 +13,8 @@ import markup from "./view.html?raw";
 
 const STEPS = 100;
 const STEP = 0.025;
+/** An axis reaches this far from the start, so that rounding in a balanced pendulum looks flat. */
+const LEAST_REACH = 0.1;
 const COORDINATES = {
   angle1: "Inner angle (rad)",
   angle2: "Outer angle (rad)",
@@ -82,7 +84,10 @@ export function pendulumView(): View {
         description: `${label} against time, true and forecast`,
       };
       const traces = [...paths.toReversed().map(trace), trace([SEEN, seen])];
-      chart.draw(frame, traces, { y: extent([whole.numbers(name)], 0.15) });
+      const exact = whole.numbers(name);
+      chart.draw(frame, traces, {
+        y: extent([exact, [exact[0] - LEAST_REACH, exact[0] + LEAST_REACH]], 0.15),
+      });
     }
     playhead.onMove();
   }

@@ -13,13 +13,13 @@ import { View } from "../../ui/view";
 import { runDemo } from "../demo";
 import { FORECAST, FORECAST_POINTS, OBSERVED_POINTS } from "../forecast-traces";
 import { commonOptions, seeds } from "../settings";
-import { LAST_FRAME, TIMELINES, type Timeline } from "./timeline";
+import { describe } from "./equations";
+import { LAST_FRAME, POPULATIONS, type Population } from "./systems";
 import markup from "./view.html?raw";
 
 const SHOWN_POINTS = 500;
 const TEST_POINTS = 250;
 const ARROWS = 15;
-const NO_FORMULA = "An affine or a polynomial drift shows its formula here.";
 const DRIFT: Key = { label: "Learned drift", colour: "rival", mark: "arrow" };
 const FLOOR: Key = { label: "Floor", colour: "ink", mark: "dashed" };
 
@@ -28,11 +28,11 @@ const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / 
 export function populationsView(): View {
   const view = new View(markup);
   // Scoring is slow enough to hold up the drawing, so each has a worker.
-  const [drawingLab, scoringLab] = [openLab(view.report), openLab(view.report)];
+  const [drawingLab, scoringLab] = [openLab(), openLab()];
   const playhead = new Playhead(view, LAST_FRAME, 6000);
   const showScene = particleChart(view.part("particles"));
   const scores = new ScoreCard(view, { yLabel: "W1" }, [0.1, 1]);
-  const timeline = () => TIMELINES[view.text("system")];
+  const population = () => POPULATIONS[view.text("system")];
 
   let truth: { axes: Scene["axes"]; frames: Points[] } | undefined;
   let learned: { model: Model; frames: Points[] } | undefined;
@@ -40,7 +40,7 @@ export function populationsView(): View {
 
   const draw = coalesced(async () => {
     if (!truth) return;
-    const { frames, trained, unseen } = timeline();
+    const { frames, trained, unseen } = population();
     const time = frames[frame];
     const role = trained.includes(time) ? "trained" : unseen.includes(time) ? "test" : "unseen";
     playhead.label(`${time.toFixed(2)}, ${role}`);
@@ -61,7 +61,7 @@ export function populationsView(): View {
   };
 
   const loadTruth = coalesced(async () => {
-    const [system, { frames: times }] = [view.text("system"), timeline()];
+    const [system, { frames: times }] = [view.text("system"), population()];
     const frames = await drawingLab.population(system, times, SHOWN_POINTS, seeds(view).shown);
     if (system !== view.text("system")) return;
     const range = (axis: number) =>
@@ -70,14 +70,14 @@ export function populationsView(): View {
         0.04,
       );
     truth = { frames, axes: ["x1", "x2"].map((label, axis) => ({ label, range: range(axis) })) };
-    await draw();
+    await Promise.all([draw(), describe(view)]);
   });
 
   const showTable = (scored: SnapshotScore[]) =>
     fillTable(
       view.part("table"),
       ["Time", "W1", "Floor", "If unmoved"],
-      timeline().unseen.map((time, i) => [
+      population().unseen.map((time, i) => [
         String(time),
         ...[scored[i]?.w1, scored[i]?.floor, scored[i]?.unmoved].map(brief),
       ]),
@@ -85,6 +85,7 @@ export function populationsView(): View {
 
   const task: TrainingTask = {
     async prepare() {
+      if (!truth) await loadTruth(); // It may have failed to load.
       const system = view.text("system");
       const { sigma } = (await systems()).find(({ name }) => name === system)!;
       const options = {
@@ -93,29 +94,33 @@ export function populationsView(): View {
         drift: view.text("drift") || undefined,
         sigma: view.text("noise") === "given" ? sigma : undefined,
       } as Options;
-      const simulation = { times: timeline().trained, seed: seeds(view).training };
+      const simulation = { times: population().trained, seed: seeds(view).training };
       return { data: await drawingLab.simulated(system, simulation), methods: [options] };
     },
     async draw({ models: [model], signal }) {
       if (!truth) return;
-      const frames = await drawingLab.moved(await model.save(), truth.frames[0], timeline().frames);
-      const { formula } = await model.info();
+      const { frames: times, growth } = population();
+      const frames = await drawingLab.moved(
+        await model.save(),
+        truth.frames[0],
+        times,
+        Boolean(growth),
+      );
       if (signal.aborted) return;
       learned = { model, frames };
-      view.part("formula").textContent = formula || NO_FORMULA;
-      await draw();
+      await Promise.all([draw(), describe(view, model, signal)]);
     },
     async score({ models: [model], step, signal }) {
+      const [system, { frames, unseen }] = [view.text("system"), population()];
       const simulation = {
-        times: [0, ...timeline().unseen],
+        times: [frames[0], ...unseen],
         count: TEST_POINTS,
         seed: seeds(view).test,
       };
-      const { snapshots } = await scoringLab.test(
-        await model.save(),
-        view.text("system"),
-        simulation,
-      );
+      const { snapshots } = await scoringLab.test(await model.save(), system, simulation, {
+        until: frames[0],
+        truth: system,
+      });
       if (signal.aborted) return;
       scores.add(step, [
         mean(snapshots.map(({ w1 }) => w1)),
@@ -125,10 +130,9 @@ export function populationsView(): View {
     },
     clear() {
       truth = learned = undefined;
-      view.part("marks").replaceChildren(...marksOf(timeline()));
+      view.part("marks").replaceChildren(...marksOf(population()));
       scores.clear([FORECAST, FLOOR]);
       showTable([]);
-      view.part("formula").textContent = NO_FORMULA;
       loadTruth().catch(view.report);
     },
   };
@@ -140,7 +144,7 @@ export function populationsView(): View {
 }
 
 /** The marks under the slider. */
-function marksOf({ frames, trained, unseen }: Timeline): HTMLElement[] {
+function marksOf({ frames, trained, unseen }: Population): HTMLElement[] {
   const mark = (className: string) => (time: number) => {
     const element = make("i", { className, title: String(time) });
     element.style.left = `${(100 * frames.indexOf(time)) / LAST_FRAME}%`;
