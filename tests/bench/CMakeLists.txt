@@ -8,6 +8,7 @@ function(driftline_bench name source)
   endif()
 endfunction()
 
+driftline_bench(future_accuracy future_accuracy.cpp driftline)
 driftline_bench(path_accuracy path_accuracy.cpp driftline)
 driftline_bench(equation_accuracy equation_accuracy.cpp driftline)
 driftline_bench(snapshot_accuracy snapshot_accuracy.cpp driftline)

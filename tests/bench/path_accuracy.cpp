@@ -1,61 +1,27 @@
 // Reruns the accuracy figures of docs/benchmarks.md for paths.
 // Usage: path_accuracy [CASE]... [seeds=3] [paths=20000] [data=FOLDER] [OPTION=VALUE]...
-#include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstdio>
-#include <fstream>
-#include <map>
+#include <ctime>
 #include <numeric>
 #include <set>
 #include <span>
-#include <sstream>
 
-#include "driftline/driftline.hpp"
+#include "accuracy.hpp"
 
 namespace {
 
 using namespace driftline;
-using Figures = std::map<std::string, double>;
-
-std::string data_folder;
-int training_paths = 20000;
-
-Table read(const std::string& name, const TableOptions& options = {}) {
-  std::ifstream file(data_folder + "/" + name, std::ios::binary);
-  if (!file) throw std::runtime_error("needs " + name + " in data=FOLDER");
-  std::ostringstream text;
-  text << file.rdbuf();
-  return read_csv(text.str(), options);
-}
-
-std::vector<double>& cells(Table& table, const std::string& name) {
-  return std::find_if(table.columns.begin(), table.columns.end(),
-                      [&](const Column& column) { return column.name == name; })
-      ->cells;
-}
-
-template <class Keep>
-Table rows_where(const Table& table, Keep keep) {
-  Table kept;
-  for (const Column& column : table.columns) {
-    Column& copy = kept.columns.emplace_back(Column{.name = column.name, .labels = column.labels});
-    for (std::size_t row = 0; row < column.cells.size(); ++row) {
-      if (keep(row)) copy.cells.push_back(column.cells[row]);
-    }
-  }
-  return kept;
-}
+using namespace accuracy;
 
 Model timed_fit(const Table& data, const Options& options, Figures& figures) {
-  const auto began = std::chrono::steady_clock::now();
+  const std::clock_t began = std::clock();
   Training training(data, options);
   while (training.step()) {
   }
   Model model = training.model();
-  figures["seconds"] =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  figures["kept step"] = training.summary().best_step;
+  figures["CPU seconds"] = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
+  for (const BlendShare& share : model.info().blend)
+    figures["weight of " + share.model] = share.weight;
   return model;
 }
 
@@ -224,6 +190,22 @@ Figures real(const std::string& name, double until, const Options& options) {
   return figures;
 }
 
+// The last 200 runs are forecast from their first half.
+Figures physiome(const std::string& name, const Options& options) {
+  const Table table = read("physiome/" + name + ".csv");
+  const std::vector<double>& ids = cells(table, "id");
+  const std::set<double> distinct(ids.begin(), ids.end());
+  const double first_test = *std::prev(distinct.end(), 200);
+  Figures figures;
+  const Model model = timed_fit(
+      rows_where(table, [&](std::size_t row) { return ids[row] < first_test; }), options, figures);
+  const Table test = rows_where(table, [&](std::size_t row) { return ids[row] >= first_test; });
+  const Errors errors = model.evaluate(test, {.until = 49.5}).paths->overall;
+  figures["MSE"] = errors.mse;
+  figures["coverage"] = errors.coverage;
+  return figures;
+}
+
 // Five folds of subjects, each forecast from the first third of its measurements.
 Figures subjects(const std::string& file, const TableOptions& reading, Options options) {
   options.table = reading;
@@ -273,6 +255,7 @@ Figures run(const std::string& name, Options options) {
   if (name == "gbm-dense") return simulated("gbm", 0.4, options);
   if (name == "lorenz") return lorenz(options);
   if (name == "lorenz-series") return lorenz_series(options);
+  if (name.starts_with("physiome-")) return physiome(name.substr(9), options);
   if (name == "icu") return real("icu", 24, options);
   if (name == "filmed") {
     options.horizon = options.horizon.value_or(0.5);
@@ -288,36 +271,4 @@ Figures run(const std::string& name, Options options) {
 
 }  // namespace
 
-int main(int count, char** words) try {
-  std::vector<std::string> cases;
-  Options options{.seed = 1};
-  int seeds = 3;
-  for (const std::string word : std::vector(words + 1, words + count)) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) {
-      cases.push_back(word);
-    } else if (word.starts_with("data=")) {
-      data_folder = word.substr(equals + 1);
-    } else if (word.starts_with("paths=")) {
-      training_paths = std::stoi(word.substr(equals + 1));
-    } else if (word.starts_with("seeds=")) {
-      seeds = std::stoi(word.substr(equals + 1));
-    } else {
-      options.set(word.substr(0, equals), word.substr(equals + 1));
-    }
-  }
-  for (const std::string& name : cases) {
-    Figures means;
-    Options seeded = options;
-    for (int i = 0; i < seeds; ++i, ++seeded.seed) {
-      for (const auto& [figure, value] : run(name, seeded)) means[figure] += value / seeds;
-    }
-    std::printf("%s", name.c_str());
-    for (const auto& [figure, value] : means) std::printf(" | %s %.4g", figure.c_str(), value);
-    std::printf("\n");
-    std::fflush(stdout);
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+int main(int count, char** words) { return run_cases({words + 1, words + count}, run); }

@@ -38,7 +38,7 @@ std::vector<Domain> find_domains(const table::Dataset& data, const Options& opti
   std::vector<Domain> domains = options.domain;
   if (domains.size() == 1) domains.resize(count, domains.front());
   if (!domains.empty() && domains.size() != count) {
-    base::refuse_option("option domain needs one value, or one for each of the " +
+    base::refuse_option("`domain` needs one value, or one for each of the " +
                         base::counted(count, "coordinate"));
   }
   std::vector<Evidence> evidence(count);
@@ -49,7 +49,7 @@ std::vector<Domain> find_domains(const table::Dataset& data, const Options& opti
       evidence[c].add(values[c]);
       if (domains.empty() || contains(domains[c], values[c])) continue;
       base::refuse_option("column " + base::in_quotes(data.schema.coordinates[c]) +
-                          " has a value outside the domain that was given for it");
+                          " has a value outside the `domain` that was given for it");
     }
   }
   if (domains.empty()) {

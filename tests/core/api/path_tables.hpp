@@ -35,6 +35,19 @@ Table rows_where(const Table& table, Keep keep) {
   return kept;
 }
 
+// `paths` paths with `rows` rows each, at times 0, 1, 2 and so on, whose y is `value(path, time)`.
+template <class Value>
+Table paths_of(int paths, int rows, Value value) {
+  Table table{{{"id"}, {"time"}, {"y"}}};
+  for (int path = 0; path < paths; ++path) {
+    for (int time = 0; time < rows; ++time)
+      add_row(table, {1. * path, 1. * time, value(path, time)});
+  }
+  return table;
+}
+
+inline Options linear() { return {.threads = 1, .model = ModelType::linear}; }
+
 // Patients with their own times: doses raise a level, which decays, and a marker follows it.
 inline Table dosing(int patients, std::uint64_t seed) {
   Table table{{{"id"}, {"time"}, {"level"}, {"marker"}, {"weight"}, {"dose"}}};

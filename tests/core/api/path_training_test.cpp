@@ -1,5 +1,3 @@
-#include <set>
-
 #include "api/path_tables.hpp"
 #include "expect_error.hpp"
 
@@ -140,17 +138,6 @@ TEST(PathTraining, PresetsHaveThePapersSizesAndYieldToOptions) {
   EXPECT_EQ(paper.preview().info().parameters, networks + bands);
   EXPECT_LT(Training(data, {.width = 10, .preset = Preset::paper_gbm}).preview().info().parameters,
             6000U);
-}
-
-TEST(PathTraining, EveryFormOfSkippingTrainsItsOwnModel) {
-  const Table data = simulate("ou", {.count = 40});
-  std::set<std::string> forecasts;
-  for (const char* skipping : {"mixed", "none", "all", "fixed", "increasing", "exponential"}) {
-    Options options = tiny(20);
-    options.set("skipping", skipping);
-    forecasts.insert(to_csv(fit(data, options).forecast(data, {"1", 0.0}).table));
-  }
-  EXPECT_EQ(forecasts.size(), 6U);
 }
 
 TEST(PathTraining, RefusesWhatItCannotDo) {

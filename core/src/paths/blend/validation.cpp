@@ -11,8 +11,7 @@ namespace {
 
 constexpr double k_tail_score = 2.3263478740408408;  // This is the standard normal's 99% quantile.
 
-// Before any evidence, a rival's weight is near this mean. Coordinates differ less than that.
-constexpr double k_prior_weight = 0;
+// Before any evidence, a rival's weight is about this near zero. Coordinates differ less than that.
 constexpr double k_prior_deviation = 0.25;
 constexpr double k_coordinate_deviation = 0.15;
 constexpr double k_least_weight = 0.1;
@@ -42,7 +41,7 @@ struct Regression {
     // Few clusters understate their own scatter, so the error that is left adds to it.
     const double clusters = square * square / square_squares;
     variance += std::max(0.0, errors - slope * (2 * product - slope * square)) / square /
-                (clusters * clusters) * 1;
+                (clusters * clusters);
     return std::lerp(slope, prior, variance / (variance + deviation * deviation));
   }
 
@@ -111,7 +110,7 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
       const std::span<const double> a = so_far.at(row, c);
       const std::span<const double> b = other.at(row, c);
       // Easy forecasts count too, and not only those whose errors are largest.
-      const double weight = std::pow(a[2] - a[1] + b[2] - b[1] + 1e-100, -1);
+      const double weight = 1 / (a[2] - a[1] + b[2] - b[1] + 1e-100);
       own[c].products[cluster] += weight * (b[0] - a[0]) * (value - a[0]);
       own[c].squares[cluster] += weight * (b[0] - a[0]) * (b[0] - a[0]);
       own[c].errors += weight * (value - a[0]) * (value - a[0]);
@@ -123,7 +122,7 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
     }
     pooled.errors += own[c].errors = 1;
   }
-  const double shared = pooled.shrunk(k_prior_weight, k_prior_deviation);
+  const double shared = pooled.shrunk(0, k_prior_deviation);
   std::vector<double> weights(own.size(), snapped(shared));
   for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c)
     weights[c] = snapped(own[c].shrunk(shared, k_coordinate_deviation));
@@ -165,7 +164,7 @@ std::vector<Calibration> Validation::calibrate(const Predictions& predictions) c
     const double tail = (base::quantile(outer, 0.98) / width - 1) / (k_tail_score - k_band_score);
     const double share = worth / (worth + k_values_for_width);
     // A band that is too narrow costs more than one that is too wide, so it widens more readily.
-    all[c] = {std::pow(width, width > 1 ? std::pow(share, 0.7) : share) * std::pow(1, 1 - share),
+    all[c] = {std::pow(width, width > 1 ? std::pow(share, 0.7) : share),
               std::clamp(tail * worth / (worth + k_values_for_tail), 0.0, 2.0)};
   }
   return all;

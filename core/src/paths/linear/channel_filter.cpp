@@ -31,6 +31,7 @@ void ChannelFilter::start(double time, double origin) {
   origin_ = channel_->design.own_clock ? origin : 0;
   squares_ = count_ = run_sum_ = doubt_ = 0;
   run_length_ = 0;
+  last_value_ = NAN;
 }
 
 const Transition& ChannelFilter::transition(double gap) {
@@ -121,7 +122,9 @@ ChannelFilter::Outcome ChannelFilter::observe(double time, std::span<const doubl
   Outcome outcome{error / std::sqrt(plain.variance + shared), error / std::sqrt(variance)};
   outcome.jump = extends_run(outcome.surprise);
   // Two wild values in a row show that the path has changed, even if they lie on opposite sides.
-  outcome.wild = !outcome.jump && doubt_ == 0 && std::abs(outcome.surprise) > limit;
+  // A value that stays near the one before is no leap: there it is the forecast that has strayed.
+  const bool leaps = !(std::abs(value - last_value_) < std::abs(error) / 2);
+  outcome.wild = !outcome.jump && doubt_ == 0 && leaps && std::abs(outcome.surprise) > limit;
   doubt_ = outcome.wild ? limit * limit * variance / 4 : 0;
   if (outcome.wild) return outcome;
 
@@ -131,6 +134,7 @@ ChannelFilter::Outcome ChannelFilter::observe(double time, std::span<const doubl
   if (outcome.jump) run_sum_ = run_length_ = 0;
   const bool frees_level = outcome.jump || std::abs(outcome.surprise) > limit;
   update(time, value, frees_level ? error * error / scale() : 0);
+  last_value_ = value;
   return outcome;
 }
 

@@ -82,6 +82,7 @@ class ChannelFilter {
   double count_ = 0;
   double run_sum_ = 0;  // These two describe the latest run of errors on one side.
   int run_length_ = 0;
+  double last_value_ = 0;
   double doubt_ = 0;  // This variance is added while the last value stands as wild.
 
   std::optional<double> cached_gap_;

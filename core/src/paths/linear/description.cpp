@@ -41,8 +41,7 @@ std::string coordinate_words(const CoordinateModel& coordinate, const Clock& clo
   std::string text = parts.empty() ? "no season and no steady trend" : parts.front();
   for (std::size_t i = 1; i < parts.size(); ++i)
     (text += i + 1 < parts.size() ? ", " : " and ") += parts[i];
-  const double power = best.transform.power;
-  return text + (power == 0 ? ", on a log scale" : power < 1 ? ", on a square-root scale" : "");
+  return best.transform.logarithmic ? text + ", on a log scale" : text;
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ template <class Archive, class Scaled>
 void list_channel(Archive& archive, Scaled& scaled) {
   auto& [transform, channel, weight] = scaled;
   auto& design = channel.design;
-  archive(weight, transform.power, transform.shift, transform.floor, transform.knee,
+  archive(weight, transform.logarithmic, transform.shift, transform.floor, transform.knee,
           transform.centre, transform.scale);
   archive(design.own_clock, design.baseline, design.cycle, design.covariates,
           design.exposure_scale);

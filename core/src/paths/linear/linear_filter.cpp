@@ -84,11 +84,11 @@ void LinearFilter::combine(std::span<const Gaussian> channels, Predictions& out,
     std::ranges::fill(cell, 0.0);
     const std::vector<ScaledChannel>& scales = model_->coordinates[c].scales;
     const bool plain_only = negative_[c] != 0 && std::ranges::any_of(scales, [](const auto& scale) {
-                              return scale.transform.power == 1;
+                              return !scale.transform.logarithmic;
                             });
     for (std::size_t s = 0; s < scales.size(); ++s) {
       const Transform& transform = scales[s].transform;
-      const double weight = !plain_only ? scales[s].weight : transform.power == 1 ? 1 : 0;
+      const double weight = !plain_only ? scales[s].weight : transform.logarithmic ? 0 : 1;
       if (weight == 0) continue;
       Gaussian z = channels[firsts_[c] + s];
       for (Eigen::Index f = 0; f < model_->factors.count(); ++f) {

@@ -15,7 +15,11 @@ constexpr std::size_t k_values_in_all = 8000;
 constexpr std::size_t k_most_values = 4000;
 constexpr std::size_t k_fewest_values = 400;
 
-constexpr int k_channels_a_step = 8;
+// Values that grow in proportion while small often grow steadily once large. One scale allows for
+// that: it is logarithmic up to this quantile, and straight above.
+constexpr double k_knee_quantile = 0.8;
+
+constexpr int k_channels_a_step = 8;  // A table with more gets fewer scales and iterations.
 constexpr int k_fold_iterations = 8;
 constexpr std::size_t k_most_correlated = 48;
 constexpr std::size_t k_correlation_rows = 20000;
@@ -34,13 +38,15 @@ LinearFit::LinearFit(const table::Dataset& data, const DataStats& stats,
   base::Random(0).shuffle(order_);
 
   const std::size_t count = channels().schema.coordinates.size();
+  std::vector<ScaleChoice> scales{{true, k_knee_quantile}, {false}};
+  if (count <= k_channels_a_step) scales.insert(scales.begin(), {true});
   for (std::size_t c = 0; c < count; ++c) {
     const bool factor = c >= domains.size();
     plans_.push_back(
         {.layout = &shared_.layout,
          .calendar = shared_.clock.calendar(data.schema.time_form),
          .domain = separated_ ? Domain::real : domains[c],
-         .powers = count > k_channels_a_step ? std::vector{0., 1.} : std::vector{0., 0.5, 1.},
+         .scales = scales,
          .most_values = factor
                             ? k_most_values
                             : std::clamp(k_values_in_all / count, k_fewest_values, k_most_values),

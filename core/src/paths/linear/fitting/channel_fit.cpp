@@ -11,8 +11,9 @@ namespace driftline::paths::linear {
 namespace {
 
 constexpr int k_most_knots = 16;
-constexpr double k_tolerance = 0.02;  // A gain in log likelihood below this changes no forecast.
+constexpr double k_tolerance = 0.1;  // A gain in log likelihood below this changes no forecast.
 constexpr int k_pilot_iterations = 6;
+constexpr int k_warm_start_saving = 4;
 constexpr std::size_t k_part_values = 4096;
 
 std::vector<double> to_list(const Eigen::VectorXd& vector) {
@@ -126,7 +127,7 @@ ChannelFit fit_channel(const Observations& paths, const ChannelPlan& plan,
         Eigen::VectorXd::Map(start->channel.parameters.data(), fit.priors.mean.size());
     fit.channel.parameters = to_list(fit.priors.mean + theirs - start->priors.mean);
   }
-  optimise(fit, paths, plan.iterations);
+  optimise(fit, paths, plan.iterations / (start != nullptr ? k_warm_start_saving : 1));
   return fit;
 }
 

@@ -17,6 +17,10 @@ constexpr double k_usual_states = 20;  // A larger state gets fewer values, for 
 
 // Over a narrower range of values than this ratio, all scales are alike.
 constexpr double k_narrow_range = 1.2;
+constexpr double k_knee_over_most = 1.5;
+
+// A scale whose distant forecasts have 10% more squared error gets about half the weight.
+constexpr double k_distant_error_power = 7;
 constexpr double k_least_weight = 0.05;
 
 // With no measurement from before an event, a baseline is kept only if it gains this much log
@@ -39,16 +43,18 @@ double usual_gap(const Observations& paths) {
   return gaps.empty() ? 1 : std::max(base::quantile(gaps, 0.5), 1e-12);
 }
 
-Transform choose_transform(const Observations& paths, double power, bool centred) {
+Transform choose_transform(const Observations& paths, const ScaleChoice& choice, bool centred) {
   std::vector<double> values = all_values(paths);
-  Transform transform{.power = power};
-  if (power != 1) {
+  Transform transform{.logarithmic = choice.logarithmic};
+  if (choice.logarithmic) {
     const auto [least, most] = std::ranges::minmax(values);
     std::vector<double> above = values;
     std::erase(above, 0.0);
     if (least == 0) transform.shift = base::quantile(above, 0.1) / 2;
     transform.floor = (least + transform.shift) * 1e-9;
-    transform.knee = 2 * (most + transform.shift);
+    transform.knee =
+        transform.shift + (choice.knee_quantile ? base::quantile(above, *choice.knee_quantile)
+                                                : k_knee_over_most * most);
   }
   Eigen::Map<Eigen::ArrayXd> z(values.data(), static_cast<Eigen::Index>(values.size()));
   z = z.unaryExpr(transform);
@@ -105,23 +111,23 @@ CoordinateFit::CoordinateFit(const Observations& paths, const CoordinatePlan& pl
   const auto [least, most] = std::ranges::minmax(all_values(paths));
   const bool bendable =
       plan.domain != Domain::real && plan.domain != Domain::binary && most > k_narrow_range * least;
-  const std::vector<double> powers = bendable ? plan.powers : std::vector{1.0};
+  const std::vector<ScaleChoice> choices = bendable ? plan.scales : std::vector<ScaleChoice>(1);
 
   const Observations long_sample =
       latest_values(paths, 20 * plan.most_values, 20 * plan.most_values);
   channel_plan_.gap = usual_gap(long_sample);
   channel_plan_.periods =
-      find_periods(transformed(long_sample, choose_transform(long_sample, powers.front(), true)),
+      find_periods(transformed(long_sample, choose_transform(long_sample, choices.front(), true)),
                    channel_plan_.gap, plan.calendar);
 
   Observations sample = sample_of(paths);
-  Scale first = choose_structure(sample, powers.front());
+  Scale first = choose_structure(sample, choices.front());
   const auto fit_all_scales = [&] {
     scales_ = {first};
-    for (std::size_t i = 1; channel_plan_.baseline && i < powers.size(); ++i) {
-      scales_.push_back(fit_scale(sample, powers[i], &scales_.back()));
+    for (std::size_t i = 1; channel_plan_.baseline && i < choices.size(); ++i) {
+      scales_.push_back(fit_scale(sample, choices[i], &scales_.back()));
     }
-    weigh_scales(count_values(sample));
+    weigh_scales(sample);
   };
   fit_all_scales();
 
@@ -133,7 +139,7 @@ CoordinateFit::CoordinateFit(const Observations& paths, const CoordinatePlan& pl
   if (wild_rows_.empty()) return;
   std::ranges::sort(wild_rows_);
   sample = without_rows(sample, wild_rows_);
-  first = fit_scale(sample, first.transform.power, &first);
+  first = fit_scale(sample, first.choice, &first);
   fit_all_scales();
 }
 
@@ -152,9 +158,10 @@ Observations CoordinateFit::sample_of(const Observations& paths) const {
       static_cast<std::size_t>(most), static_cast<std::size_t>(std::max(most, k_stretch_values)));
 }
 
-CoordinateFit::Scale CoordinateFit::fit_scale(const Observations& sample, double power,
+CoordinateFit::Scale CoordinateFit::fit_scale(const Observations& sample, const ScaleChoice& choice,
                                               const Scale* start) const {
-  Scale scale{choose_transform(sample, power, channel_plan_.baseline)};
+  Scale scale{.transform = choose_transform(sample, choice, channel_plan_.baseline),
+              .choice = choice};
   scale.fit = fit_channel(transformed(sample, scale.transform), channel_plan_,
                           start != nullptr ? &start->fit : nullptr);
   for (const double value : all_values(sample)) scale.fit.loss -= scale.transform.log_slope(value);
@@ -162,40 +169,52 @@ CoordinateFit::Scale CoordinateFit::fit_scale(const Observations& sample, double
 }
 
 // The likelihood decides which clock the shared curve follows, and whether there is a baseline.
-CoordinateFit::Scale CoordinateFit::choose_structure(const Observations& sample, double power) {
-  Scale best = fit_scale(sample, power, nullptr);
-  const auto try_other = [&](bool ChannelPlan::* choice, double other_power, double allowance) {
-    channel_plan_.*choice = !(channel_plan_.*choice);
-    Scale other = fit_scale(sample, other_power, nullptr);
+CoordinateFit::Scale CoordinateFit::choose_structure(const Observations& sample,
+                                                     const ScaleChoice& choice) {
+  Scale best = fit_scale(sample, choice, nullptr);
+  const auto try_other = [&](bool ChannelPlan::* flag, const ScaleChoice& its_scale,
+                             double allowance) {
+    channel_plan_.*flag = !(channel_plan_.*flag);
+    Scale other = fit_scale(sample, its_scale, nullptr);
     if (other.fit.loss < best.fit.loss + allowance) {
       best = std::move(other);
     } else {
-      channel_plan_.*choice = !(channel_plan_.*choice);
+      channel_plan_.*flag = !(channel_plan_.*flag);
     }
   };
-  if (starts_differ(sample)) try_other(&ChannelPlan::own_clock, power, 0);
+  if (starts_differ(sample)) try_other(&ChannelPlan::own_clock, choice, 0);
   if (plan_.domain != Domain::real && might_lack_baseline(sample, *plan_.layout)) {
-    try_other(&ChannelPlan::baseline, 1,
+    try_other(&ChannelPlan::baseline, {},
               k_baseline_gain * static_cast<double>(count_values(sample)));
   }
   return best;
 }
 
 // No scale is exactly right, so the likelihood is tempered: it would otherwise pick one outright.
-void CoordinateFit::weigh_scales(std::size_t values) {
-  std::ranges::stable_sort(scales_, {}, [](const Scale& scale) { return scale.fit.loss; });
-  const double temperature = 1 * std::pow(values, 0.5);
+// It judges one step ahead, where a mean taken back from logarithms cannot yet go astray, so the
+// errors of distant forecasts count too.
+void CoordinateFit::weigh_scales(const Observations& sample) {
+  if (scales_.size() == 1) return;
+  const double temperature = std::sqrt(count_values(sample));
+  for (Scale& scale : scales_) {
+    Channel channel = scale.fit.channel;
+    estimate_effects(channel, transformed(sample, scale.transform));
+    const double error = distant_error(channel, scale.transform, *plan_.layout, sample);
+    scale.weight = -scale.fit.loss / temperature - k_distant_error_power * std::log(error);
+    if (!std::isfinite(scale.weight)) scale.weight = -1e300;
+  }
+  std::ranges::stable_sort(scales_, std::greater(), &Scale::weight);
+  const double best = scales_.front().weight;
   double total = 0;
   for (Scale& scale : scales_) {
-    scale.weight = std::exp((scales_.front().fit.loss - scale.fit.loss) / temperature);
-    if (scale.transform.power == 1) scale.weight += 0;
-    if (!(scale.weight >= k_least_weight)) scale.weight = 0;
+    scale.weight = std::exp(scale.weight - best);
+    if (scale.weight < k_least_weight) scale.weight = 0;
     total += scale.weight;
   }
   for (Scale& scale : scales_) scale.weight /= total;
   // The plain scale stays even with no weight, for paths that turn out to go negative.
-  std::erase_if(scales_,
-                [](const Scale& scale) { return scale.weight == 0 && scale.transform.power != 1; });
+  std::erase_if(
+      scales_, [](const Scale& scale) { return scale.weight == 0 && scale.transform.logarithmic; });
 }
 
 CoordinateModel CoordinateFit::finish(const Observations& paths, int iterations) const {

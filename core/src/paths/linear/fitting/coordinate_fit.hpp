@@ -9,14 +9,19 @@
 
 namespace driftline::paths::linear {
 
+// This is a scale to try on positive values.
+struct ScaleChoice {
+  bool logarithmic = false;
+  std::optional<double> knee_quantile;  // Without one, the knee lies above all the values.
+};
+
 // What the fit of one coordinate may try, and spend.
 struct CoordinatePlan {
   const InputLayout* layout = nullptr;
   std::vector<CalendarPeriod> calendar;
   Domain domain = Domain::real;
-  std::vector<double>
-      powers;  // These are the transforms to try on positive values, likeliest first.
-  std::size_t most_values = 0;  // The parameters are fitted to at most about this many.
+  std::vector<ScaleChoice> scales;  // The first also settles the structure.
+  std::size_t most_values = 0;      // The parameters are fitted to at most about this many.
   int iterations = 0;
 };
 
@@ -37,13 +42,15 @@ class CoordinateFit {
   struct Scale {
     Transform transform;
     ChannelFit fit;
+    ScaleChoice choice;
     double weight = 1;
   };
 
   [[nodiscard]] Observations sample_of(const Observations& paths) const;
-  [[nodiscard]] Scale fit_scale(const Observations& sample, double power, const Scale* start) const;
-  [[nodiscard]] Scale choose_structure(const Observations& sample, double power);
-  void weigh_scales(std::size_t values);
+  [[nodiscard]] Scale fit_scale(const Observations& sample, const ScaleChoice& choice,
+                                const Scale* start) const;
+  [[nodiscard]] Scale choose_structure(const Observations& sample, const ScaleChoice& choice);
+  void weigh_scales(const Observations& sample);
 
   CoordinatePlan plan_;
   ChannelPlan channel_plan_;

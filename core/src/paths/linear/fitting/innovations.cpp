@@ -111,6 +111,27 @@ std::vector<std::size_t> fit_robustness(Channel& channel, const InputLayout& lay
   return wild;
 }
 
+double distant_error(const Channel& channel, const Transform& transform, const InputLayout& layout,
+                     const Observations& paths) {
+  constexpr std::size_t k_longest_lead = 24;
+  ChannelFilter filter(channel, layout);
+  double squares = 1e-300;
+  for (const ObservedPath& path : paths) {
+    const std::size_t length = path.times.size();
+    const std::size_t stride = 1 + std::min<std::size_t>(length / 5, 7);
+    filter.start(path.start, path.origin);
+    for (std::size_t i = 0; i < length; ++i) {
+      filter.observe(path.times[i], path.inputs_at(i), transform(path.values[i]));
+      if ((i + 1) % stride != 0 || 4 * (i + 1) < std::min<std::size_t>(length, 100)) continue;
+      for (std::size_t j = i + 1; j < std::min(length, i + k_longest_lead); j += 1 + stride / 4) {
+        const Gaussian ahead = filter.forecast(path.times[j], path.inputs_at(j));
+        squares += std::pow(transform.mean(ahead) - path.values[j], 2);
+      }
+    }
+  }
+  return squares;
+}
+
 double innovation_correlation(const Observations& first_paths, const Outcomes& first,
                               const Observations& second_paths, const Outcomes& second) {
   double products = 0;

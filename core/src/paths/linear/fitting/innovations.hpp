@@ -25,4 +25,9 @@ std::vector<std::size_t> fit_robustness(Channel& channel, const InputLayout& lay
                                             const Observations& second_paths,
                                             const Outcomes& second);
 
+// Returns the squared error, in the data's units, of forecasts that look well ahead from cuts in
+// each path. These paths are not yet transformed.
+[[nodiscard]] double distant_error(const Channel& channel, const Transform& transform,
+                                   const InputLayout& layout, const Observations& paths);
+
 }  // namespace driftline::paths::linear

@@ -7,6 +7,11 @@
 namespace driftline::paths::linear {
 namespace {
 
+// The prior of a size is log-normal. With this deviation, it may well be three times its median.
+constexpr double k_usual_deviation = 1.1;
+
+// These describe the paths: their spread about their own means, their usual change from one value
+// to the next, and their length in time.
 struct Sizes {
   double within = 0;
   double change = 0;
@@ -43,19 +48,19 @@ Priors choose_priors(const Design& design, const Periods& periods, const Observa
     priors.mean[parameter] = mean;
     priors.deviation[parameter] = deviation;
   };
-  const auto size = [&](int parameter, double median, double deviation = 1.5) {
+  const auto size = [&](int parameter, double median, double deviation = k_usual_deviation) {
     plain(parameter, std::log(median), deviation);
   };
   const auto [within, change, span] = measure_sizes(paths, gap);
 
   size(k_level, 1);
-  size(k_slope, 1.5 * within / span);
+  size(k_slope, within / span);
   plain(k_level_slope_correlation, 0, 0.7);
   size(k_walk, 0.3 * std::min(change / std::sqrt(gap), 3 * within / std::sqrt(span)));
-  size(k_bend, 1 * within / span);
+  size(k_bend, within / span);
   size(k_bend_length, 0.25 * span, 1);
   size(k_smooth, 0.25 * within);
-  size(k_smooth_length, 1 * std::sqrt(gap * span), 1);
+  size(k_smooth_length, std::sqrt(gap * span), 1);
   size(k_decay, 0.3 * change);
   size(k_decay_length, 2 * gap, 1.2);
   plain(k_decay_start, 0, 1);
@@ -82,7 +87,7 @@ Priors choose_priors(const Design& design, const Periods& periods, const Observa
   size(k_response_decay_length, std::sqrt(gap * span), 1);
   size(k_response_noise, 0.1, 1);
 
-  size(k_cycle, 0.1 * within);
+  size(k_cycle, 0.05 * within);
   size(k_cycle_length, 2 * periods.cycle.value_or(1), 0.8);
   size(k_cycle_period, periods.cycle.value_or(1), 0.2);
 

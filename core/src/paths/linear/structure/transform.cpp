@@ -7,9 +7,6 @@
 namespace driftline::paths::linear {
 namespace {
 
-double bent(double power, double x) { return power == 0 ? std::log(x) : 2 * std::sqrt(x); }
-double slope(double power, double x) { return power == 0 ? 1 / x : 1 / std::sqrt(x); }
-
 // The nine-point Gauss-Hermite rule for a standard normal, which is symmetric.
 constexpr double k_central_weight = 128. / 315;
 constexpr std::array<std::array<double, 2>, 4> k_nodes_and_weights{
@@ -21,26 +18,24 @@ constexpr std::array<std::array<double, 2>, 4> k_nodes_and_weights{
 }  // namespace
 
 double Transform::operator()(double value) const {
-  if (power == 1) return (value - centre) / scale;
+  if (!logarithmic) return (value - centre) / scale;
   const double x = std::max(value + shift, floor);
-  const double beyond = std::max(x - knee, 0.0) * slope(power, knee);
-  return (bent(power, std::min(x, knee)) + beyond - centre) / scale;
+  return (std::log(std::min(x, knee)) + std::max(x / knee - 1, 0.0) - centre) / scale;
 }
 
 double Transform::inverse(double transformed) const {
   const double z = centre + scale * transformed;
-  if (power == 1) return z;
-  const double x = power == 0 ? std::exp(z) : z * std::max(z, 0.0) / 4;
-  return (x <= knee ? x : knee + (z - bent(power, knee)) / slope(power, knee)) - shift;
+  if (!logarithmic) return z;
+  const double x = std::exp(z);
+  return (x <= knee ? x : knee * (1 + z - std::log(knee))) - shift;
 }
 
 double Transform::log_slope(double value) const {
-  if (power == 1) return -std::log(scale);
-  return std::log(slope(power, std::clamp(value + shift, floor, knee)) / scale);
+  return -std::log(scale * (logarithmic ? std::clamp(value + shift, floor, knee) : 1));
 }
 
 double Transform::mean(const Gaussian& transformed) const {
-  if (power == 1) return inverse(transformed.mean);
+  if (!logarithmic) return inverse(transformed.mean);
   const double deviation = std::sqrt(transformed.variance);
   double sum = k_central_weight * inverse(transformed.mean);
   for (const auto& [node, weight] : k_nodes_and_weights) {

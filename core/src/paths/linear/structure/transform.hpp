@@ -9,7 +9,7 @@ struct Gaussian {
   double variance = 0;
 };
 
-// A Box-Cox transform, then standardised: from a coordinate's values to the scale that is modelled.
+// Takes a coordinate's values to the scale that is modelled: perhaps logarithms, then standardised.
 struct Transform {
   [[nodiscard]] double operator()(double value) const;
   [[nodiscard]] double inverse(double transformed) const;
@@ -20,7 +20,7 @@ struct Transform {
   // The expected value, in the data's units, of what has this distribution once transformed.
   [[nodiscard]] double mean(const Gaussian& transformed) const;
 
-  double power = 1;  // It is 1 for the values, 0.5 for their roots and 0 for their logarithms.
+  bool logarithmic = false;
   double shift = 0;  // This is added first, where the data have zeros.
   // Shifted values below `floor` count as that. Above `knee` the transform goes on straight, since
   // the data say nothing of the scale there, and exponential tails would inflate the mean.

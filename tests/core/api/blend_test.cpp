@@ -1,0 +1,54 @@
+#include "api/path_tables.hpp"
+
+namespace driftline {
+namespace {
+
+// The logistic map, which a network learns in moments and no linear model can follow.
+Table chaos(std::uint64_t seed) {
+  base::Random random(seed);
+  double value = 0;
+  return paths_of(150, 3, [&](int, int time) {
+    return value = time == 0 ? random.uniform() : 3.8 * value * (1 - value);
+  });
+}
+
+Options automatic(int steps) { return {.threads = 1, .steps = steps}; }
+
+double network_weight(const Model& model) {
+  double weight = 0;
+  for (const BlendShare& share : model.info().blend)
+    weight += share.model == "linear" ? 0 : share.weight;
+  return weight;
+}
+
+TEST(Blend, TurnsAwayFromTheLinearModelWhereThatIsWrong) {
+  const Model model = fit(chaos(1), automatic(150));
+  EXPECT_GT(network_weight(model), 0.7);
+  const auto error = [](const Model& one) { return one.evaluate(chaos(2)).paths->overall.mse; };
+  EXPECT_LT(error(model), 0.5 * error(fit(chaos(1), linear())));
+}
+
+TEST(Blend, GivesAnUntrainedNetworkNoWeight) {
+  const Table data = paths_of(12, 6, [](int path, int time) { return path + 2. * time; });
+  Options options = automatic(20);
+  options.learning_rate = 1e-9;
+  EXPECT_EQ(network_weight(fit(data, options)), 0);
+}
+
+TEST(Blend, ResumesToTheSameModelOnAnyNumberOfThreads) {
+  const Table data = dosing(20, 1);
+  Options options = with_doses(automatic(40));
+  const std::string whole = fit(data, options).save();
+  Training first(data, options);
+  for (int step = 0; step < 15; ++step) first.step();
+  (void)first.model();
+  options.threads = 3;
+  Training second(data, options);
+  second.resume(first.checkpoint());
+  while (second.step()) {
+  }
+  EXPECT_EQ(second.model().save(), whole);
+}
+
+}  // namespace
+}  // namespace driftline

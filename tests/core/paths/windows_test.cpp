@@ -1,0 +1,55 @@
+// What training shows to the jump ODE: which measurements, and on which clock.
+#include <gtest/gtest.h>
+
+#include "driftline/systems.hpp"
+#include "paths/jump_ode/time_warp.hpp"
+#include "paths/jump_ode/training/learner.hpp"
+
+namespace driftline::paths::jump_ode {
+namespace {
+
+// The share of the measurements after a path's first that are inputs, this far into training.
+double input_share(Options options, double progress) {
+  const table::Dataset data = table::arrange(simulate("ou", {.count = 200, .observe = 1}), {});
+  options.width = 4;
+  base::Executor executor(1);
+  PathLearner learner(data, choose_config(data.schema, summarise_paths(data), options),
+                      Fold::training_on_all(data), executor);
+  const JumpOde model = learner.model(learner.weights().copy());
+  Schedule schedule(model, learner.windows().rows());
+  base::Random random(1);
+  for (std::size_t i = 0; i < 200; ++i) learner.windows().write(schedule, i, progress, random);
+  const auto inputs = std::ranges::count_if(schedule.points(), &TimePoint::input);
+  return static_cast<double>(inputs - 200) / (200 * 100);
+}
+
+TEST(Skipping, EachFormUsesItsShareOfTheMeasurements) {
+  EXPECT_EQ(input_share({.skipping = Skipping::none}, 0.5), 1);
+  EXPECT_EQ(input_share({.skipping = Skipping::all}, 0.5), 0);
+  EXPECT_NEAR(input_share({.skipping = Skipping::fixed, .keep = 0.3}, 0.5), 0.3, 0.015);
+  EXPECT_NEAR(input_share({.skipping = Skipping::increasing}, 0.1), 0.8, 0.015);
+  EXPECT_EQ(input_share({.skipping = Skipping::increasing}, 0.5), 0);
+  // Each row of the grid ends an exponential blind time with the same chance.
+  EXPECT_NEAR(input_share({.skipping = Skipping::exponential, .skip_time = 0.05}, 0.5),
+              1 - std::exp(-0.01 / 0.05), 0.015);
+  // At the end of training, 20% see all of a path, and 35% half of it; thinning keeps 88% of that.
+  EXPECT_NEAR(input_share({.skipping = Skipping::mixed}, 1), (0.2 + 0.35 / 2) * 0.88, 0.07);
+}
+
+TEST(TimeWarp, ShortensALateGapAndLeavesEvenOnesAlone) {
+  const auto warp_of = [](const std::vector<double>& times) {
+    table::Dataset data{.schema = {.coordinates = {"x"}}, .starts = {0}};
+    for (int path = 0; path < 10; ++path) {
+      data.times.insert(data.times.end(), times.begin(), times.end());
+      data.values.insert(data.values.end(), times.begin(), times.end());
+      data.starts.push_back(data.times.size());
+    }
+    return TimeWarp::of(data, summarise_paths(data));
+  };
+  EXPECT_TRUE(warp_of({0, 1, 2, 3, 4, 5, 6}).empty());
+  const TimeWarp warp = warp_of({0, 1, 2, 3, 4, 5, 700});
+  EXPECT_GT((warp(1, 0) - warp(0, 0)) / (warp(700, 0) - warp(0, 0)), 0.02);
+}
+
+}  // namespace
+}  // namespace driftline::paths::jump_ode
