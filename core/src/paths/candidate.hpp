@@ -22,6 +22,9 @@ class Candidate {
   // Why the fit stopped. A `best_step` of 0 says that it has learned nothing.
   [[nodiscard]] virtual Summary summary() const = 0;
 
+  // The weight that it is expected to earn, before any held-out evidence.
+  [[nodiscard]] virtual double prior_weight() const { return 0; }
+
   // For each fold, a model that never trained on its held-out rows. A `draft` is the model as it is
   // now, and may leave out costly finishing touches.
   [[nodiscard]] virtual PathModels fold_models(bool draft) = 0;

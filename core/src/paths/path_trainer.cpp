@@ -191,13 +191,11 @@ class PathTrainer final : public training::Trainer {
   // Thin evidence favours the simpler side. That is an equation which has come through its try, if
   // it also forecasts the held-out rows best.
   [[nodiscard]] std::vector<double> weigh(const Validation& validation, const Predictions& own,
-                                          const Predictions& so_far, bool is_equation) const {
+                                          const Predictions& so_far, const Candidate& rival) const {
     if (!weighs_linear()) return std::vector(own.coordinates, 1.0);
-    if (!is_equation || validation.error_ratio(own, so_far) >= 1)
-      return validation.weigh(own, so_far);
-    std::vector<double> weights = validation.weigh(so_far, own);
-    for (double& weight : weights) weight = 1 - weight;
-    return weights;
+    const bool is_equation = &rival != candidates_.back().get();
+    const bool favoured = is_equation && validation.error_ratio(own, so_far) < 1;
+    return validation.weigh(own, so_far, favoured ? 1 : rival.prior_weight());
   }
 
   // A fit's model and its summary are asked for one after the other.
@@ -221,7 +219,7 @@ class PathTrainer final : public training::Trainer {
         continue;
       const Predictions own = validation.predict(candidate->fold_models(draft), executor_);
       const std::vector<double> weights =
-          weigh(validation, own, so_far, i + 1 < candidates_.size());
+          weigh(validation, own, so_far, *candidate);
       if (std::ranges::max(weights) == 0) continue;
       add_member(blend, candidate->final_models(draft), weights,
                  weighs_linear() ? validation.error_ratio(own, from_linear) : 0);

@@ -11,7 +11,8 @@ namespace {
 
 constexpr double k_tail_score = 2.3263478740408408;  // This is the standard normal's 99% quantile.
 
-// Before any evidence, a rival's weight is about this near zero. Coordinates differ less than that.
+// Before any evidence, a rival's weight is about this near its prior. Coordinates differ less than
+// that.
 constexpr double k_prior_deviation = 0.25;
 constexpr double k_coordinate_deviation = 0.15;
 constexpr double k_least_weight = 0.1;
@@ -102,7 +103,8 @@ Predictions Validation::predict(const PathModels& models, base::Executor& execut
   return out;
 }
 
-std::vector<double> Validation::weigh(const Predictions& other, const Predictions& so_far) const {
+std::vector<double> Validation::weigh(const Predictions& other, const Predictions& so_far,
+                                      double prior) const {
   std::vector<Regression> own(other.coordinates, Regression(cluster_count_));
   Regression pooled(cluster_count_);
   for (std::size_t c = 0; c < own.size(); ++c) {
@@ -122,7 +124,7 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
     }
     pooled.errors += own[c].errors = 1;
   }
-  const double shared = pooled.shrunk(0, k_prior_deviation);
+  const double shared = pooled.shrunk(prior, k_prior_deviation);
   std::vector<double> weights(own.size(), snapped(shared));
   for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c)
     weights[c] = snapped(own[c].shrunk(shared, k_coordinate_deviation));

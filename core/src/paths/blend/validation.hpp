@@ -26,9 +26,9 @@ class Validation {
   [[nodiscard]] Predictions predict(const PathModels& models, base::Executor& executor) const;
 
   // The weight of `other`, for each coordinate, in a blend with `so_far`. It is the least-squares
-  // weight, shrunk towards zero by its standard error, and exactly 0 or 1 if it comes near either.
-  [[nodiscard]] std::vector<double> weigh(const Predictions& other,
-                                          const Predictions& so_far) const;
+  // weight, shrunk towards `prior` by its standard error, and exactly 0 or 1 if it comes near either.
+  [[nodiscard]] std::vector<double> weigh(const Predictions& other, const Predictions& so_far,
+                                          double prior) const;
 
   // The squared error of `other` over that of `reference`, as a geometric mean over coordinates.
   [[nodiscard]] double error_ratio(const Predictions& other, const Predictions& reference) const;

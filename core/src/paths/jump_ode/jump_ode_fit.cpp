@@ -1,6 +1,7 @@
 #include "paths/jump_ode/jump_ode_fit.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "paths/jump_ode/jump_ode_model.hpp"
 #include "paths/jump_ode/training/band_calibration.hpp"
@@ -13,6 +14,11 @@ namespace {
 constexpr double k_negligible_share = 0.06;
 constexpr int k_closing_divisor = 16;
 constexpr double k_closing_rate = 0.05;
+
+// A network's error falls as the table grows, and the linear model's bias does not. So where
+// held-out data cannot tell the two apart, the network is the better guess from about this many
+// values on.
+constexpr double k_plenty_of_values = 30000;
 
 struct Run {
   Run(const table::Dataset& data, const TrainingConfig& config, const Fold& fold,
@@ -40,6 +46,7 @@ class JumpOdeFit final : public Candidate {
     }
     const double held_share =
         static_cast<double>(folds.front().held_out_rows(data)) / static_cast<double>(stats.rows);
+    prior_weight_ = 1 / (1 + std::pow(k_plenty_of_values / static_cast<double>(stats.values), 2));
     config_ = choose_config(data.schema, stats, options);
     for (const Fold& fold : folds) {
       runs_.push_back(std::make_unique<Run>(*data_, config_, fold, executor));
@@ -79,6 +86,8 @@ class JumpOdeFit final : public Candidate {
       summary.best_step = std::max(summary.best_step, run->loop.summary().best_step);
     return summary;
   }
+
+  [[nodiscard]] double prior_weight() const override { return prior_weight_; }
 
   [[nodiscard]] PathModels fold_models(bool draft) override {
     if (!draft && !calibrated_.empty()) return {calibrated_.begin(), calibrated_.end()};
@@ -152,9 +161,10 @@ class JumpOdeFit final : public Candidate {
   InputLimits limits_;
   TimeWarp warp_;
   TrainingConfig config_;
+  double prior_weight_ = 0;
   std::vector<std::unique_ptr<Run>> runs_;
-  std::vector<std::shared_ptr<const JumpOdeModel>>
-      calibrated_;  // These are the runs' best, if made.
+  // These are the runs' best models, once they have been asked for.
+  std::vector<std::shared_ptr<const JumpOdeModel>> calibrated_;
   int closing_steps_ = 0;
   std::unique_ptr<Run> closing_;
 };
