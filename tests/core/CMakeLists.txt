@@ -37,7 +37,7 @@ foreach(folder IN LISTS folders)
     target_link_libraries(${name}_tests PRIVATE driftline driftline_internals GTest::gmock_main)
     target_include_directories(${name}_tests PRIVATE .)
     target_compile_definitions(${name}_tests PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
-    target_compile_options(${name}_tests PRIVATE -O1) # compiles in half the time
+    target_compile_options(${name}_tests PRIVATE -O0) # The library does the work, and compiling is what takes time.
     add_test(NAME ${name} COMMAND ${name}_tests)
     add_dependencies(core_tests ${name}_tests)
   endif()

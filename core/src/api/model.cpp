@@ -37,8 +37,8 @@ training::Wanted wanted(const FateOptions& /*options*/) { return {}; }
 struct Request {
   template <class RequestOptions>
   Request(const Table& table, const table::Schema& trained, const RequestOptions& options,
-          const std::string& label = {})
-      : data(table::arrange(table, trained, options.table, label)),
+          const std::string& label = {}, table::EmptyRows empty = table::EmptyRows::drop)
+      : data(table::arrange(table, trained, options.table, label, empty)),
         executor(options.threads),
         query{data, table::parse_until(options.until, data.schema), options.seed, executor,
               wanted(options)} {
@@ -130,7 +130,7 @@ Evaluation Model::evaluate(const Table& data, const EvaluateOptions& options) co
 }
 
 Forecast Model::fill(const Table& data, const ForecastOptions& options) const {
-  const Request request(data, forecaster_->origin().schema, options);
+  const Request request(data, forecaster_->origin().schema, options, {}, table::EmptyRows::keep);
   Forecast filled = forecaster_->fill(request.query, request.times(options.times));
   request.prepend_notes(filled.notes);
   return filled;

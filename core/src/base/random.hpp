@@ -7,9 +7,9 @@
 
 namespace driftline::base {
 
-// SplitMix64. The standard distributions differ between libraries; these do not. A generator is
-// cheap to make, so each piece of work seeds its own from its place (seed, step, path), and
-// neither threads nor resuming need any generator's state.
+// This is SplitMix64. The standard distributions differ between libraries; these do not. A
+// generator is cheap to make, so each piece of work seeds its own from its place (seed, step,
+// path), and neither threads nor resuming need any generator's state.
 class Random {
  public:
   template <class... Places>
@@ -25,19 +25,19 @@ class Random {
     return z ^ (z >> 31);
   }
 
-  // In [0, 1).
+  // Returns a number in [0, 1).
   double uniform() {
     return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53;
   }
 
-  // In [0, count).
+  // Returns a number in [0, count).
   std::size_t below(std::size_t count) {
     return static_cast<std::size_t>(uniform() * static_cast<double>(count));
   }
 
   double exponential() { return -std::log(1 - uniform()); }
 
-  // Marsaglia's polar method, which gives two at a time.
+  // Marsaglia's polar method gives two at a time.
   double normal() {
     if (std::exchange(has_spare_, false)) return spare_;
     while (true) {

@@ -5,10 +5,10 @@
 
 namespace driftline::nn {
 
-// The three products of a dense layer, over `count` rows. The first two are returned for the caller
-// to finish and run.
+// These are the three products of a dense layer, over `count` rows. The first two are returned for
+// the caller to finish and run.
 
-// outputs = inputs * weights + bias
+// The outputs are the inputs times the weights, plus the bias.
 [[nodiscard]] inline Product forward_product(const Parameters& parameters, const Layer& layer,
                                              Rows inputs, int count, Rows outputs) {
   const float* weights = parameters.values().data();
@@ -24,7 +24,7 @@ namespace driftline::nn {
           .bias = weights + layer.bias_offset()};
 }
 
-// From a loss's gradients in the outputs to its gradients in the inputs.
+// Takes a loss's gradients in the outputs back to the inputs.
 [[nodiscard]] inline Product backward_product(const Parameters& parameters, const Layer& layer,
                                               Rows grads, int count, Rows input_grads) {
   return {.a = grads.data,

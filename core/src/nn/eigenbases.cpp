@@ -9,7 +9,7 @@
 namespace driftline::nn {
 namespace {
 
-// to (rows x columns) = a' b, where a and b have `depth` padded rows.
+// Sets `to` (rows x columns) to a' b, where a and b have `depth` padded rows.
 void cross(const float* a, int rows, const float* b, int columns, int depth, float* to,
            Finish finish = Finish::store) {
   kernels().multiply({.a = a,
@@ -34,7 +34,8 @@ Eigenbases::Side::Side(int size)
 
 Matrix Eigenbases::Side::refresh() {
   Matrix image(size, size);
-  cross(basis[0], size, covariance[0], size, size, image[0]);  // a row for each eigenvector
+  cross(basis[0], size, covariance[0], size, size,
+        image[0]);  // The image has a row for each eigenvector.
   std::vector<double> eigenvalues(size);
   for (int i = 0; i < size; ++i) {
     eigenvalues[i] = std::inner_product(image[i], image[i] + size, transposed[i], 0.0);

@@ -16,7 +16,7 @@ class Eigenbases {
 
   void observe(const float* gradient, float decay);
 
-  // One round of orthogonal iteration, which carries Adam's moments over to the new bases.
+  // Does one round of orthogonal iteration, and carries Adam's moments over to the new bases.
   void refresh(float* mean, float* square);
 
   void rotate(float* matrix);
@@ -32,11 +32,11 @@ class Eigenbases {
 
     int size;
     Matrix covariance;
-    Matrix basis;  // an eigenvector a column
+    Matrix basis;  // Each column is an eigenvector.
     Matrix transposed;
   };
 
-  // matrix = left' matrix right
+  // Replaces the matrix M by left' M right.
   void transform(const Matrix& left, float* matrix, const Matrix& right);
 
   Side left_;

@@ -4,7 +4,7 @@
 
 namespace driftline::nn {
 
-// Four floats, the vector that every target has. For loops that compilers do not vectorise well by
+// Every target has a vector of four floats. It serves loops that compilers do not vectorise well by
 // themselves: running minima, and rows of a few coordinates.
 using Float4 = float __attribute__((vector_size(16)));
 inline constexpr int k_float4_size = 4;

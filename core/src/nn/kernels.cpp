@@ -29,7 +29,7 @@ const Kernels& kernels() {
 
 void transpose(const float* from, std::ptrdiff_t from_stride, int rows, int columns, float* to,
                std::ptrdiff_t to_stride) {
-  constexpr int k_band = 16;  // one cache line of the target
+  constexpr int k_band = 16;  // This is one cache line of the target.
   for (int first = 0; first < rows; first += k_band) {
     const int last = std::min(rows, first + k_band);
     for (int column = 0; column < columns; ++column) {

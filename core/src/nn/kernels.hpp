@@ -6,7 +6,7 @@
 
 namespace driftline::nn {
 
-// What becomes of each entry of A B.
+// This says what becomes of each entry of A B.
 enum class Finish {
   store,      // C = A B + bias
   tanh,       // C = tanh(A B + bias)
@@ -14,9 +14,9 @@ enum class Finish {
   tanh_grad,  // C = A B times the slope of tanh where it gave `activations`
 };
 
-// C (rows x columns) from A (rows x depth) and B (depth x columns). B, C and the bias are padded
-// rows, whose padding may be read and written. A row of C does not depend on the other rows, to
-// the last bit: this is why neither the batch nor the thread count changes a result.
+// C (rows x columns) comes from A (rows x depth) and B (depth x columns). B, C and the bias are
+// padded rows, whose padding may be read and written. A row of C does not depend on the other rows,
+// to the last bit: this is why neither the batch nor the thread count changes a result.
 struct Product {
   const float* a = nullptr;
   std::ptrdiff_t a_stride = 0;
@@ -27,14 +27,15 @@ struct Product {
   int rows = 0;
   int columns = 0;
   int depth = 0;
-  bool transpose_a = false;  // A is stored depth x rows
+  bool transpose_a = false;  // A is stored as depth x rows.
   Finish finish = Finish::store;
   const float* bias = nullptr;
-  const float* activations = nullptr;  // laid out as C
-  float keep = 1;                      // below 1, the activations went through `drop`
+  const float* activations = nullptr;  // They are laid out as C is.
+  float keep = 1;                      // Below 1, the activations went through `drop`.
 };
 
-// One instruction set's kernels. Counts are rounded up to whole vectors, so arrays must be padded.
+// These are one instruction set's kernels. Counts are rounded up to whole vectors, so arrays must
+// be padded.
 struct Kernels {
   const char* name;
   void (*multiply)(const Product& product);

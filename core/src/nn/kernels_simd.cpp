@@ -23,7 +23,7 @@ constexpr int k_tile_rows = 6;
 constexpr int k_tile_vectors = 2;
 constexpr int k_tile_rows = 6;
 #elif XSIMD_WITH_SSE2
-constexpr int k_tile_vectors = 4;  // it has no broadcasting load, so rows cost more than vectors
+constexpr int k_tile_vectors = 4;  // With no broadcasting load, rows cost more than vectors.
 constexpr int k_tile_rows = 2;
 #else
 constexpr int k_tile_vectors = 2;
@@ -33,7 +33,7 @@ constexpr int k_tile_rows = 4;
 // A tile with fewer sums than this waits on the latency of adding.
 constexpr int k_busy_sums = 8;
 
-// Lambert's continued fraction, cut after nine terms: within 7e-6. It reaches 1 at the clamp.
+// Lambert's continued fraction, cut after nine terms, is within 7e-6. It reaches 1 at the clamp.
 INLINE Vector tanh(Vector x) {
   x = xsimd::min(xsimd::max(x, Vector(-6.297F)), Vector(6.297F));
   const Vector s = x * x;
@@ -111,7 +111,7 @@ INLINE void multiply_tile(const Product& p, int row, int column) {
   finish(p, sums, row * p.c_stride + column);
 }
 
-// The pairs of rows from `row` on of one panel of columns, in the tallest tiles that fit.
+// Computes the pairs of rows from `row` on of one panel of columns, in the tallest tiles that fit.
 template <bool Transposed, int Rows, int Vectors>
 void multiply_panel(const Product& p, int row, int column) {
   for (; row + Rows <= p.rows; row += Rows) {
@@ -126,7 +126,7 @@ template <bool Transposed, int Vectors>
 void multiply_panels(const Product& p, int column, int vectors_left) {
   constexpr int k_rows = Vectors * k_tile_rows < k_busy_sums ? k_busy_sums : k_tile_rows;
   for (; vectors_left >= Vectors; vectors_left -= Vectors, column += Vectors * k_lanes) {
-    if (Vectors == 4 && vectors_left == 5) break;  // 3 + 2 beats 4 + 1
+    if (Vectors == 4 && vectors_left == 5) break;  // Panels of 3 and 2 beat 4 and 1.
     multiply_panel<Transposed, k_rows, Vectors>(p, 0, column);
   }
   if constexpr (Vectors > 1) {

@@ -9,8 +9,8 @@
 
 namespace driftline::nn {
 
-// Where a dense layer lies in its Parameters, and in any gradient: a padded row of weights for each
-// input, then the bias as one more row.
+// This says where a dense layer lies in its Parameters, and in any gradient: a padded row of
+// weights for each input, then the bias as one more row.
 struct Layer {
   std::string name;
   int inputs = 0;
@@ -23,7 +23,7 @@ struct Layer {
   [[nodiscard]] std::size_t bias_offset() const { return offset + inputs * stride(); }
 };
 
-// Dense layers with tanh between them and none after the last. It is a shape, and holds no weights.
+// A network is dense layers with tanh between them. It is only a shape, and holds no weights.
 struct Network {
   std::vector<Layer> layers;
 
@@ -32,13 +32,13 @@ struct Network {
   [[nodiscard]] int outputs() const { return layers.back().outputs; }
 };
 
-// The weights of some networks in one array, which one optimiser trains. Padding stays zero.
+// Holds the weights of some networks in one array, which one optimiser trains. Padding stays zero.
 class Parameters {
  public:
   // Adds layers of zeros between these sizes, from the input to the output.
   Network add(const std::string& name, const std::vector<int>& sizes);
 
-  // Xavier-uniform weights and zero biases, with the last layer's weights times `last_scale`.
+  // Draws Xavier-uniform weights, times `last_scale` in the last layer, and sets the biases to 0.
   void initialise(const Network& network, base::Random& random, float last_scale = 1);
 
   // The backward pass reads transposed copies: call this after changing `values`.
@@ -50,7 +50,7 @@ class Parameters {
   [[nodiscard]] const Floats& values() const { return values_; }
   [[nodiscard]] const Floats& transposed() const { return transposed_; }
 
-  // Without the padding.
+  // Counts the weights, without the padding.
   [[nodiscard]] std::size_t count() const;
 
  private:

@@ -14,7 +14,7 @@ constexpr int k_widest_rotated = 512;
 bool refreshes_bases(int step) { return step <= 3 || step == 6 || step % 16 == 12; }
 
 double squared_norm(const float* values, std::size_t count) {
-  std::array<float, k_row_padding> sums{};  // independent sums, so that the loop vectorises
+  std::array<float, k_row_padding> sums{};  // Independent sums let the loop vectorise.
   for (std::size_t i = 0; i < count; i += k_row_padding) {
     for (int j = 0; j < k_row_padding; ++j) sums[j] += values[i + j] * values[i + j];
   }

@@ -11,11 +11,11 @@
 namespace driftline::nn {
 
 struct OptimiserSettings {
-  bool soap = true;  // Adam in each layer's eigenbases, or else plain Adam
+  bool soap = true;  // SOAP is Adam in each layer's eigenbases. Without it, Adam is plain.
   float beta1 = 0.95F;
   float beta2 = 0.99F;
-  float weight_decay = 0;  // this times the weights is added to the gradient
-  float clip = 0;          // caps the gradient's norm at this times its usual one; 0 for no cap
+  float weight_decay = 0;  // This times the weights is added to the gradient.
+  float clip = 0;          // The gradient's norm is capped at this times its usual one, unless 0.
 };
 
 class Optimiser {

@@ -48,7 +48,7 @@ class Matrix {
     if (rows * stride_ > values_.size()) values_.resize(rows * stride_);
   }
 
-  // The first rows, grown if need be, and set to zero.
+  // Returns the first rows, grown if need be, and set to zero.
   Rows zeros(std::size_t rows) {
     grow(rows);
     std::fill_n(values_.data(), rows * stride_, 0.F);

@@ -7,7 +7,7 @@
 namespace driftline::nn {
 namespace {
 
-// Enough rows to pay for reading and writing the gradient, and few enough to stay in the L1 cache.
+// This many rows pay for reading and writing the gradient, and still fit the L1 cache.
 constexpr int k_rows_a_flush = 128;
 
 }  // namespace

@@ -27,17 +27,17 @@ class Tape {
   [[nodiscard]] Rows push(int rows);
   Rows forward();
 
-  // Zeros, to fill with the loss's gradient in the outputs of the last `rows` rows.
+  // Returns zeros, to fill with the loss's gradient in the outputs of the last `rows` rows.
   [[nodiscard]] Rows pop(int rows);
 
-  // The inputs of the rows just pushed or popped.
+  // Returns the inputs of the rows just pushed or popped.
   [[nodiscard]] Rows input() { return activations_.front().from(first_); }
 
-  // Where those rows lie on the stack, for callers that keep more about each row.
+  // Returns where those rows lie on the stack, for callers that keep more about each row.
   [[nodiscard]] int first_row() const { return first_; }
 
-  // The gradient in the first `columns` inputs. With `squashed`, these inputs came out of a tanh,
-  // and the gradient is taken in what went into it.
+  // Returns the gradient in the first `columns` inputs. With `squashed`, these inputs came out of a
+  // tanh, and the gradient is taken in what went into it.
   Rows backward(int columns, bool squashed = false);
 
   // Weight gradients are put off until many rows can share one product. This settles them.
@@ -50,13 +50,13 @@ class Tape {
   float keep_ = 1;
   base::Random random_{0};
 
-  std::vector<Matrix> activations_;  // each layer's inputs, for every row on the stack
+  std::vector<Matrix> activations_;  // These are each layer's inputs, for every row on the stack.
   Matrix output_;
-  int height_ = 0;  // of the stack
-  int first_ = 0;   // the rows in hand are `rows_` from here
+  int height_ = 0;  // The stack has this many rows.
+  int first_ = 0;   // The rows in hand are the `rows_` from here on.
   int rows_ = 0;
 
-  std::vector<Matrix> grads_;  // in each layer's outputs, filled from row `room_` downwards
+  std::vector<Matrix> grads_;  // These are in each layer's outputs, and fill from row `room_` down.
   Matrix input_grad_;
   int room_ = 0;
   int unsettled_ = 0;

@@ -218,8 +218,7 @@ class PathTrainer final : public training::Trainer {
           (training ? candidate->progress().step : candidate->summary().best_step) == 0)
         continue;
       const Predictions own = validation.predict(candidate->fold_models(draft), executor_);
-      const std::vector<double> weights =
-          weigh(validation, own, so_far, *candidate);
+      const std::vector<double> weights = weigh(validation, own, so_far, *candidate);
       if (std::ranges::max(weights) == 0) continue;
       add_member(blend, candidate->final_models(draft), weights,
                  weighs_linear() ? validation.error_ratio(own, from_linear) : 0);

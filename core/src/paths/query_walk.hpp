@@ -8,11 +8,12 @@ namespace driftline::paths {
 // Takes a query's rows and times in the order that a forecast must see them. It calls `reach(row)`
 // for each row's covariates and events, then `measure(row)` if the row is visible, and `answer(i)`
 // for the query's time i. Rows after the last time are left out. `spacing` is a usual gap.
+// The path's first `taken` rows are left out too, for a caller that has already taken them.
 template <class Reach, class Measure, class Answer>
 void walk_query(const table::Dataset& data, const PathQuery& query, double spacing, Reach reach,
-                Measure measure, Answer answer) {
+                Measure measure, Answer answer, std::size_t taken = 0) {
   const std::size_t end = data.starts[query.path + 1];
-  std::size_t reached = data.starts[query.path];
+  std::size_t reached = data.starts[query.path] + taken;
   std::size_t measured = reached;
   const auto measure_reached = [&] {
     if (measured < reached && measured < query.inputs_end) measure(measured);

@@ -87,7 +87,7 @@ std::string write_model_file(const ModelFile& file) {
         {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
   }
   std::string text = header.dump();
-  text.resize((text.size() + 7) / 8 * 8, ' ');  // so that a reader can map the floats in place
+  text.resize((text.size() + 7) / 8 * 8, ' ');  // A reader can then map the floats in place.
   const std::uint64_t length = text.size();
   return std::string(reinterpret_cast<const char*>(&length), k_length_bytes) + text + data;
 }

@@ -48,8 +48,8 @@ void add_profile(ModelFile& file, std::size_t coordinates) {
   const std::vector<double> most = file.numbers("population_most", coordinates);
   for (std::size_t c = 0; c < coordinates; ++c) scale[c] *= least[c] == most[c] ? 0 : 1;
   file.set_numbers("column_deviation", scale);
-  file.metadata["domains"] =
-      file.text("never_negative");  // The codes of real and positive are 0 and 1.
+  // The codes of real and positive are 0 and 1.
+  file.metadata["domains"] = file.text("never_negative");
   const double step = file.number("step", 0, 1e300);
   file.set_number("spacing", step * file.number("gap", 0, 1e15));
   file.set_number("horizon", step * file.number("reach", 0, 1e6));

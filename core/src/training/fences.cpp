@@ -7,8 +7,8 @@ namespace driftline::training {
 namespace {
 
 constexpr std::size_t k_fewest_values = 8;
-constexpr std::size_t k_enough_values =
-    4096;  // A sample of this size places the fences well enough.
+// A sample of this size places the fences well enough.
+constexpr std::size_t k_enough_values = 4096;
 constexpr double k_widths_away = 3;
 
 // Keeps an evenly spaced sample of a stream of any length, by halving it whenever it is full.

@@ -63,7 +63,7 @@ void Scaling::save(storage::ModelFile& file) const {
 }
 
 float Scaling::apply(std::size_t column, double value) const {
-  constexpr double k_largest = 1e15;  // its square is still a float
+  constexpr double k_largest = 1e15;  // Its square is still a float.
   return static_cast<float>(
       std::clamp((value - centre[column]) / scale[column], -k_largest, k_largest));
 }

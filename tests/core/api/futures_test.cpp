@@ -15,7 +15,9 @@ Table walks(int paths, std::uint64_t seed) {
 }
 
 const Model& walk_model() {
-  static const Model model = fit(walks(200, 1), linear());
+  // With nothing held out, every path sizes the bands.
+  static const Model model =
+      fit(walks(300, 1), {.threads = 1, .holdout = 0, .model = ModelType::linear});
   return model;
 }
 

@@ -83,7 +83,7 @@ class StateSpace : public testing::Test {
              std::cos(order * turn / size(i + 4));
     }
 
-    const Eigen::Vector4d u = features(a).loading.tail(4), v = features(b).loading.tail(4);
+    const VectorXd u = features(a).loading.tail(4), v = features(b).loading.tail(4);
     sum += pair(k_amplitude, u[0], u[1], v[0], v[1]) + pair(k_response, u[2], u[3], v[2], v[3]);
     return sum + u[2] * v[2] * variance(k_response_decay) *
                      std::exp(-lag / size(k_response_decay_length));
@@ -103,7 +103,8 @@ class StateSpace : public testing::Test {
         all(i, j) = features(at[i]).regressors.dot(shared * features(at[j]).regressors) +
                     (at[i].path == at[j].path ? own_covariance(at[i], at[j]) : 0);
       }
-      all(i, i) += noise_variances(channel.parameters).dot(features(at[i]).noise_weights);
+      all(i, i) +=
+          noise_variances(channel.parameters).cwiseProduct(features(at[i]).noise_weights).sum();
     }
     return all;
   }

@@ -26,7 +26,8 @@ class Validation {
   [[nodiscard]] Predictions predict(const PathModels& models, base::Executor& executor) const;
 
   // The weight of `other`, for each coordinate, in a blend with `so_far`. It is the least-squares
-  // weight, shrunk towards `prior` by its standard error, and exactly 0 or 1 if it comes near either.
+  // weight, shrunk towards `prior` by its standard error, and exactly 0 or 1 if it comes near
+  // either.
   [[nodiscard]] std::vector<double> weigh(const Predictions& other, const Predictions& so_far,
                                           double prior) const;
 

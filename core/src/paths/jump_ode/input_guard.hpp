@@ -33,10 +33,10 @@ class InputGuard {
   std::span<const double> admit(std::size_t path, double time, std::span<const double> row,
                                 bool visible, Caveats& caveats);
 
-  // The covariates and the exposure after the last row.
+  // Returns the covariates and the exposure after the last row.
   [[nodiscard]] std::span<const double> conditions() const { return conditions_; }
 
-  // How far those lie outside training's, as `Predictions::novelty` has it.
+  // Returns how far those lie outside training's, as `Predictions::novelty` has it.
   [[nodiscard]] float novelty() const;
 
  private:

@@ -21,8 +21,8 @@ constexpr std::size_t k_enough_paths = 500;
 TimeWarp TimeWarp::of(const table::Dataset& data, const DataStats& stats) {
   TimeWarp warp;
   if (stats.shared_start) warp.start_ = {stats.start};
-  std::vector<std::pair<double, double>>
-      gaps;  // Each runs from one time since the start to another.
+  // Each runs from one time since the start to another.
+  std::vector<std::pair<double, double>> gaps;
   std::vector<double> ends;
   for (std::size_t path = 0; path < data.groups(); path += 1 + data.groups() / k_enough_paths) {
     const double origin = stats.shared_start ? stats.start : data.times[data.starts[path]];

@@ -19,7 +19,7 @@ class TimeWarp {
 
   [[nodiscard]] bool empty() const { return knots_.empty(); }
 
-  // The warped time, in a path whose first record is at `first`.
+  // Returns the warped time, in a path whose first record is at `first`.
   [[nodiscard]] double operator()(double time, double first) const;
 
   [[nodiscard]] table::Dataset warped(table::Dataset data) const;

@@ -73,8 +73,8 @@ class ChannelFilter {
   const InputLayout* layout_;
   std::vector<Block> blocks_;
   Eigen::Vector3d noises_;
-  KalmanState
-      state_;  // Its series are each regressor, and then the values less the shared effects.
+  // Its series are each regressor, and then the values less the shared effects.
+  KalmanState state_;
   double time_ = 0;
   double origin_ = 0;
 

@@ -2,10 +2,55 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "paths/query_walk.hpp"
 
 namespace driftline::paths::linear {
+namespace {
+
+// Counts the rows of a query's path that all of its forecasts see.
+std::size_t settled_rows(const table::Dataset& data, const PathQuery& query, double spacing) {
+  const double* const first = data.times.data() + data.starts[query.path];
+  return std::partition_point(first, data.times.data() + query.inputs_end,
+                              [&](double time) {
+                                return !query.times.empty() &&
+                                       !base::not_after(query.times.front(), time, spacing);
+                              }) -
+         first;
+}
+
+// Queries that cut one path at later and later rows, as validation's do, share one pass through it.
+Caveats answer_in_turn(const LinearModel& model, const table::Dataset& data,
+                       std::span<const PathQuery> queries, Predictions& out) {
+  LinearFilter history(model);
+  Caveats caveats;
+  std::size_t taken = 0;
+  for (std::size_t q = 0; q < queries.size(); ++q) {
+    const PathQuery& query = queries[q];
+    if (taken == 0) history.restart(query.path);
+    for (const std::size_t settled = settled_rows(data, query, model.spacing); taken < settled;
+         ++taken) {
+      const std::size_t row = data.starts[query.path] + taken;
+      history.reach(data.times[row], data.row(row));
+      history.measure(data.row(row));
+    }
+    const bool shared = q + 1 < queries.size() && queries[q + 1].path == query.path &&
+                        settled_rows(data, queries[q + 1], model.spacing) >= taken;
+    std::optional<LinearFilter> copy;
+    LinearFilter& filter = shared ? copy.emplace(history) : history;
+    walk_query(
+        data, query, model.spacing,
+        [&](std::size_t row) { filter.reach(data.times[row], data.row(row)); },
+        [&](std::size_t row) { filter.measure(data.row(row)); },
+        [&](std::size_t i) { filter.answer(query.times[i], out, query.first_row + i); }, taken);
+    caveats.add(std::exchange(filter.caveats, {}));
+    if (!shared) taken = 0;
+  }
+  return caveats;
+}
+
+}  // namespace
 
 LinearFilter::LinearFilter(const LinearModel& model)
     : model_(&model),
@@ -132,19 +177,13 @@ std::unique_ptr<PathFilter> LinearModel::filter() const {
 
 void LinearModel::predict(const table::Dataset& data, std::span<const PathQuery> queries,
                           base::Executor& executor, Predictions& out) const {
-  share_queries(
-      queries, 4, executor, out.caveats, [&](std::span<const PathQuery> some, Caveats& caveats) {
-        LinearFilter filter(*this);
-        for (const PathQuery& query : some) {
-          filter.restart(query.path);
-          walk_query(
-              data, query, spacing,
-              [&](std::size_t row) { filter.reach(data.times[row], data.row(row)); },
-              [&](std::size_t row) { filter.measure(data.row(row)); },
-              [&](std::size_t i) { filter.answer(query.times[i], out, query.first_row + i); });
-        }
-        caveats = std::move(filter.caveats);
-      });
+  std::size_t paths = 1;
+  for (std::size_t i = 1; i < queries.size(); ++i)
+    paths += queries[i].path != queries[i - 1].path ? 1 : 0;
+  share_queries(queries, std::max<std::size_t>(4, queries.size() / paths), executor, out.caveats,
+                [&](std::span<const PathQuery> some, Caveats& caveats) {
+                  caveats = answer_in_turn(*this, data, some, out);
+                });
 }
 
 }  // namespace driftline::paths::linear

@@ -108,7 +108,8 @@ const Column* take_rates(FreeColumns& columns, const TableOptions& options, cons
   return &columns.take(options.growth, "`growth`");
 }
 
-Dataset arrange_for(const Table& given, const Schema* trained, TableOptions options) {
+Dataset arrange_for(const Table& given, const Schema* trained, TableOptions options,
+                    EmptyRows empty) {
   const std::size_t rows = checked_rows(given);
   if (rows == 0) base::refuse_table("The table has no rows of data.");
   base::require_table_size(rows, given.columns.size());
@@ -170,7 +171,7 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
   }
   refuse_missing_codes(fields, placement, data, trained != nullptr);
   if (schema.kind == Kind::snapshots) keep_rows(placement, data);
-  fill_values(std::move(fields), data);
+  fill_values(std::move(fields), empty, data);
   if (schema.kind == Kind::paths) return data;
   if (trained == nullptr) {
     if (rates != nullptr) keep_rates(*rates, placement, data);
@@ -186,13 +187,13 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
 }  // namespace
 
 Dataset arrange(const Table& table, const TableOptions& options) {
-  return arrange_for(table, nullptr, options);
+  return arrange_for(table, nullptr, options, EmptyRows::drop);
 }
 
 Dataset arrange(const Table& table, const Schema& trained, const TableOptions& options,
-                const std::string& label) {
+                const std::string& label, EmptyRows empty) {
   require_same_roles(options, trained);
-  Dataset data = arrange_for(table, &trained, options);
+  Dataset data = arrange_for(table, &trained, options, empty);
   if (!label.empty() && trained.kind == Kind::snapshots) keep_label(table, label, data);
   return data;
 }

@@ -72,11 +72,15 @@ struct Dataset {
 // Arranges a table for training, and works out whatever `options` leaves open.
 [[nodiscard]] Dataset arrange(const Table& table, const TableOptions& options);
 
+// A row of a path that has only its time says nothing, unless it is a gap to fill.
+enum class EmptyRows { drop, keep };
+
 // Arranges a table for a trained model, and matches columns by name. The result has the model's
 // coordinates, covariates and events, and this table's id column and form of time. Members of
 // snapshots keep the columns that look like labels, after the column `label` if that is given.
 [[nodiscard]] Dataset arrange(const Table& table, const Schema& trained,
-                              const TableOptions& options, const std::string& label = {});
+                              const TableOptions& options, const std::string& label = {},
+                              EmptyRows empty = EmptyRows::drop);
 
 // Returns the column that a covariate comes from, which is "arm" for "arm=treated".
 [[nodiscard]] const std::string& covariate_column(const Schema& schema, std::size_t covariate);

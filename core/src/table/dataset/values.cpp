@@ -138,7 +138,7 @@ void drop_incomplete_points(Dataset& data) {
 
 }  // namespace
 
-void fill_values(std::vector<Field> fields, Dataset& data) {
+void fill_values(std::vector<Field> fields, EmptyRows empty, Dataset& data) {
   base::require_within(std::uint64_t{data.times.size()} * fields.size(), k_max_cells,
                        "cells (rows times variables)");
   std::size_t averaged = 0;
@@ -158,10 +158,10 @@ void fill_values(std::vector<Field> fields, Dataset& data) {
                          " to others of the same time.");
   }
   transpose(fields, data);
-  if (data.schema.kind == Kind::paths) {
-    drop_empty_points(data);
-  } else {
+  if (data.schema.kind == Kind::snapshots) {
     drop_incomplete_points(data);
+  } else if (empty == EmptyRows::drop) {
+    drop_empty_points(data);
   }
   if (data.times.empty()) {
     base::refuse_table("The table has no values of " + base::in_quotes(data.schema.coordinates) +

@@ -41,11 +41,12 @@ void Bands::add(const PathState& path, const TimePoint& point, const float* stat
   to = put(put(to, path.last), {state + d, state + d + shape.memory()});
   if (shape.masked) to = path.put_freshness(to, point.time, timing);
   to = path.put_times(to, point.time, timing);
-  *to++ = 1 + 0.5F * std::log(std::clamp(lead, 1e-3F, 1.F));  // spreads grow as powers of the lead
+  *to++ = 1 + 0.5F * std::log(std::clamp(lead, 1e-3F, 1.F));  // Spreads grow as powers of the lead.
   put(to, path.covariates);
 
   waiting_.push_back(&point);
-  widenings_.push_back(std::sqrt(std::clamp(lead, 1.F, 1e12F)));  // untrained: as a random walk's
+  // Past the horizon, bands grow as a random walk's.
+  widenings_.push_back(std::sqrt(std::clamp(lead, 1.F, 1e12F)));
   if (waiting_.size() == k_batch) finish();
 }
 
@@ -68,8 +69,8 @@ void Bands::finish() {
   widenings_.clear();
 }
 
-// The gradient of the pinball loss, divided by the distance so that narrow bands count as much as
-// wide ones: grow if the value is outside, and shrink a little if not.
+// The pinball loss's gradient is divided by the distance, so that narrow bands count as much as
+// wide ones. A band grows if the value is outside, and shrinks a little if not.
 void Bands::learn(nn::Rows outputs) {
   const int count = static_cast<int>(waiting_.size());
   const nn::Rows grads = tape_.pop(count);

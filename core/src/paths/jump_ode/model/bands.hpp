@@ -5,7 +5,7 @@
 
 namespace driftline::paths::jump_ode {
 
-// The 5% and 95% quantiles of a future measurement, as distances below and above the forecast. A
+// A band runs from the 5% to the 95% quantile, held as distances below and above the forecast. A
 // network gives their logarithms from the forecast, the memory, the lead time and the covariates.
 class Bands {
  public:
@@ -22,7 +22,7 @@ class Bands {
            const float* forecast);
   void finish();
 
-  // Lower then upper, for each coordinate, before calibration. Not kept when training.
+  // Returns each coordinate's lower and upper distance, uncalibrated. Training keeps none.
   [[nodiscard]] const float* distances(int band) const { return distances_[band]; }
 
  private:

@@ -9,7 +9,7 @@
 
 namespace driftline::paths::jump_ode {
 
-// All that differs between the default architecture and the published one.
+// This holds all that differs between the default architecture and the published one.
 class Components {
  public:
   struct Traits {

@@ -1,4 +1,4 @@
-// The default architecture, whose state is the forecast and a memory.
+// This is the default architecture, whose state is the forecast and a memory.
 
 #include "nn/kernels.hpp"
 #include "paths/jump_ode/model/components.hpp"

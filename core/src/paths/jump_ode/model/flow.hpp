@@ -5,7 +5,8 @@
 
 namespace driftline::paths::jump_ode {
 
-// The vector field that moves the state between inputs. Backward calls mirror forward calls.
+// A flow is the vector field that moves the state between inputs. Backward calls mirror forward
+// calls.
 class Flow {
  public:
   // A whole solver step changes the state by `rate` times the field.

@@ -4,7 +4,7 @@
 
 namespace driftline::paths::jump_ode {
 
-// How events change the state: by each event's size times a direction, which a network gives from
+// An event moves the state by its size times a direction, which a network gives from
 // the state and the covariates. So twice the dose is twice the push, even if no such dose was seen.
 class Impulse {
  public:

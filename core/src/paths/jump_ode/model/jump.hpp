@@ -5,7 +5,7 @@
 
 namespace driftline::paths::jump_ode {
 
-// A path at a time point, and the row that holds its forecast there.
+// This pairs a path at a time point with the row that holds its forecast there.
 struct Arrival {
   PathState* path;
   const TimePoint* point;
@@ -14,7 +14,7 @@ struct Arrival {
 
 using Arrivals = std::span<const Arrival>;
 
-// How an input changes the state. Backward calls mirror forward calls, in reverse.
+// A jump changes the state at an input. Backward calls mirror forward calls, in reverse.
 class Jump {
  public:
   explicit Jump(const JumpOde& model) : tape(model.jump, model.parameters), model_(model) {}

@@ -11,7 +11,7 @@
 
 namespace driftline::paths::jump_ode {
 
-// What decides the networks' sizes.
+// These numbers decide the networks' sizes.
 struct Shape {
   Architecture architecture = Architecture::filter;
   int coordinates = 0;
@@ -20,9 +20,9 @@ struct Shape {
   int latent = 0;
   int width = 0;
   int depth = 0;
-  int signature = 0;      // its level
-  bool feedback = false;  // published only: the filter's state already holds the forecast
-  bool masked = false;    // some observations lack coordinates, so the jump is told which
+  int signature = 0;      // This is the signature's level, or 0 for none.
+  bool feedback = false;  // The published field also sees the forecast.
+  bool masked = false;    // The jump is told which coordinates an observation lacks.
 
   // The published state is all latent, and the filter's has the forecast before its memory.
   [[nodiscard]] int memory() const { return architecture == Architecture::filter ? latent : 0; }
@@ -34,17 +34,17 @@ struct Shape {
 
 // The model measures time in solver steps from a path's origin.
 struct Timing {
-  double step = 1;  // in the data's units
+  double step = 1;  // This is the solver step, in the data's units.
   // Where the paths share a start it is their origin. Otherwise each path's first record is.
   bool shared_start = false;
   double start = 0;
-  double span = 0;            // the clock time points here; 0 for a model without one
-  double horizon_steps = 0;   // the longest lead time trained
-  double gap = 1;             // the usual time between observations
-  double unit = 1;            // published only: a step, in the time that its networks see
-  bool blank_starts = false;  // paths may begin with covariates or events alone
+  double span = 0;            // The clock stops here. It is 0 for a model without one.
+  double horizon_steps = 0;   // This is the longest lead time that was trained.
+  double gap = 1;             // This is the usual time between observations.
+  double unit = 1;            // The published networks see a step as this long.
+  bool blank_starts = false;  // Paths may begin with covariates or events alone.
 
-  // The origin of a path whose first record is at `first`.
+  // Returns the origin of a path whose first record is at `first`.
   [[nodiscard]] double origin(double first) const;
 
   // Whether one of the data's times is at or before another, allowing for rounding.
@@ -53,20 +53,20 @@ struct Timing {
   }
 };
 
-// What training saw of each coordinate, in scaled units.
+// This sums up each coordinate of the training table, in scaled units.
 struct Population {
   std::vector<double> mean;
-  std::vector<double> lower;  // the central 90%
+  std::vector<double> lower;  // These two bound the central 90%.
   std::vector<double> upper;
   std::vector<double> least;
   std::vector<double> most;
-  std::vector<double> change;      // root mean square from one observation to the next
-  std::vector<double> first_mean;  // of each path's first value
+  std::vector<double> change;      // This is the root mean square change between observations.
+  std::vector<double> first_mean;  // These two describe the paths' first values.
   std::vector<double> first_spread;
 };
 
 struct JumpOde {
-  // With all weights zero.
+  // Makes a model whose weights are all zero.
   JumpOde(const Shape& shape, const Timing& timing, training::Scaling scaling,
           Population population);
 
@@ -83,13 +83,13 @@ struct JumpOde {
   nn::Parameters parameters;
   nn::Network field;
   nn::Network jump;
-  nn::Network readout;  // published only
-  nn::Network impulse;  // with events only
+  nn::Network readout;  // Only the published model has one.
+  nn::Network impulse;  // Only a model with events has one.
 
-  // Apart, so that training the bands cannot change the mean.
+  // The bands have their own weights, so that training them cannot change the mean.
   nn::Parameters band_parameters;
   nn::Network band;
-  std::vector<double> band_factors;  // from calibration: lower then upper, for each coordinate
+  std::vector<double> band_factors;  // Calibration gives each coordinate a lower and an upper one.
 };
 
 }  // namespace driftline::paths::jump_ode

@@ -20,21 +20,21 @@ inline double snapped(double steps) {
   return std::abs(steps - whole) < k_time_slack ? whole : steps;
 }
 
-// A time at which something happens to a path. An event is a time point of its own.
+// A time point is where something happens to a path. An event is a time point of its own.
 struct TimePoint {
   double time = 0;
-  const float* row = nullptr;      // scaled coordinates, NaN if not observed
-  const float* context = nullptr;  // scaled covariates, then events
-  bool reported = false;           // the forecast here, before any input, is wanted
+  const float* row = nullptr;      // These are the scaled coordinates, NaN if not observed.
+  const float* context = nullptr;  // These are the scaled covariates, and then the events.
+  bool reported = false;           // The forecast here, before any input, is wanted.
   bool input = false;
-  bool covariates = false;  // they take new values
+  bool covariates = false;  // The covariates take new values.
   bool event = false;
 
   // Whether the solver steps to exactly here. Other time points are reached on a copy of the state.
   [[nodiscard]] bool interrupts() const { return input || covariates || event; }
 };
 
-// One path on its way through its time points. Given more time points, it goes on from where it is.
+// This is the state of one path. Given more time points, it goes on from where it is.
 struct PathState {
   explicit PathState(const Shape& shape);
 
@@ -44,7 +44,7 @@ struct PathState {
   // Notes which coordinates an input has, and their values.
   void record(const TimePoint& point, const Timing& timing);
 
-  // The clock, the lead time, and how fresh the last input is, each of order 1.
+  // The networks see the clock, the lead time and the last input's freshness, each of order 1.
   static constexpr int k_time_features = 3;
   float* put_times(float* to, double now, const Timing& timing) const {
     const double lead = std::min(now - input_time, timing.horizon_steps);
@@ -55,7 +55,7 @@ struct PathState {
     return to;
   }
 
-  // For each coordinate: 1 if it was seen just now, falling to 0 if never.
+  // A coordinate's freshness is 1 if it was seen just now, and falls to 0 with time.
   float* put_freshness(float* to, double now, const Timing& timing) const {
     const auto gap = static_cast<float>(4 * timing.gap);
     for (const double seen : seen_at) *to++ = gap / (gap + static_cast<float>(now - seen));
@@ -64,20 +64,20 @@ struct PathState {
 
   [[nodiscard]] bool has_seen(int coordinate) const { return std::isfinite(seen_at[coordinate]); }
 
-  std::span<const TimePoint> points;  // those still to come
+  std::span<const TimePoint> points;  // These are still to come.
   bool started = false;
   int inputs = 0;
   double time = 0;
   double input_time = 0;
   double interrupted_at = 0;
   nn::Floats state;
-  std::vector<float> anchor;  // published only: the last input, its gaps filled (x*)
-  std::vector<float> last;    // each coordinate's last observed value
+  std::vector<float> anchor;  // This is the paper's x*: the last input, with its gaps filled.
+  std::vector<float> last;    // This is each coordinate's last observed value.
   std::vector<double> seen_at;
   std::vector<float> covariates;
   Signature signature;
 
-  // The loss's gradients, in the backward pass.
+  // The backward pass keeps the loss's gradients here.
   nn::Floats state_grad;
   std::vector<float> anchor_grad;
 

@@ -1,4 +1,4 @@
-// The architecture of Krach and Teichmann.
+// This is the architecture of Krach and Teichmann.
 
 #include <utility>
 

@@ -13,7 +13,7 @@ inline float* put(float* to, std::span<const float> values) {
   return to;
 }
 
-// to = from + factor * change, over padded rows, any of which may be the same.
+// Sets `to` to `from + factor * change`. The rows are padded, and any of them may be the same.
 inline void advance(float* to, const float* from, float factor, const float* change,
                     std::size_t count) {
   for (std::size_t i = 0; i < count; i += nn::k_row_padding) {

@@ -5,7 +5,8 @@
 
 namespace driftline::paths::jump_ode {
 
-// The signature of a piecewise linear path: levels 1 to `level`, each in lexicographic order.
+// This is the signature of a piecewise linear path: levels 1 to `level`, each in lexicographic
+// order.
 class Signature {
  public:
   Signature() = default;

@@ -37,7 +37,7 @@ std::vector<Cut> find_cuts(const JumpOde& model, const table::Dataset& data,
   if (inputs_end - first < k_warm_ups_a_piece * k_warm_up_rows || !forgets(model)) return cuts;
 
   const double warm_up_time = k_warm_up_horizons * model.timing.horizon_steps * model.timing.step;
-  std::vector<std::size_t> last_seen(model.shape.coordinates, end);  // `end` until it is seen
+  std::vector<std::size_t> last_seen(model.shape.coordinates, end);  // It is `end` until seen.
   std::size_t regular_from = first;
   std::size_t warm_up = first;
   for (std::size_t row = first + 1; row < inputs_end; ++row) {

@@ -8,8 +8,8 @@
 
 namespace driftline::paths::jump_ode {
 
-// Some of a query's times. The model reaches them by starting afresh at the table's row `warm_up`,
-// and needs no row from `end` on.
+// A piece is some of a query's times. The model reaches them by starting afresh at the table's row
+// `warm_up`, and needs no row from `end` on.
 struct Piece {
   PathQuery query;
   std::size_t warm_up;

@@ -9,7 +9,8 @@ namespace driftline::paths::jump_ode {
 // One thread's workspace for turning schedules into predictions in the data's units.
 class Predictor {
  public:
-  // Where a requested time's answer goes, and how new the covariates and events are there.
+  // A target says where a requested time's answer goes, and how new the covariates and events are
+  // there.
   struct Target {
     std::size_t row;
     float novelty;
@@ -21,7 +22,7 @@ class Predictor {
   void predict(const Schedule& schedule, std::span<const Target> targets, Predictions& out,
                Caveats& caveats);
 
-  // The same for a schedule of one path, from where this state stands.
+  // Does the same for a schedule of one path, from where this state stands.
   void predict(const Schedule& schedule, const PathState& from, std::span<const Target> targets,
                Predictions& out);
 

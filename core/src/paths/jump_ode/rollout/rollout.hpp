@@ -6,16 +6,16 @@
 
 namespace driftline::paths::jump_ode {
 
-// A forecast at a reported time point or an input, made before the input.
+// A visit is a forecast at a reported time point or at an input, made before the input.
 struct Visit {
   int path;
   const TimePoint* point;
   float lead;
-  int inputs;      // measured ones, so far
-  int band;        // -1 if it is not reported
-  int field_row;   // in its tick
-  float fraction;  // of a step, from the path's state
-  int state_row;   // in its tick; -1 if the field's feedback is this very forecast
+  int inputs;      // The path has had this many measured inputs so far.
+  int band;        // It is -1 if the visit is not reported.
+  int field_row;   // This is a row of its tick.
+  float fraction;  // The visit lies this share of a step past the path's state.
+  int state_row;   // So is this, or it is -1 if the field's feedback is this very forecast.
 };
 
 // One thread's workspace for taking paths through their time points, and for differentiating that.
@@ -33,7 +33,7 @@ class Rollout {
     // and the true conditional mean is still where the faded gradient vanishes.
     float adjoint_decay = 0;
     std::uint64_t seed = 0;
-    bool read_after = false;  // also keep the forecasts just after each input
+    bool read_after = false;  // The forecasts just after each input are kept too.
   };
 
   explicit Rollout(const JumpOde& model);
@@ -43,10 +43,10 @@ class Rollout {
   void forward(std::span<PathState> paths) { forward(paths, Learning()); }
   void forward(std::span<PathState> paths, const Learning& learning);
 
-  // Once the loss has filled the gradients of `before` and `after`.
+  // Call this once the loss has filled the gradients of `before` and `after`.
   void backward(std::span<PathState> paths);
 
-  // Each path's in the order of its time points. Every matrix below has a row for each.
+  // Each path's visits are in order of time. Every matrix below has a row for each.
   [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
   [[nodiscard]] const float* band(const Visit& visit) const { return bands_.distances(visit.band); }
 
@@ -56,13 +56,13 @@ class Rollout {
   nn::Matrix after_grads;
 
  private:
-  // Where each list stood when a tick began.
+  // This records where each list stood when a tick began.
   struct Tick {
     int moves, visits, inputs, events;
-    bool flows = true;  // false if every path only takes its first input
+    bool flows = true;  // It is false if every path only takes its first input.
   };
 
-  // One path's part in a tick.
+  // This is one path's part in a tick.
   struct Mover {
     PathState& path;
     int index;  // This is its place among all the paths, and `row` its place in this tick.
@@ -104,7 +104,7 @@ class Rollout {
 
   std::vector<PathState*> active_;
   nn::Matrix states_;
-  int unread_ = 0;  // of those
+  int unread_ = 0;  // This many of those have no forecast yet.
   nn::Matrix forecasts_;
   nn::Matrix no_field_;
   std::vector<Tick> ticks_;

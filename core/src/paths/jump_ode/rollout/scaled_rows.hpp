@@ -13,7 +13,7 @@ struct Content {
   bool events = false;
 };
 
-// Rows as the networks take them: scaled, with covariates held and absent events zero.
+// Holds rows as the networks take them: scaled, with covariates held and absent events zero.
 class ScaledRows {
  public:
   ScaledRows(const Shape& shape, const training::Scaling& scaling);
@@ -31,7 +31,7 @@ class ScaledRows {
     return coordinates(row) + unmeasured_.size();
   }
 
-  // Coordinates of which none is observed.
+  // Returns a row in which no coordinate is observed.
   [[nodiscard]] const float* unmeasured() const { return unmeasured_.data(); }
 
  private:

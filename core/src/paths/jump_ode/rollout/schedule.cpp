@@ -19,7 +19,7 @@ void Schedule::resume(double origin) {
 }
 
 void Schedule::push(double time, TimePoint point) {
-  constexpr double k_latest = 1e15;  // whole steps are still exact
+  constexpr double k_latest = 1e15;  // Up to here, whole steps are still exact.
   if (started_) {
     point.time = snapped(std::clamp((time - *origin_) / model_.timing.step, -k_latest, k_latest));
   } else {

@@ -7,12 +7,12 @@
 
 namespace driftline::paths::jump_ode {
 
-// The time points of some paths, written from rows and requested times in order of time.
+// A schedule lists the time points of some paths. Rows and requests are added in order of time.
 class Schedule {
  public:
   struct Use {
-    bool input = false;     // the row's measurements are shown to the model
-    bool reported = false;  // the forecast of them is wanted
+    bool input = false;     // The row's measurements are shown to the model.
+    bool reported = false;  // The forecast of them is wanted.
   };
 
   Schedule(const JumpOde& model, const ScaledRows& rows) : model_(model), rows_(rows) {}
@@ -42,7 +42,7 @@ class Schedule {
   [[nodiscard]] int paths() const { return static_cast<int>(paths_.size()); }
   [[nodiscard]] const std::vector<TimePoint>& points() const { return points_; }
 
-  // Reported time points from before the path's start, of which the networks can say nothing.
+  // These reported time points come before the path's start, so the networks can say nothing there.
   [[nodiscard]] std::span<const TimePoint> early(int path) const;
   [[nodiscard]] std::span<const TimePoint> points(int path) const;
 

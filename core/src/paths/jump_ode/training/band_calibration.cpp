@@ -6,7 +6,7 @@
 namespace driftline::paths::jump_ode {
 namespace {
 
-// A fixed number of tasks, so that sums do not depend on the thread count.
+// The number of tasks is fixed, so that sums do not depend on the thread count.
 constexpr int k_tasks = 16;
 
 // Writes a task's share of the held-out windows, a batch at a time, and calls `use` after each.
@@ -18,7 +18,7 @@ void each_held_out_batch(const WindowSampler& windows, int task, Schedule& sched
   }
 }
 
-// Errors over the band's distance on their side: lower then upper, for each coordinate.
+// Each error is divided by the band's distance on its side, and listed by coordinate and side.
 using Ratios = std::vector<std::vector<float>>;
 
 Ratios band_ratios(const JumpOde& model, const WindowSampler& windows, int task) {

@@ -19,10 +19,10 @@ constexpr int k_many_coordinates = 16;
 constexpr double k_fewest_steps_a_horizon = 16;
 constexpr double k_usual_steps_a_horizon = 100;
 constexpr double k_most_steps_a_horizon = 4000;
-constexpr int k_batch_growth = 32;  // two shards, so that two threads stay even
+constexpr int k_batch_growth = 32;  // This is two shards, so that two threads stay even.
 constexpr double k_most_shard_floats = 2.5e8;
 
-// The grid's own step where that is affordable, or else a whole multiple or fraction of it.
+// The solver step is the grid's own where that is affordable, or else a multiple or fraction of it.
 double choose_step(const DataStats& stats, const Options& options, double horizon) {
   if (options.step) {
     if (horizon / *options.step <= k_most_steps_a_horizon && *options.step <= 1e6 * horizon) {
@@ -62,16 +62,16 @@ Shape choose_shape(const table::Schema& schema, const DataStats& stats, const Op
   const int d = static_cast<int>(schema.coordinates.size());
   const int wide =
       (d > k_many_coordinates ? 128 : 64) + (options.effort == Effort::thorough ? 32 : 0);
-  Shape shape{
-      .architecture = *options.architecture,
-      .coordinates = d,
-      .covariates = static_cast<int>(schema.covariates.size()),
-      .events = static_cast<int>(schema.events.size()),
-      .latent = options.latent.value_or(scarce ? 4 : nn::padded(d + 8) - d),  // whole vectors
-      .width = options.width.value_or(scarce ? 32 : wide),
-      .depth = options.depth.value_or(scarce ? 1 : 3),
-      .signature = options.signature.value_or(0),
-      .masked = stats.masked};
+  Shape shape{.architecture = *options.architecture,
+              .coordinates = d,
+              .covariates = static_cast<int>(schema.covariates.size()),
+              .events = static_cast<int>(schema.events.size()),
+              // The state fills whole vectors.
+              .latent = options.latent.value_or(scarce ? 4 : nn::padded(d + 8) - d),
+              .width = options.width.value_or(scarce ? 32 : wide),
+              .depth = options.depth.value_or(scarce ? 1 : 3),
+              .signature = options.signature.value_or(0),
+              .masked = stats.masked};
   shape.feedback = shape.architecture == Architecture::published && *options.feedback;
   if (shape.state() < d) {
     base::refuse_option("`latent` is " + std::to_string(shape.latent) +
@@ -155,7 +155,7 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   config.shape = choose_shape(schema, stats, options, scarce);
 
   config.skipping = options.skipping.value_or(Skipping::mixed);
-  config.far_share = scarce ? 1 : 0.2;  // scarce data would overfit before a curriculum ended
+  config.far_share = scarce ? 1 : 0.2;  // Scarce data would overfit before a curriculum ended.
   config.keep = options.keep.value_or(0.5);
   config.seed = options.seed;
   config.loss = options.loss.value_or(Loss::squared);
@@ -168,7 +168,7 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   if (filters) {
     config.adjoint_decay = static_cast<float>(std::min(0.05, 5 / config.timing.horizon_steps));
   }
-  // A prior on the weights, which counts for less the more separate stretches of data there are.
+  // Weight decay is a prior, which counts for less the more separate stretches of data there are.
   const double stretches = config.windowed ? static_cast<double>(stats.rows) * config.timing.gap /
                                                  config.timing.horizon_steps
                                            : static_cast<double>(stats.paths);

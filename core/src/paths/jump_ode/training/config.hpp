@@ -7,8 +7,8 @@
 
 namespace driftline::paths::jump_ode {
 
-// Every choice about a network's training. The user's options come first, then the preset's, and
-// then what the data suggest.
+// This holds every choice about a network's training. The user's options come first, then the
+// preset's, and then what the data suggest.
 struct TrainingConfig {
   Shape shape;
   Timing timing;
@@ -35,7 +35,7 @@ struct TrainingConfig {
   // The batch grows, since small ones learn fastest at first and large ones settle best at the end.
   [[nodiscard]] int batch(int step) const;
 
-  // How many windows the iterations before this one have used.
+  // Returns how many windows the iterations before this one have used.
   [[nodiscard]] std::uint64_t windows_before(int step) const;
 };
 

@@ -8,7 +8,7 @@
 namespace driftline::paths::jump_ode {
 namespace {
 
-// Streams of random numbers.
+// Each use of random numbers has its own stream.
 enum : std::uint8_t { k_order = 11, k_window, k_dropout };
 
 constexpr double k_band_rate = 5e-3;
@@ -67,7 +67,7 @@ PathLearner::Workspace& PathLearner::workspace(Workspaces& workspaces, int worke
   return *workspaces[worker];
 }
 
-// Every window once an epoch, in an order that follows from the seed and the epoch alone.
+// Every window comes once an epoch, in an order that follows from the seed and the epoch alone.
 void PathLearner::pick_windows(int step) {
   picked_.resize(config_.batch(step));
   std::uint64_t place = config_.windows_before(step);
@@ -125,7 +125,7 @@ double PathLearner::learn(int step, double lr_scale) {
   return sums.loss / std::max(sums.count, 1.0);
 }
 
-// Over about the last thirtieth of the steps so far, which cancels most of the gradient's noise.
+// The mean is over about the last thirtieth of the iterations, which cancels most of their noise.
 void PathLearner::average(int step) {
   const float pull = config_.annealed ? static_cast<float>(1 / (1 + 0.03 * step)) : 1;
   const auto follow = [pull](nn::Floats& mean, const nn::Floats& values) {

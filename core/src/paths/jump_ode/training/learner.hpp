@@ -19,7 +19,7 @@ class PathLearner final : public training::Learner {
   [[nodiscard]] base::StateViews state() override;
   void restored() override;
 
-  // A model with some step's `weights`, and uncalibrated bands.
+  // Returns a model with these weights, and with uncalibrated bands.
   [[nodiscard]] JumpOde model(const base::State& weights) const;
 
   [[nodiscard]] const WindowSampler& windows() const { return windows_; }
@@ -41,7 +41,7 @@ class PathLearner final : public training::Learner {
 
   TrainingConfig config_;
   JumpOde model_;
-  JumpOde averaged_;  // of recent steps' weights: this is what validates and is kept
+  JumpOde averaged_;  // This running mean of the weights is what validates and is kept.
   WindowSampler windows_;
   base::Executor& executor_;
   nn::Optimiser optimiser_;
@@ -53,7 +53,7 @@ class PathLearner final : public training::Learner {
   std::vector<nn::Floats> gradients_;
   std::vector<nn::Floats> band_gradients_;
   std::vector<LossSums> sums_;
-  std::vector<std::uint32_t> order_;  // of the windows in `epoch_`
+  std::vector<std::uint32_t> order_;  // This is the order of the windows in `epoch_`.
   std::optional<std::uint64_t> epoch_;
   std::vector<std::uint32_t> picked_;
 };

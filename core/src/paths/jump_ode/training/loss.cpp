@@ -47,7 +47,7 @@ LossSums squared_loss(Rollout& rollout, int d, const PerClass& weights) {
   return sums;
 }
 
-// For each path, the mean over its observations of (|x - before| + |x - after|)^2.
+// The paper's loss of a path is the mean over its observations of (|x - before| + |x - after|)^2.
 LossSums paper_loss(Rollout& rollout, int paths, int d, float weight) {
   constexpr float k_smoothing = 1e-10F;
   std::vector<float> observations(paths);
@@ -103,7 +103,7 @@ void ClassWeights::observe(const LossSums& sums) {
 }
 
 PerClass ClassWeights::weights(float factor) const {
-  constexpr float k_power = 0.7F;  // 1 would be inverse variance, and neglect long leads
+  constexpr float k_power = 0.7F;  // A power of 1 would neglect long leads.
   PerClass weights{};
   for (int kind = 0; kind < k_classes; ++kind) {
     weights[kind] = factor * std::pow(errors_[kind] + 1e-6F, -k_power);

@@ -14,16 +14,16 @@ using PerClass = std::array<float, k_classes>;
 
 struct LossSums {
   double loss = 0;
-  double count = 0;  // what to divide it by: values, or paths for the paper's loss
+  double count = 0;  // This counts values or, for the paper's loss, paths.
   PerClass class_loss{};
   PerClass class_count{};
 
   void add(const LossSums& other);
 };
 
-// The loss of a rollout's reported visits. With `weights`, it also fills the rollout's gradients:
-// of the weighted sum for squared errors, and of the sum times the first weight for the paper's
-// loss.
+// Returns the loss of a rollout's reported visits. With `weights`, it also fills the rollout's
+// gradients: of the weighted sum for squared errors, and of the sum times the first weight for the
+// paper's loss.
 LossSums measure_loss(Loss loss, Rollout& rollout, int paths, int coordinates,
                       const PerClass* weights = nullptr);
 

@@ -26,7 +26,7 @@ Population summarise_population(const table::Dataset& data, const training::Scal
         Seen& seen = columns[c];
         const float value = scaling.apply(c, values[c]);
         const bool first = seen.values.empty() || seen.path != path;
-        if (first || windowed) {  // a window may start anywhere
+        if (first || windowed) {  // A window may start anywhere.
           ++seen.firsts;
           seen.first_sum += value;
           seen.first_squares += double{value} * value;

@@ -8,7 +8,7 @@ namespace driftline::paths::jump_ode {
 [[nodiscard]] Population summarise_population(const table::Dataset& data,
                                               const training::Scaling& scaling, bool windowed);
 
-// Standardises, but for events: none stays zero, and a usual one becomes 1.
+// Standardises the columns. Events are only divided, so that none is 0 and a usual one is 1.
 [[nodiscard]] training::Scaling path_scaling(const table::Dataset& data);
 
 }  // namespace driftline::paths::jump_ode

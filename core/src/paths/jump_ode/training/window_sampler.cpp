@@ -12,7 +12,7 @@ constexpr double k_never = std::numeric_limits<double>::infinity();
 
 constexpr int k_held_out_batch = 32;
 
-// Streams of random numbers.
+// Each use of random numbers has its own stream.
 enum : std::uint8_t { k_held_out = 2 };
 
 }  // namespace
@@ -84,7 +84,7 @@ WindowSampler::Plan WindowSampler::mixed_plan(Opening opening, double progress,
   plan.hide_first = config_.shape.events > 0 && random.uniform() < 0.1;
   const double draw = random.uniform();
   if (config_.windowed) {
-    // Mostly short histories, which are cheap, and some of over two horizons.
+    // Most histories are short, which is cheap, and some last over two horizons.
     plan.cut =
         std::max(timing_.horizon_steps, 8 * timing_.gap) * (0.5 * draw + 2 * std::pow(draw, 5));
     plan.length = plan.cut + std::max(plan.blind, timing_.horizon_steps / 4);

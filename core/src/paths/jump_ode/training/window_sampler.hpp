@@ -9,7 +9,7 @@ namespace driftline::paths::jump_ode {
 
 inline constexpr std::size_t k_most_window_rows = 2000;
 
-// The training table, split, from which windows are drawn: a path or a window of one, with some
+// Draws the windows that train and validate. A window is a path or a stretch of one, with some
 // observations used as inputs and all of them forecast.
 class WindowSampler {
  public:
@@ -18,37 +18,37 @@ class WindowSampler {
 
   [[nodiscard]] const ScaledRows& rows() const { return rows_; }
 
-  // How many different windows make an epoch.
+  // An epoch has this many different windows.
   [[nodiscard]] std::size_t count() const { return training_.size(); }
 
   // `progress` runs from 0 to 1 over the training.
   void write(Schedule& schedule, std::size_t index, double progress, base::Random& random) const;
 
-  // The same ones every time. A batch replaces what the schedule held.
+  // The held-out windows are the same every time. A batch replaces what the schedule held.
   [[nodiscard]] int held_out_batches() const;
   void write_held_out(Schedule& schedule, int batch) const;
 
-  // About how many independent paths those are worth. Neighbouring windows share their errors.
+  // Those are worth about this many independent paths. Neighbouring windows share their errors.
   [[nodiscard]] double held_out_worth() const {
     return std::max(1.0, static_cast<double>(held_out_.size()) / (config_.windowed ? 6 : 1));
   }
 
  private:
-  // An window starts at row `first`, and may go on up to row `end`.
+  // A window starts at row `first`, and may go on up to row `end`.
   struct Opening {
     std::uint32_t first;
     std::uint32_t end;
   };
 
-  // In steps from the window's start.
+  // A plan's times are in solver steps from the window's start.
   struct Plan {
-    double keep = 1;  // the chance that an observation up to the cut is an input
+    double keep = 1;  // This is the chance that an observation up to the cut is an input.
     double cut = 0;
-    double blind = 0;           // after the cut, the least time from one input to the next
-    bool random_blind = false;  // that time is exponential, with this mean
+    double blind = 0;           // After the cut, inputs are at least this far apart.
+    bool random_blind = false;  // That time is exponential, with `blind` as its mean.
     double length = 0;
     bool hide_first = false;
-    std::size_t unseen_rows = 0;  // the window leaves out this many at its start
+    std::size_t unseen_rows = 0;  // The window leaves out this many at its start.
   };
 
   [[nodiscard]] double steps_between(std::size_t from_row, std::size_t to_row) const {

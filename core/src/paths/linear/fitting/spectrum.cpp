@@ -166,8 +166,8 @@ std::optional<FoundSeason> search_season(const Spectrum& spectrum,
     });
   };
   std::optional<FoundSeason> best;
-  double most =
-      std::log(spectrum.length()) + 1;  // The more periods are tried, the more luck there is.
+  // The more periods are tried, the more luck there is.
+  double most = std::log(spectrum.length()) + 1;
   const auto consider = [&](double period, bool exact, double handicap) {
     const double evidence = spectrum.evidence(period) - handicap;
     if (evidence <= most || explained(period)) return;
