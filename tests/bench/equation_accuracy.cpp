@@ -81,7 +81,8 @@ void add_coverage(const Model& model, const std::string& system, double end, std
   }
 }
 
-// The chance that a path stays within a window, from sampled futures less that from the system.
+// The chance that a path stays within the system's 96% band at all of 100 times, and how far that
+// of sampled futures is from it.
 void add_window(const Model& model, const std::string& system, double step, Figures& figures) {
   constexpr int k_draws = 10000;
   std::vector<double> times;
@@ -90,15 +91,23 @@ void add_window(const Model& model, const std::string& system, double step, Figu
       simulate(system, {.count = k_draws, .observe = 1, .times = times, .start = {1.5}});
   const Table start = read_csv("id,time,x\n0,0,1.5\n");
   const Table drawn = model.sample_paths(start, {.times = times, .threads = 1, .draws = k_draws});
-  std::vector<double> values = exact.columns.back().cells;
-  const double lower = base::quantile(values, 0.03);
-  const double upper = base::quantile(values, 0.97);
+  std::vector<std::pair<double, double>> window;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    std::vector<double> values(k_draws);
+    for (std::size_t draw = 0; draw < k_draws; ++draw)
+      values[draw] = exact.columns.back().cells[100 * draw + i];
+    window.emplace_back(base::quantile(values, 0.02), base::quantile(values, 0.98));
+  }
   const auto chance = [&](const std::vector<double>& x) {
     double inside = 0;
-    for (auto path = x.begin(); path != x.end(); path += 100)
-      inside += std::all_of(path, path + 100, [&](double v) { return v > lower && v < upper; });
+    for (std::size_t first = 0; first < x.size(); first += 100) {
+      std::size_t i = 0;
+      while (i < 100 && x[first + i] > window[i].first && x[first + i] < window[i].second) ++i;
+      inside += i == 100 ? 1 : 0;
+    }
     return inside / k_draws;
   };
+  figures["window's chance"] = chance(exact.columns.back().cells);
   figures["window's chance, error"] =
       chance(drawn.columns.back().cells) - chance(exact.columns.back().cells);
   const double began = cpu_seconds();

@@ -91,6 +91,7 @@ void describe_noise(const Equation& equation, const table::Schema& schema, int c
 void EquationModel::describe(const table::Schema& schema, ModelInfo& info) const {
   info.parameters += equation_.values.size() - std::ranges::count(equation_.values, 0.0);
   info.step = equation_.step * equation_.time_unit;
+  if (schema.time_form.in_seconds()) info.found.emplace_back("in the equation, t counts seconds");
   describe_drift(equation_, schema, info);
   for (int c = 0; c < equation_.dimension(); ++c) describe_noise(equation_, schema, c, info);
 }

@@ -21,6 +21,10 @@ constexpr std::size_t k_fewest_changes = 10;
 
 // A try needs this many rows, and a drift that can be nonlinear.
 constexpr std::size_t k_fewest_rows_to_try = 200;
+// It may cost about a tenth of a second on a small table, and under a second on a large one.
+constexpr double k_least_cost = 4e6;
+constexpr double k_cost_a_value = 4000;
+constexpr double k_most_cost = 3e7;
 // It goes on if the drift has at most this many terms for each coordinate, as a denser polynomial
 // only imitates some other function, and if its nonlinear ones are worth five standard errors.
 constexpr int k_most_terms = 4;
@@ -73,7 +77,11 @@ class EquationFit final : public Candidate {
     const bool going = search.step();
     if (going) {
       progress_ = std::min(progress_ + 1, (stages_done_ + 1) * k_steps_a_stage - 1);
-      gave_up_ = on_trial && is_unwieldy(equation, search.rounds() < k_rounds_to_thin_out ? 2 : 1);
+      const double most_cost = std::min(
+          k_least_cost + k_cost_a_value * static_cast<double>(problem_.stats.values), k_most_cost);
+      gave_up_ =
+          on_trial && (search.cost() > most_cost ||
+                       is_unwieldy(equation, search.rounds() < k_rounds_to_thin_out ? 2 : 1));
     } else {
       progress_ = ++stages_done_ * k_steps_a_stage;
       gave_up_ = on_trial &&

@@ -21,9 +21,7 @@ constexpr double k_longest_move = 0.5;
 constexpr double k_highest_power = 1.5;
 constexpr double k_highest_correlation = 0.995;
 
-// A term pays the logarithm of the number of values, as in the BIC, and this for each degree.
-constexpr double k_degree_penalty = 2;
-// It must also explain this share of its drift's square. In exact data, anything smaller that is
+// A term must explain this share of its drift's square. In exact data, anything smaller that is
 // significant comes from rounding or from a solver's error.
 constexpr double k_least_effect = 1e-7;
 
@@ -38,8 +36,9 @@ constexpr double k_same_power = 0.05;  // A closer power changes the noise by a 
 // The step times the drift's usual and its greatest rate stays within these.
 constexpr double k_usual_reach = 1;
 constexpr double k_greatest_reach = 1.2;
-constexpr double k_step_range = 64;      // The step stays within this factor of the usual gap.
-constexpr double k_halving_gain = 0.02;  // Half the step must lower the errors by about 1%.
+constexpr double k_step_range = 64;        // The step stays within this factor of the usual gap.
+constexpr double k_halving_gain = 0.02;    // Half the step must lower the errors by about 1%.
+constexpr double k_exact_variance = 1e-6;  // Larger innovations hide the error of a stable step.
 constexpr std::size_t k_rate_points = 256;
 
 Likelihood evaluated(const Equation& equation, const Evidence& evidence,
@@ -70,18 +69,34 @@ std::pair<double, double> bounds(const Equation& equation, int place) {
           std::min(value + k_longest_move, power ? k_highest_power : k_highest_correlation)};
 }
 
-// The searches start from the present terms, and from all terms up to each degree.
+// As in the extended BIC, a term pays more the more terms there are to choose it from. Each degree
+// adds 1 more, so that the simpler of two like terms wins.
+double degree_penalty(const Equation& equation, int degree) {
+  const auto rivals = std::ranges::upper_bound(equation.terms, degree, {}, &Term::degree);
+  return degree + 2 * std::log(rivals - equation.terms.begin());
+}
+
+// One search keeps to affine terms. The others start from the present terms and from all terms up
+// to each degree, and pay `nonlinear_penalty` once, so that x^2 does not stand in for x by chance.
 SubsetRegression best_subset(const Equation& equation, const SubsetRegression& empty,
-                             std::span<const double> penalties) {
+                             const std::vector<double>& penalties, double nonlinear_penalty) {
   SubsetRegression best = empty;
-  double least = HUGE_VAL;
+  std::vector<double> affine = penalties;
+  for (int i = 0; i < equation.coefficients(); ++i) {
+    if (equation.degree_of(i) > 1) {
+      affine[i] = HUGE_VAL;
+    } else {
+      best.toggle(i);
+    }
+  }
+  double least = best.search(affine);
   for (int degree = 0; degree <= equation.terms.back().degree(); ++degree) {
     SubsetRegression subset = empty;
     for (int i = 0; i < equation.coefficients(); ++i) {
       if (degree == 0 ? equation.values[i] != 0 : equation.degree_of(i) <= degree) subset.toggle(i);
     }
-    if (const double total = subset.search(penalties); total < least - k_converged) {
-      least = total;
+    if (const double total = subset.search(penalties) + nonlinear_penalty; total < least) {
+      least = total - k_converged;
       best = std::move(subset);
     }
   }
@@ -193,7 +208,7 @@ bool Estimate::improve(const Evidence& evidence) {
 }
 
 double Estimate::penalty(const Equation& equation) const {
-  double sum = 0;
+  double sum = equation.nonlinear() ? term_penalty() : 0;
   for (int i = 0; i < equation.coefficients(); ++i)
     sum += equation.values[i] != 0 ? penalties_[i] : 0;
   return sum;
@@ -224,13 +239,13 @@ Estimate::Selection Estimate::select_terms(const Evidence& evidence, double damp
   }
   penalties_.resize(count);
   for (int i = 0; i < count; ++i) {
-    penalties_[i] = std::log(std::max(at.count, 2.0)) + k_least_effect * signals[i / terms] +
-                    k_degree_penalty * equation_.degree_of(i);
+    penalties_[i] = term_penalty() + k_least_effect * signals[i / terms] +
+                    degree_penalty(equation_, equation_.degree_of(i));
   }
 
   SubsetRegression empty(at.information, at.score);
   for (int i = count; i < at.score.size(); ++i) empty.toggle(i);
-  const SubsetRegression best = best_subset(equation_, empty, penalties_);
+  const SubsetRegression best = best_subset(equation_, empty, penalties_, term_penalty());
   nonlinear_gain_ = gain_over_affine(equation_, std::move(empty), best);
   return move_towards(best, evidence);
 }
@@ -314,8 +329,8 @@ bool Estimate::choose_step(const Evidence& evidence) {
     const double next = other.step_for(equation_, evidence);
     if ((next - equation_.step) * (factor - 1) <= 0) continue;
     other.evaluate(evidence);
-    // The coefficients have taken up some of the present step's error, which favours that step.
-    if (factor > 1) other.improve(evidence);
+    // The fit has adapted to the present step's error, which favours that step if it is felt.
+    if (factor > 1 || std::ranges::min(fit_.variances) < k_exact_variance) other.improve(evidence);
     if (deviance() - other.deviance() < (factor < 1 ? 10 + k_halving_gain * count() : 0)) continue;
     *this = std::move(other);
     break;

@@ -55,6 +55,7 @@ class Estimate {
   Selection move_towards(const SubsetRegression& best, const Evidence& evidence);
   [[nodiscard]] std::vector<Probe> probes(bool with_drift) const;
   [[nodiscard]] bool is_noisy(const Equation& equation, int c) const;
+  [[nodiscard]] double term_penalty() const { return std::log(2 + count()); }
   [[nodiscard]] double penalty(const Equation& equation) const;
   [[nodiscard]] double step_for(const Equation& equation, const Evidence& evidence) const;
 

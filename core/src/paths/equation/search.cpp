@@ -104,8 +104,11 @@ void Search::choose_runs() {
       thinned_ ? static_cast<std::size_t>(std::ceil(share * static_cast<double>(all.size())))
                : all.size();
   evidence_.runs.resize(kept);
-  for (std::size_t i = 0; i < kept; ++i)
-    evidence_.runs[i] = all[static_cast<std::uint64_t>(i) * all.size() / kept];
+  duration_ = 0;
+  for (std::size_t i = 0; i < kept; ++i) {
+    const Run run = evidence_.runs[i] = all[static_cast<std::uint64_t>(i) * all.size() / kept];
+    duration_ += (data.times[run.end - 1] - data.times[run.first]) / equation.time_unit;
+  }
 }
 
 void Search::start(Stage stage) {
@@ -120,6 +123,11 @@ void Search::start(Stage stage) {
 }
 
 bool Search::step() {
+  const Equation& equation = estimate_.equation();
+  const double solver_steps =
+      std::max(duration_ / equation.step, estimate_.count() / equation.dimension());
+  const auto filters = std::ssize(equation.values) + 2 - std::ranges::count(equation.values, 0.0);
+  cost_ += solver_steps * static_cast<double>(filters) * std::pow(equation.dimension() + 1, 2);
   if (iterations_left_ == 0) return start_round();
   converged_ = !estimate_.improve(evidence_);
   iterations_left_ = converged_ ? 0 : iterations_left_ - 1;

@@ -38,6 +38,10 @@ class Search {
   [[nodiscard]] Stage stage() const { return stage_; }
   [[nodiscard]] int rounds() const { return rounds_; }
 
+  // The work done so far, in units of some tens of nanoseconds. It is counted and not timed, so
+  // that a limit on it gives one result everywhere.
+  [[nodiscard]] double cost() const { return cost_; }
+
   // Whether the stage's budget left out some rows that it could have used.
   [[nodiscard]] bool thinned() const { return thinned_; }
 
@@ -52,6 +56,8 @@ class Search {
   Estimate estimate_;
   std::optional<Estimate> earlier_;  // This is the estimate from before the terms last changed.
   Stage stage_ = Stage::rough;
+  double duration_ = 0;  // The runs last this long in all.
+  double cost_ = 0;
   int rounds_ = 0;
   int iterations_left_ = 0;
   std::size_t failures_ = 0;  // This many choices of terms in a row have been undone.
