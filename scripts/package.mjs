@@ -18,9 +18,19 @@ const features = [
   "reference-types",
 ];
 
+// gzip finds repeats only within 32 kB. Inlining less keeps the instances of a template alike, and
+// sorting by name puts them side by side. The names themselves are then dropped.
+const passes = ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name"];
+
 function shrink(file) {
   const optimiser = join(emscripten().config("BINARYEN_ROOT"), "bin/wasm-opt");
-  return run(optimiser, ["-O2", ...features.map((name) => `--enable-${name}`), file, "-o", file]);
+  return run(optimiser, [
+    ...passes,
+    ...features.map((name) => `--enable-${name}`),
+    file,
+    "-o",
+    file,
+  ]);
 }
 
 async function bundle(glue) {
@@ -35,7 +45,7 @@ async function bundle(glue) {
   await build([entry("index"), entry("worker"), entry("element", ["./index.js"])]);
 }
 
-/** A development build skips the slow pass that makes the WebAssembly smaller. */
+/** A development build skips the slow pass that shrinks the WebAssembly, and keeps its names. */
 export async function buildPackage({ development = false } = {}) {
   await installPackages();
   const folder = await buildTargets("wasm", ["driftline_wasm"]);

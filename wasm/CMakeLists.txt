@@ -20,7 +20,8 @@ driftline_optimise(
   table/dosing/dose_columns.cpp table/roles/choose_roles.cpp table/roles/match_roles.cpp
   table/roles/time_columns.cpp table/time/duration.cpp table/time/find_time.cpp
   training/forecaster.cpp training/training_loop.cpp
-  paths/caveats.cpp paths/cross_validation.cpp paths/jump_ode/jump_ode_fit.cpp
+  paths/caveats.cpp paths/cross_validation.cpp paths/equation/equation_fit.cpp
+  paths/jump_ode/jump_ode_fit.cpp
   paths/jump_ode/training/config.cpp paths/jump_ode/training/presets.cpp
   paths/linear/linear_fit.cpp paths/linear/fitting/coordinate_fit.cpp paths/linear/fitting/findings.cpp
   snapshots/families.cpp snapshots/sde_learner.cpp)
@@ -35,6 +36,7 @@ driftline_optimise(
 # scripts/package.mjs shrinks a release afterwards.
 target_link_options(
   driftline_wasm PRIVATE -O1 -Wno-version-check
+  --profiling-funcs # scripts/package.mjs sorts the functions by these names
   -sMODULARIZE -sEXPORT_ES6
   -sENVIRONMENT=web,worker # Node-only glue breaks bundlers; the package loads the binary itself
   -sINCOMING_MODULE_JS_API=instantiateWasm
