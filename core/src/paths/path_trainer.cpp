@@ -120,8 +120,9 @@ class PathTrainer final : public training::Trainer {
   }
 
   void load(const storage::ModelFile& checkpoint) override {
-    for (std::size_t i = 0; i < candidates_.size(); ++i)
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
       candidates_[i]->load(checkpoint.part("candidate" + std::to_string(i)));
+    }
     linear_step_ = static_cast<int>(checkpoint.number("linear_step", 0, linear_steps()));
     current_ = static_cast<std::size_t>(
         checkpoint.number("candidate", 0, static_cast<double>(candidates_.size())));
@@ -215,8 +216,9 @@ class PathTrainer final : public training::Trainer {
       Candidate* const candidate = candidates_[i].get();
       const bool training = draft && i == current_ && i + 1 == candidates_.size();
       if (weighs_linear() &&
-          (training ? candidate->progress().step : candidate->summary().best_step) == 0)
+          (training ? candidate->progress().step : candidate->summary().best_step) == 0) {
         continue;
+      }
       const Predictions own = validation.predict(candidate->fold_models(draft), executor_);
       const std::vector<double> weights = weigh(validation, own, so_far, *candidate);
       if (std::ranges::max(weights) == 0) continue;

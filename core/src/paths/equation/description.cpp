@@ -24,8 +24,10 @@ void add_line(std::string& text, const std::string& line) {
 
 void describe_drift(const Equation& equation, const table::Schema& schema, ModelInfo& info) {
   std::vector<sde::Variable> variables;
-  for (int c = 0; const Axis& axis : equation.axes)
+  variables.reserve(equation.axes.size());
+  for (int c = 0; const Axis& axis : equation.axes) {
     variables.push_back({schema.coordinates[c++], axis.origin, axis.scale});
+  }
   for (int c = 0; c < equation.dimension(); ++c) {
     const std::string rate = "d" + schema.coordinates[c] + "/dt";
     std::string sum;
@@ -54,9 +56,10 @@ void describe_noise(const Equation& equation, const table::Schema& schema, int c
   };
   const auto report_root = [&](const std::string& what, int place, double unit) {
     const double root = std::sqrt(equation.values[place]);
-    if (root > 0)
+    if (root > 0) {
       info.found.push_back(what + " is " +
                            with_error(unit * root, unit * equation.errors[place] / (2 * root)));
+    }
   };
   const double power = equation.values[equation.power(c)];
   const double unit = axis.scale / std::sqrt(equation.time_unit);
@@ -70,18 +73,21 @@ void describe_noise(const Equation& equation, const table::Schema& schema, int c
   std::string formula;
   sde::append_term(formula, sigma, factor);
   const auto powers = std::span(equation.values).subspan(equation.power(0), equation.dimension());
-  if (std::ranges::max(powers) > 0)
+  if (std::ranges::max(powers) > 0) {
     add_line(info.noise_formula, "noise of " + name + " = " + formula);
+  }
   info.sigma.push_back(sigma);
 
   report_root("the noise of " + name + (power == 0 ? "" : " at " + table::rounded_text(mean, 4)),
               equation.variance(c), unit);
-  if (equation.errors[equation.power(c)] > 0)
+  if (equation.errors[equation.power(c)] > 0) {
     report("the power of " + name + " in its noise", equation.power(c));
+  }
   for (int other = 0; other < c; ++other) {
-    if (const int place = equation.correlation(c, other); equation.values[place] != 0)
+    if (const int place = equation.correlation(c, other); equation.values[place] != 0) {
       report("the correlation of the noises of " + schema.coordinates[other] + " and " + name,
              place);
+    }
   }
   report_root("the error in measuring " + name, equation.error_variance(c), axis.scale);
 }

@@ -58,8 +58,9 @@ std::vector<Axis> Equation::axes_of(const table::Dataset& data) {
 
 void Equation::save(storage::ModelFile& file) const {
   std::vector<double> numbers;
-  for (const Axis& axis : axes)
+  for (const Axis& axis : axes) {
     numbers.insert(numbers.end(), {axis.origin, axis.scale, axis.mean, axis.lowest, axis.highest});
+  }
   file.set_numbers("axes", numbers);
   file.set_number("degree", terms.back().degree());
   file.set_number("time_unit", time_unit);
@@ -116,8 +117,9 @@ double Equation::noise(int c, double x) const {
 Eigen::MatrixXd Equation::correlations() const {
   Eigen::MatrixXd matrix = Eigen::MatrixXd::Identity(dimension(), dimension());
   for (int c = 0; c < dimension(); ++c) {
-    for (int other = 0; other < c; ++other)
+    for (int other = 0; other < c; ++other) {
       matrix(c, other) = matrix(other, c) = values[correlation(c, other)];
+    }
   }
   return matrix;
 }
@@ -129,8 +131,9 @@ SparseDrift::SparseDrift(const Equation& equation) : nonlinear(equation.nonlinea
       if (value == 0) continue;
       terms = std::max(terms, t + 1);
       drift.push_back({c, t, value});
-      for (const auto [variable, power, lower] : equation.terms[t].derivatives)
+      for (const auto [variable, power, lower] : equation.terms[t].derivatives) {
         jacobian.push_back({c * equation.dimension() + variable, lower, power * value});
+      }
     }
   }
 }

@@ -50,8 +50,9 @@ bool is_promising(const Estimate& estimate, double lead) {
 
 double longest_lead(const table::Dataset& data, double horizon) {
   for (std::size_t path = 0; path < data.groups(); ++path) {
-    for (std::size_t row = data.starts[path] + 1; row < data.starts[path + 1]; ++row)
+    for (std::size_t row = data.starts[path] + 1; row < data.starts[path + 1]; ++row) {
       horizon = std::max(horizon, data.times[row] - data.times[row - 1]);
+    }
   }
   return horizon;
 }
@@ -108,8 +109,9 @@ class EquationFit final : public Candidate {
   // Before a fold's turn has come, it borrows the latest equation.
   [[nodiscard]] PathModels fold_models(bool /*draft*/) override {
     PathModels models;
-    for (std::size_t i = 0; i < folds_.size(); ++i)
+    for (std::size_t i = 0; i < folds_.size(); ++i) {
       models.push_back(model_of(searches_[std::min(i, searches_.size() - 1)]));
+    }
     return models;
   }
 
@@ -169,8 +171,9 @@ class EquationFit final : public Candidate {
 // Says why an equation cannot serve the table, or nothing if it can.
 std::string obstacle(const table::Schema& schema, const DataStats& stats,
                      const std::vector<Domain>& domains) {
-  if (!schema.events.empty())
+  if (!schema.events.empty()) {
     return "takes no `events`, and the table has " + base::in_quotes(schema.events);
+  }
   if (!schema.covariates.empty()) {
     return "takes no covariates, and the table has " + base::in_quotes(schema.covariates) +
            "; leave them out with an empty `covariates`";

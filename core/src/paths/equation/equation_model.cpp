@@ -48,8 +48,9 @@ class EquationFilter final : public PathFilter {
       time_ = time;
       const double x = equation_.axes[c].scaled(row[c]);
       const double miss = x - moments_.mean(c);
-      if (miss * miss > k_lost_score * k_lost_score * solver_.measurement_variance(moments_, c))
+      if (miss * miss > k_lost_score * k_lost_score * solver_.measurement_variance(moments_, c)) {
         moments_.y[(2 + c) * moments_.d + c] += miss * miss;
+      }
       solver_.measure(moments_, c, x);
     }
     outlook_.start(moments_);
@@ -133,8 +134,9 @@ void EquationModel::simulate(const table::Dataset& data, const PathQuery& query,
                              base::Random random, const UseDraws& use) const {
   if (query.times.empty()) return;
   EquationFilter filter(equation_, limits_);
-  for (std::size_t row = data.starts[query.path]; row < query.inputs_end; ++row)
+  for (std::size_t row = data.starts[query.path]; row < query.inputs_end; ++row) {
     filter.observe(data.times[row], data.row(row));
+  }
   const double last = filter.lead(query.times.back());
   require_reachable(equation_, last);
   base::require_within(static_cast<std::uint64_t>(last / equation_.step) * draws,
@@ -148,8 +150,9 @@ void EquationModel::simulate(const table::Dataset& data, const PathQuery& query,
     for (std::size_t i = 0; i < query.times.size(); ++i) {
       const double lead = filter.lead(query.times[i]);
       const sde::Stretch stretch(lead - std::exchange(now, lead), equation_.step);
-      for (int k = 0; k < stretch.steps(); ++k)
+      for (int k = 0; k < stretch.steps(); ++k) {
         solver.step(states, k < stretch.whole ? equation_.step : stretch.rest, random);
+      }
       std::vector<double> measured = solver.measured(states, random);
       for (std::size_t c = 0; c < equation_.axes.size(); ++c) {
         const std::span<double> own = std::span(measured).subspan(c * count, count);
@@ -168,8 +171,9 @@ void EquationModel::drift(std::span<double> points) const {
   for (std::size_t first = 0; first < points.size(); first += d) {
     for (std::size_t c = 0; c < d; ++c) x[c] = equation_.axes[c].scaled(points[first + c]);
     solver.linearise(x.data(), certain.data(), &points[first]);
-    for (std::size_t c = 0; c < d; ++c)
+    for (std::size_t c = 0; c < d; ++c) {
       points[first + c] *= equation_.axes[c].scale / equation_.time_unit;
+    }
   }
 }
 

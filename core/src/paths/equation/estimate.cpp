@@ -132,8 +132,9 @@ void Estimate::enrich_noise(const std::vector<Domain>& domains) {
   for (int c = 0; c < equation_.dimension(); ++c) {
     if (!is_noisy(equation_, c)) continue;
     const bool positive = domains[c] == Domain::positive || domains[c] == Domain::count;
-    if (positive && equation_.axes[c].mean > equation_.axes[c].zero())
+    if (positive && equation_.axes[c].mean > equation_.axes[c].zero()) {
       free_.push_back(equation_.power(c));
+    }
     for (int other = 0; other < c; ++other) {
       if (is_noisy(equation_, other)) free_.push_back(equation_.correlation(c, other));
     }
@@ -149,8 +150,9 @@ std::vector<Probe> Estimate::probes(bool with_drift) const {
   constexpr double k_nudge = 1e-6;
   std::vector<Probe> all;
   for (int i = 0; i < equation_.coefficients() && with_drift; ++i) {
-    if (const double value = equation_.values[i]; value != 0)
+    if (const double value = equation_.values[i]; value != 0) {
       all.push_back({i, k_nudge * std::max(std::abs(value), equation_.errors[i]) / 10});
+    }
   }
   for (const int place : free_) {
     const int c = (place - equation_.coefficients()) % equation_.dimension();
@@ -209,8 +211,9 @@ bool Estimate::improve(const Evidence& evidence) {
 
 double Estimate::penalty(const Equation& equation) const {
   double sum = equation.nonlinear() ? term_penalty() : 0;
-  for (int i = 0; i < equation.coefficients(); ++i)
+  for (int i = 0; i < equation.coefficients(); ++i) {
     sum += equation.values[i] != 0 ? penalties_[i] : 0;
+  }
   return sum;
 }
 
@@ -234,8 +237,9 @@ Estimate::Selection Estimate::select_terms(const Evidence& evidence, double damp
   std::vector<double> signals(equation_.dimension());
   for (int j = 0; j < count; ++j) {
     at.score += values[j] * at.information.col(j);
-    for (int i = j / terms * terms; i < (j / terms + 1) * terms; ++i)
+    for (int i = j / terms * terms; i < (j / terms + 1) * terms; ++i) {
       signals[j / terms] += values[i] * at.information(i, j) * values[j];
+    }
   }
   penalties_.resize(count);
   for (int i = 0; i < count; ++i) {
@@ -254,8 +258,9 @@ Estimate::Selection Estimate::move_towards(const SubsetRegression& best, const E
   const int count = equation_.coefficients();
   bool adds = false;
   bool drops = false;
-  for (int i = 0; i < count; ++i)
+  for (int i = 0; i < count; ++i) {
     (best.has(i) ? adds : drops) |= best.has(i) != (equation_.values[i] != 0);
+  }
   if (!adds && !drops) return Selection::same;
 
   // Far from the maximum, a part of the way may be better than all of it. New terms may need some
@@ -265,8 +270,9 @@ Estimate::Selection Estimate::move_towards(const SubsetRegression& best, const E
   double least = most;
   for (const double share : {1.0, 0.5, 0.2}) {
     Equation trial = from;
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       trial.values[i] = std::lerp(from.values[i], best.value(i), share);
+    }
     trial.step = step_for(trial, evidence);
     Likelihood there = evaluated(trial, evidence);
     const double total = there.deviance + penalty(trial);
@@ -292,8 +298,9 @@ double Estimate::step_for(const Equation& equation, const Evidence& evidence) co
     const Run run = evidence.runs[i * evidence.runs.size() / k_rate_points];
     const std::span<const double> row =
         evidence.data->row(run.first + i * 37 % (run.end - run.first));
-    for (int c = 0; c < d; ++c)
+    for (int c = 0; c < d; ++c) {
       point[c] = std::isnan(row[c]) ? equation.axes[c].mean : equation.axes[c].scaled(row[c]);
+    }
     const double rate =
         spectral_radius(solver.linearise(point.data(), certain.data(), drift.data()), d);
     squares += rate * rate / k_rate_points;
@@ -307,9 +314,10 @@ double Estimate::step_for(const Equation& equation, const Evidence& evidence) co
   // Noise that grows with the level should change it by a fifth at most in a step.
   for (int c = 0; c < d; ++c) {
     const Axis& axis = equation.axes[c];
-    if (equation.values[equation.power(c)] > 0)
+    if (equation.values[equation.power(c)] > 0) {
       rate = std::max(
           rate, 25 * equation.values[equation.variance(c)] / std::pow(axis.mean - axis.zero(), 2));
+    }
   }
   // The step grows only with some room to spare, so that it cannot swing between two sizes.
   const double stable = std::min(1 / rate, std::max(1.001 * equation.step, 0.8 / rate));
@@ -359,8 +367,9 @@ bool Estimate::simplify_noise(const Evidence& evidence) {
     const bool both = is_free(own) && is_free(error);
     const int weaker = !is_free(error) || (both && score(own) < score(error)) ? own : error;
     const double negligible = std::max(k_faint_noise * fit_.variances[c], k_least_variance);
-    if (both ? score(weaker) < k_significant : values[weaker] < negligible && score(weaker) < 1)
+    if (both ? score(weaker) < k_significant : values[weaker] < negligible && score(weaker) < 1) {
       fix(weaker, 0);
+    }
   }
   const bool variances_stay = free_.size() == before;
   for (int c = 0; c < equation_.dimension(); ++c) {
@@ -369,13 +378,15 @@ bool Estimate::simplify_noise(const Evidence& evidence) {
     const double round = std::min(std::round(2 * values[power]) / 2, 1.0);
     if (silent || (variances_stay && score(power) < k_significant)) fix(power, 0);
     if (variances_stay &&
-        (score(power, round) < k_significant || std::abs(values[power] - round) < k_same_power))
+        (score(power, round) < k_significant || std::abs(values[power] - round) < k_same_power)) {
       fix(power, round);
+    }
     for (int other = 0; other < c; ++other) {
       const int place = equation_.correlation(c, other);
       if (silent || values[equation_.variance(other)] == 0 ||
-          (variances_stay && score(place) < k_significant))
+          (variances_stay && score(place) < k_significant)) {
         fix(place, 0);
+      }
     }
   }
   if (free_.size() == before) return false;

@@ -73,8 +73,9 @@ class Pass {
       const double stretch = stretches_[j] / 2;
       sum.score[j] += shift * (x - mean) + stretch * (weight * square - 1);
       double* const column = &sum.information(0, j);
-      for (Eigen::Index i = 0; i <= j; ++i)
+      for (Eigen::Index i = 0; i <= j; ++i) {
         column[i] += shift * shifts_[i] + stretch * stretches_[i];
+      }
     }
   }
 
@@ -98,8 +99,9 @@ Likelihood likelihood(const Equation& equation, const table::Dataset& data,
                       std::span<const Run> runs, std::span<const Probe> probes, bool screen,
                       base::Executor& executor) {
   std::vector<Equation> equations(1 + probes.size(), equation);
-  for (std::size_t i = 0; i < probes.size(); ++i)
+  for (std::size_t i = 0; i < probes.size(); ++i) {
     equations[1 + i].values[probes[i].place] += probes[i].nudge;
+  }
   const std::size_t tasks = std::clamp<std::size_t>(runs.size(), 1, k_tasks);
   std::vector<Likelihood> parts(tasks);
   std::vector<std::vector<double>> counts(tasks);

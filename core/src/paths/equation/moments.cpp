@@ -63,14 +63,16 @@ std::span<const double> MomentSolver::linearise(const double* mean, const double
     const Term& term = equation_.terms[t];
     const int v = term.factors.back();
     double sum = scratch_[v] * expected_[term.parent];
-    for (const auto [j, power, lower] : equation_.terms[term.parent].derivatives)
+    for (const auto [j, power, lower] : equation_.terms[term.parent].derivatives) {
       sum += covariance[v * d_ + j] * power * expected_[lower];
+    }
     expected_[t] = sum;
   }
   std::ranges::fill(jacobian_, 0);
   for (const auto [c, term, value] : sparse_.drift) drift[c] += value * expected_[term];
-  for (const auto [cell, term, value] : sparse_.jacobian)
+  for (const auto [cell, term, value] : sparse_.jacobian) {
     jacobian_[cell] += value * expected_[term];
+  }
   return jacobian_;
 }
 
@@ -104,8 +106,9 @@ double MomentSolver::rates(const double* y, double* out) {
         const double correlation = values[equation_.correlation(c, j)];
         sum = correlation == 0 ? 0 : correlation * std::sqrt(variance * scratch_[j]);
       }
-      for (int k = 0; k < d; ++k)
+      for (int k = 0; k < d; ++k) {
         sum += a[c * d + k] * covariance[j * d + k] + a[j * d + k] * covariance[c * d + k];
+      }
       spreading[c * d + j] = spreading[j * d + c] = sum;
     }
   }

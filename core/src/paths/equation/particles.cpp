@@ -62,8 +62,9 @@ void ParticleSolver::draw_normals(std::size_t count, const Eigen::MatrixXd* root
     float* const own = &normals_[c * count];
     for (int j = c; j >= 0; --j) {
       const auto share = static_cast<float>((*root)(c, j)) - (j == c ? 1.F : 0.F);
-      for (std::size_t i = 0; i < count && share != 0; ++i)
+      for (std::size_t i = 0; i < count && share != 0; ++i) {
         own[i] += share * normals_[j * count + i];
+      }
     }
   }
 }
@@ -82,8 +83,9 @@ std::vector<double> ParticleSolver::draw(const Moments& moments, std::size_t cou
   std::vector<double> states(normals_.size());
   for (int c = 0; c < moments.d; ++c) {
     const Marginal marginal(moments.mean(c), moments.covariance(c, c), moments.third(c));
-    for (std::size_t i = c * count; i < (c + 1) * count; ++i)
+    for (std::size_t i = c * count; i < (c + 1) * count; ++i) {
       states[i] = marginal.quantile(normals_[i]);
+    }
   }
   return states;
 }
@@ -130,8 +132,9 @@ void ParticleSolver::drift(const double* states, std::size_t count, double* out)
     }
     const double floor = sparse_.nonlinear ? equation_.axes[v].floor() : -HUGE_VAL;
     const double ceiling = sparse_.nonlinear ? equation_.axes[v].ceiling() : HUGE_VAL;
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
       to[i] = std::min(std::max(states[v * count + i], floor), ceiling);
+    }
   }
   std::fill_n(out, count * equation_.dimension(), 0.0);
   for (const auto [c, term, value] : sparse_.drift) {

@@ -14,6 +14,7 @@ class RungeKutta {
   void step(std::vector<double>& y, double length, Rates rates) {
     constexpr double k_stable = 2.4;  // The method's limit is 2.78.
     constexpr double k_most_pieces = 16;
+    const double shortest = std::max(length / k_most_pieces, 1e-300);
     const std::size_t size = y.size();
     work_.resize(3 * size);
     double* const slope = work_.data();
@@ -21,9 +22,8 @@ class RungeKutta {
     double* const sum = trial + size;
     for (double left = length; left > 0;) {
       const double decay = rates(y.data(), sum);
-      const double dt = decay * left > k_stable
-                            ? std::min(left, std::max(k_stable / decay, length / k_most_pieces))
-                            : left;
+      const double dt =
+          decay * left > k_stable ? std::min(left, std::max(k_stable / decay, shortest)) : left;
       for (std::size_t i = 0; i < size; ++i) trial[i] = y[i] + dt / 2 * sum[i];
       for (const double ahead : {dt / 2, dt}) {
         rates(trial, slope);

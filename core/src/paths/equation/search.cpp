@@ -70,8 +70,9 @@ double Search::longest_gap() const {
   if (4 * stats.values < 3 * stats.rows * equation.dimension()) return k_longest_gap;
   std::vector<double> gaps;
   for (std::size_t path = 0; path < data.groups(); ++path) {
-    for (std::size_t row = data.starts[path] + 1; row < fold_.training_ends[path]; ++row)
+    for (std::size_t row = data.starts[path] + 1; row < fold_.training_ends[path]; ++row) {
       gaps.push_back((data.times[row] - data.times[row - 1]) / equation.time_unit);
+    }
   }
   if (gaps.empty()) return k_longest_gap;
   const double share =
@@ -93,8 +94,9 @@ void Search::choose_runs() {
       const double gap = (data.times[row] - data.times[row - 1]) / equation.time_unit;
       if (gap > longest) continue;
       steps += std::ceil(0.999 * gap / equation.step);
-      if (all.empty() || all.back().end != row || row - all.back().first == k_longest_run)
+      if (all.empty() || all.back().end != row || row - all.back().first == k_longest_run) {
         all.push_back({row - 1, row});
+      }
       ++all.back().end;
     }
   }
@@ -160,8 +162,9 @@ bool Search::start_round() {
     terms_settled_ = !moved && selection == Estimate::Selection::same;
     if (selection != Estimate::Selection::failed) break;
   }
-  if (!moved && !earlier_ && (stage_ == Stage::rough || !estimate_.simplify_noise(evidence_)))
+  if (!moved && !earlier_ && (stage_ == Stage::rough || !estimate_.simplify_noise(evidence_))) {
     return false;
+  }
   iterations_left_ = k_iterations_a_round;
   return true;
 }

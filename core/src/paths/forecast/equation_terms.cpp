@@ -39,8 +39,9 @@ Table evaluate_term(const EquationModel& model,
 
 const EquationModel* PathForecaster::equation_part() const {
   for (const Member& member : blend_.members) {
-    if (member.model->type() == EquationModel::k_type)
+    if (member.model->type() == EquationModel::k_type) {
       return static_cast<const EquationModel*>(member.model.get());
+    }
   }
   return nullptr;
 }
