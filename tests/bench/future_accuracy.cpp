@@ -5,6 +5,7 @@
 
 #include "accuracy.hpp"
 #include "base/quantile.hpp"
+#include "base/random.hpp"
 
 namespace {
 
@@ -45,21 +46,48 @@ double last_correlation(const Table& futures) {
   return last("x").dot(last("y"));
 }
 
+// Paths from 0 to 0.5 with every value seen. `simulate` shows paired-bm one coordinate at a time.
+Table whole_paths(const std::string& system, int count, std::vector<double> start,
+                  std::uint64_t seed) {
+  Table table = simulate(system, {.count = count,
+                                  .observe = 1,
+                                  .times = "0:0.5:0.01",
+                                  .start = std::move(start),
+                                  .seed = seed});
+  if (system != "paired-bm") return table;
+  base::Random random(seed);
+  std::vector<double>&x = cells(table, "x"), &y = cells(table, "y");
+  for (std::size_t row = 0; row < x.size(); ++row) {
+    if (row % (k_ahead + 1) == 0) continue;
+    const double shared = 0.1 * random.normal();
+    x[row] = x[row - 1] + shared;
+    y[row] = y[row - 1] + 0.9 * shared + std::sqrt(1 - 0.9 * 0.9) * 0.1 * random.normal();
+  }
+  return table;
+}
+
+// Shows x at every tenth time, and any y just before it.
+Table history_of(Table path) {
+  for (std::size_t row = 1; row <= k_ahead; ++row) {
+    if (row % 10 != 0) cells(path, "x")[row] = NAN;
+    if (row % 10 != 9 && path.columns.back().name == "y") cells(path, "y")[row] = NAN;
+  }
+  return path;
+}
+
 // These systems are Markov and do not depend on the time, so the exact futures from 0.5 on are
 // the system's own paths from the value at 0.5.
 void add_windows(const Model& model, const std::string& system, std::uint64_t seed,
                  Figures& figures) {
   for (int h = 0; h < k_histories; ++h) {
-    const Table whole = simulate(system, {.count = 1, .observe = 1, .seed = 1000 * seed + h});
+    const Table whole = whole_paths(system, 1, {}, 1000 * seed + h);
     std::vector<double> start;
     for (std::size_t c = 2; c < whole.columns.size(); ++c)
       start.push_back(whole.columns[c].cells[50]);
-    const Table simulated = simulate(
-        system, {.count = k_draws, .observe = 1, .times = "0:0.5:0.01", .start = start, .seed = 7});
-    const Table exact = rows_where(simulated, [](std::size_t row) { return row % 51 > 0; });
+    const Table exact = rows_where(whole_paths(system, k_draws, start, 7),
+                                   [](std::size_t row) { return row % (k_ahead + 1) > 0; });
     const Table drawn = model.sample_paths(
-        rows_where(whole, [](std::size_t row) { return row <= 50 && row % 10 == 0; }),
-        {.times = "0.51:1:0.01", .seed = seed, .draws = k_draws});
+        history_of(whole), {.times = "0.51:1:0.01", .seed = seed, .draws = k_draws});
 
     auto [lowest, highest] = ranges(cells(exact, "x"));
     const double lower = base::quantile(lowest, 0.2), upper = base::quantile(highest, 0.8);
@@ -91,10 +119,13 @@ Figures futures(const std::string& system, const Options& options) {
   const Table whole = simulate_test(system, options.seed, 8000, 1);
   for (const char* name : {"x_q0.01", "x_q0.99"}) {
     const std::vector<double>&quantiles = cells(ahead, name), &values = cells(whole, "x");
-    double below = 0;
-    for (std::size_t i = 0; i < quantiles.size(); ++i)
-      below += values[i / k_ahead * k_grid + 51 + i % k_ahead] < quantiles[i] ? 1 : 0;
-    figures[std::string("% below ") + name] = 100 * below / static_cast<double>(quantiles.size());
+    double below = 0, count = 0;
+    for (std::size_t i = 0; i < quantiles.size(); ++i) {
+      const double value = values[i / k_ahead * k_grid + 51 + i % k_ahead];
+      below += value < quantiles[i] ? 1 : 0;
+      count += std::isnan(value) ? 0 : 1;
+    }
+    figures[std::string("% below ") + name] = 100 * below / count;
   }
   return figures;
 }
@@ -142,27 +173,36 @@ Figures fill_simulated(const std::string& system, const Options& options) {
   return {{"MSE over the exact smoother's", ours / exact}};
 }
 
-// Every third inner visit is hidden from the fit, and then filled.
+// Every third inner visit is hidden from the fit, and then filled. The three ways to do so are
+// pooled.
 Figures fill_real(const std::string& name, const Options& options) {
   const Table whole = read(name + ".csv");
-  const std::vector<double>&ids = cells(whole, "id"), &times = cells(whole, "time"),
-        &values = cells(whole, "y");
-  Table shown = whole;
-  for (std::size_t row = 1, visit = 0; row + 1 < ids.size(); ++row) {
-    visit = ids[row] == ids[row - 1] ? visit + 1 : 0;
-    if (visit % 3 == 1 && ids[row + 1] == ids[row]) cells(shown, "y")[row] = NAN;
+  const std::vector<double>& ids = cells(whole, "id");
+  const std::vector<double>& times = cells(whole, "time");
+  const std::vector<double>& values = cells(whole, "y");
+  Figures figures;
+  double all_ours = 0, all_straight = 0;
+  for (const std::size_t first : {1, 2, 3}) {
+    Table shown = whole;
+    for (std::size_t row = 1, visit = 0; row + 1 < ids.size(); ++row) {
+      visit = ids[row] == ids[row - 1] ? visit + 1 : 0;
+      if (visit > 0 && visit % 3 == first % 3 && ids[row + 1] == ids[row])
+        cells(shown, "y")[row] = NAN;
+    }
+    const Table filled = fit(shown, options).fill(shown).table;
+    double ours = 0, straight = 0;
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      if (!std::isnan(cells(shown, "y")[row])) continue;
+      const double share = (times[row] - times[row - 1]) / (times[row + 1] - times[row - 1]);
+      ours += std::pow(cells(filled, "y")[row] - values[row], 2);
+      straight += std::pow(std::lerp(values[row - 1], values[row + 1], share) - values[row], 2);
+    }
+    figures["from inner visit " + std::to_string(first)] = ours / straight;
+    all_ours += ours;
+    all_straight += straight;
   }
-  const Model model = fit(shown, options);
-  double ours = 0, straight = 0;
-  for (std::size_t row = 0; row < ids.size(); ++row) {
-    if (!std::isnan(cells(shown, "y")[row])) continue;
-    const Table path = rows_where(shown, [&](std::size_t other) { return ids[other] == ids[row]; });
-    const Table filled = model.fill(path, {.times = std::vector{times[row]}}).table;
-    const double share = (times[row] - times[row - 1]) / (times[row + 1] - times[row - 1]);
-    ours += std::pow(cells(filled, "y")[0] - values[row], 2);
-    straight += std::pow(std::lerp(values[row - 1], values[row + 1], share) - values[row], 2);
-  }
-  return {{"MSE over a straight line's", ours / straight}};
+  figures["MSE over a straight line's"] = all_ours / all_straight;
+  return figures;
 }
 
 Figures run(const std::string& name, const Options& options) {

@@ -23,20 +23,26 @@ AskedTimes own_times(const table::Dataset& data) {
           }};
 }
 
-// Brings the blend's forecast into the linear smoother's estimate. The forecast adds the precision
-// that it has beyond the linear model's own, and all of the estimate where nothing later tells.
-// The last two quantiles of each cell are the 90% band.
+// Brings the blend's forecast into the linear smoother's estimate. The last two quantiles of each
+// cell are the 90% band.
 void join(std::span<const double> forecast, std::span<const double> linear_forecast,
           std::span<double> smoothed) {
   const auto variance = [](std::span<const double> cell) {
     return std::pow(cell.back() - cell[cell.size() - 2], 2) + 1e-300;
   };
-  const double further = std::max(0.0, 1 / variance(forecast) - 1 / variance(linear_forecast));
-  const double by_precision = further / (further + 1 / variance(smoothed));
-  const double untold = std::min(1.0, variance(smoothed) / variance(linear_forecast));
-  const double share = std::max(by_precision, std::pow(untold, 16));
+  // The smoother is a weighted mean of the linear forecast and of what later values tell. The
+  // blend's forecast takes the place of the first.
+  const double from_past = std::min(1.0, variance(smoothed) / variance(linear_forecast));
+  const double shift = from_past * (forecast[0] - linear_forecast[0]);
+  // A band under half as wide shows knowledge that the linear model lacks, which adds its
+  // precision.
+  const double further = std::max(0.0, 1 / variance(forecast) - 4 / variance(linear_forecast));
+  const bool nothing_later =
+      std::abs(smoothed[0] - linear_forecast[0]) < 1e-4 * std::sqrt(variance(smoothed)) &&
+      from_past > 0.999;
+  const double share = nothing_later ? 1 : further / (further + 1 / variance(smoothed));
   for (std::size_t q = 0; q < smoothed.size(); ++q)
-    smoothed[q] = std::lerp(smoothed[q], forecast[q], share);
+    smoothed[q] = std::lerp(smoothed[q] + shift, forecast[q], share);
 }
 
 }  // namespace

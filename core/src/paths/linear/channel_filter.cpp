@@ -9,6 +9,9 @@ namespace {
 // An error of fewer standard deviations ends a run.
 constexpr double k_run_surprise = 1.5;
 
+// Other paths take the standardised values within this range, so a leap to one is less suspect.
+constexpr double k_usual_range = 3.5;
+
 // Past a covariate's range in training, its further effect is uncertain by this share of itself.
 constexpr double k_extrapolation_doubt = 0.5;
 
@@ -121,10 +124,12 @@ ChannelFilter::Outcome ChannelFilter::observe(double time, std::span<const doubl
   const double limit = channel_->surprise_limit;
   Outcome outcome{error / std::sqrt(plain.variance + shared), error / std::sqrt(variance)};
   outcome.jump = extends_run(outcome.surprise);
-  // Two wild values in a row show that the path has changed, even if they lie on opposite sides.
   // A value that stays near the one before is no leap: there it is the forecast that has strayed.
   const bool leaps = !(std::abs(value - last_value_) < std::abs(error) / 2);
-  outcome.wild = !outcome.jump && doubt_ == 0 && leaps && std::abs(outcome.surprise) > limit;
+  const bool others_reach = channel_->design.curve.size() > 1 && std::abs(value) < k_usual_range;
+  // Two wild values in a row show that the path has changed, even if they lie on opposite sides.
+  outcome.wild = !outcome.jump && doubt_ == 0 && leaps &&
+                 std::abs(outcome.surprise) > (others_reach ? 2 * limit : limit);
   doubt_ = outcome.wild ? limit * limit * variance / 4 : 0;
   if (outcome.wild) return outcome;
 

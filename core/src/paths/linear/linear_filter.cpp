@@ -121,8 +121,8 @@ void LinearFilter::measure(std::span<const double> row,
   }
 }
 
-void LinearFilter::combine(std::span<const Gaussian> channels, Predictions& out,
-                           std::size_t row) const {
+void LinearFilter::combine(std::span<const Gaussian> channels, double ScaledChannel::* weights,
+                           Predictions& out, std::size_t row) const {
   const std::size_t d = model_->coordinates.size();
   for (std::size_t c = 0; c < d; ++c) {
     const std::span<double> cell = out.at(row, c);
@@ -133,7 +133,7 @@ void LinearFilter::combine(std::span<const Gaussian> channels, Predictions& out,
                             });
     for (std::size_t s = 0; s < scales.size(); ++s) {
       const Transform& transform = scales[s].transform;
-      const double weight = !plain_only ? scales[s].weight : transform.logarithmic ? 0 : 1;
+      const double weight = !plain_only ? scales[s].*weights : transform.logarithmic ? 0 : 1;
       if (weight == 0) continue;
       Gaussian z = channels[firsts_[c] + s];
       for (Eigen::Index f = 0; f < model_->factors.count(); ++f) {
@@ -157,7 +157,7 @@ void LinearFilter::answer(double time, Predictions& out, std::size_t row) {
   const auto [now, inputs] = moment(time);
   for (std::size_t i = 0; i < filters_.size(); ++i)
     forecasts_[i] = filters_[i].forecast(now, inputs);
-  combine(forecasts_, out, row);
+  combine(forecasts_, &ScaledChannel::weight, out, row);
 }
 
 void LinearFilter::observe(double time, std::span<const double> row) {

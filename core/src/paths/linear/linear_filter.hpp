@@ -29,7 +29,8 @@ class LinearFilter final : public PathFilter {
   void answer(double time, Predictions& out, std::size_t row);
 
   // Writes one row of predictions from a distribution for each channel.
-  void combine(std::span<const Gaussian> channels, Predictions& out, std::size_t row) const;
+  void combine(std::span<const Gaussian> channels, double ScaledChannel::* weights,
+               Predictions& out, std::size_t row) const;
 
   // A time as the channels take it: on the model's clock, and with the inputs then.
   [[nodiscard]] std::pair<double, std::span<const double>> moment(double time);

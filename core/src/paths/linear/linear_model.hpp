@@ -23,6 +23,7 @@ struct ScaledChannel {
   Transform transform;
   Channel channel;
   double weight = 1;
+  double fill_weight = 1;  // Between measurements, the likelihood alone weighs the scales.
 };
 
 // A coordinate's forecast is the weighted mean of those on its scales, quantile by quantile.

@@ -66,11 +66,13 @@ void smooth_path(LinearFilter& filter, const table::Dataset& data, PathQuery que
   times.push_back(std::numeric_limits<double>::max());
   query.times = times;
   filter.restart(query.path);
+  double last_measured = std::numeric_limits<double>::lowest();
   walk_query(
       data, query, spacing, [&](std::size_t row) { filter.reach(data.times[row], data.row(row)); },
       [&](std::size_t row) {
         filter.measure(data.row(row), [&](std::size_t c) {
           traces[c].add(filter.channel(c).last_step(), nullptr);
+          last_measured = data.times[row];
         });
       },
       [&](std::size_t i) {
@@ -82,8 +84,11 @@ void smooth_path(LinearFilter& filter, const table::Dataset& data, PathQuery que
         }
       });
   for (std::size_t c = 0; c < channels; ++c) traces[c].backward(filter.channel(c));
-  for (std::size_t i = 0; i < count; ++i)
-    filter.combine(std::span(answers).subspan(i * channels, channels), out, query.first_row + i);
+  for (std::size_t i = 0; i < count; ++i) {
+    filter.combine(std::span(answers).subspan(i * channels, channels),
+                   times[i] < last_measured ? &ScaledChannel::fill_weight : &ScaledChannel::weight,
+                   out, query.first_row + i);
+  }
 }
 
 }  // namespace

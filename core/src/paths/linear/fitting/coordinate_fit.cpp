@@ -200,21 +200,24 @@ void CoordinateFit::weigh_scales(const Observations& sample) {
     Channel channel = scale.fit.channel;
     estimate_effects(channel, transformed(sample, scale.transform));
     const double error = distant_error(channel, scale.transform, *plan_.layout, sample);
-    scale.weight = -scale.fit.loss / temperature - k_distant_error_power * std::log(error);
-    if (!std::isfinite(scale.weight)) scale.weight = -1e300;
+    scale.fill_weight = -scale.fit.loss / temperature;
+    scale.weight = scale.fill_weight - k_distant_error_power * std::log(error);
+    if (!std::isfinite(scale.weight)) scale.weight = scale.fill_weight = -1e300;
   }
-  std::ranges::stable_sort(scales_, std::greater(), &Scale::weight);
-  const double best = scales_.front().weight;
-  double total = 0;
-  for (Scale& scale : scales_) {
-    scale.weight = std::exp(scale.weight - best);
-    if (scale.weight < k_least_weight) scale.weight = 0;
-    total += scale.weight;
+  for (const auto weight : {&Scale::fill_weight, &Scale::weight}) {
+    std::ranges::stable_sort(scales_, std::greater(), weight);
+    const double best = scales_.front().*weight;
+    double total = 0;
+    for (Scale& scale : scales_) {
+      const double share = std::exp(scale.*weight - best);
+      total += scale.*weight = share < k_least_weight ? 0 : share;
+    }
+    for (Scale& scale : scales_) scale.*weight /= total;
   }
-  for (Scale& scale : scales_) scale.weight /= total;
   // The plain scale stays even with no weight, for paths that turn out to go negative.
-  std::erase_if(
-      scales_, [](const Scale& scale) { return scale.weight == 0 && scale.transform.logarithmic; });
+  std::erase_if(scales_, [](const Scale& scale) {
+    return scale.weight + scale.fill_weight == 0 && scale.transform.logarithmic;
+  });
 }
 
 CoordinateModel CoordinateFit::finish(const Observations& paths, int iterations) const {
@@ -231,7 +234,7 @@ CoordinateModel CoordinateFit::finish(const Observations& paths, int iterations)
     if (model.scales.empty()) {
       model.findings = describe_channel(channel, channel_plan_.periods, scaled);
     }
-    model.scales.push_back({scale.transform, std::move(channel), scale.weight});
+    model.scales.push_back({scale.transform, std::move(channel), scale.weight, scale.fill_weight});
   }
   return model;
 }

@@ -44,6 +44,7 @@ class CoordinateFit {
     ChannelFit fit;
     ScaleChoice choice;
     double weight = 1;
+    double fill_weight = 1;
   };
 
   [[nodiscard]] Observations sample_of(const Observations& paths) const;
