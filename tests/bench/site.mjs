@@ -1,4 +1,4 @@
-// node tests/bench/site.mjs [quick] [standard] [paths] [equation] [populations] [data] [table]
+// node tests/bench/site.mjs [quick] [standard] [paths] [equation] [populations] [data] [wide] [table]
 // Times the built site in Chromium: when the pendulum view's test error passes its marks, how long a
 // 50 MB table takes, and the longest task of the page's thread in each view. A task is measured in
 // CPU time too, which other programs on the machine do not lengthen.
@@ -51,13 +51,29 @@ async function demo(page, name) {
 }
 
 async function example(page, name) {
-  await page.getByLabel("Role of dose").waitFor();
+  await part(page, "series").locator("canvas").waitFor();
   await demo(page, name);
   await part(page, "futures").check();
   await part(page, "amount").fill("300");
   await part(page, "next").click();
   await part(page, "jobs").getByText("Fill gaps").click();
   await part(page, "legend").getByText("Estimate").waitFor();
+}
+
+async function wide(page, name) {
+  const columns = Array.from({ length: 200 }, (_, column) => column);
+  const rows = Array.from({ length: 400 }, (_, time) => [
+    time,
+    columns.map((k) => Math.sin(k + time / 9).toFixed(3)),
+  ]);
+  const text = [["time", columns.map((column) => `x${column}`)], ...rows].join("\n");
+  await part(page, "file").setInputFiles({
+    name: "wide.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(text),
+  });
+  await part(page, "title").getByText("x0").waitFor();
+  await demo(page, name);
 }
 
 async function table(page) {
@@ -70,7 +86,7 @@ async function table(page) {
     "--out",
     file,
   ]);
-  await page.getByLabel("Role of dose").waitFor();
+  await part(page, "series").locator("canvas").waitFor();
   const start = performance.now();
   await part(page, "file").setInputFiles(file);
   await part(page, "title").getByText("angle1").waitFor();
@@ -87,16 +103,18 @@ const CASES = {
   equation: ["view=paths&method=equation&system=double-well", demo],
   populations: ["view=populations", demo],
   data: ["view=data", example],
+  wide: ["view=data&model=linear", wide],
   table: ["view=data&steps=100", table],
 };
 
 /** The longest task of the page's own thread in a trace, by the clock and in CPU time. */
 function longestTask(trace) {
   const events = JSON.parse(trace).traceEvents;
-  const threads = events
-    .filter(({ args }) => args?.name === "CrRendererMain")
-    .map(({ tid }) => tid);
-  const tasks = events.filter(({ name, tid }) => name.endsWith("RunTask") && threads.includes(tid));
+  // The browser has pages of its own, so ours is known by a mark.
+  const own = events.find(({ name }) => name === "driftline");
+  const tasks = events.filter(
+    ({ name, pid, tid }) => name.endsWith("RunTask") && pid === own?.pid && tid === own.tid,
+  );
   if (tasks.length === 0) throw new Failure("The trace holds no task of the page.");
   const most = (field) => tasks.reduce((ms, task) => Math.max(ms, (task[field] ?? 0) / 1000), 0);
   return { clock: most("dur"), cpu: most("tdur") };
@@ -110,9 +128,10 @@ await main(async (names) => {
     const [hash, act] = CASES[name];
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
     page.setDefaultTimeout(1_200_000);
-    await browser.startTracing(page, { categories: ["-*", "toplevel"] });
+    await browser.startTracing(page, { categories: ["-*", "toplevel", "blink.user_timing"] });
     await page.goto(`${server.url}#${hash}`);
     await act(page, name);
+    await page.evaluate(() => void performance.mark("driftline"));
     const { clock, cpu } = longestTask(await browser.stopTracing());
     console.log(
       `${name}: longest task of the page's thread ${clock.toFixed(0)} ms, or ${cpu.toFixed(0)} ms of CPU`,

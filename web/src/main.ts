@@ -22,6 +22,8 @@ async function route(): Promise<void> {
   const asked = address.get("view") ?? "";
   const name = builders.has(asked) ? asked : "pendulum";
   const build = await builders.get(name)!().catch(() => undefined);
+  // Together, running a view's script and laying it out would be one long task.
+  await new Promise((resolve) => setTimeout(resolve));
   if (hash !== location.hash) return;
   find(document, "#unloaded").hidden = Boolean(build);
   if (!build) return;

@@ -175,7 +175,7 @@ export class LineChart {
       ...this.#size,
       series,
       bands,
-      padding: [8, 14, 0, 0],
+      padding: [8, 18, 0, 0],
       legend: { show: false },
       cursor: { show: false },
       // uPlot's own 2/5 would be the second of May to half of its readers.

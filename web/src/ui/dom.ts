@@ -15,18 +15,16 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Fills a table. The first cell of each row heads it. */
+/** The first cell heads the row. */
+export const tableRow = ([first, ...rest]: (Node | string)[]) =>
+  make("tr", {}, make("th", { scope: "row" }, first), ...rest.map((cell) => make("td", {}, cell)));
+
 export function fillTable(table: HTMLElement, head: string[], rows: (Node | string)[][]): void {
   const heads = head.map((text) => make("th", { scope: "col" }, text));
-  const body = rows.map(([first, ...rest]) =>
-    make(
-      "tr",
-      {},
-      make("th", { scope: "row" }, first),
-      ...rest.map((cell) => make("td", {}, cell)),
-    ),
+  table.replaceChildren(
+    make("thead", {}, make("tr", {}, ...heads)),
+    make("tbody", {}, ...rows.map(tableRow)),
   );
-  table.replaceChildren(make("thead", {}, make("tr", {}, ...heads)), make("tbody", {}, ...body));
 }
 
 export function fillList(list: HTMLElement, items: readonly string[]): void {

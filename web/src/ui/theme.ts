@@ -4,6 +4,7 @@ import { make } from "./dom";
 export type Colour =
   | "ink"
   | "muted"
+  | "control"
   | "grid"
   | "card"
   | "forecast"

@@ -4,11 +4,15 @@ import { counted } from "../../basics/format";
 import { forPage, ROLE_LABELS } from "../../basics/spelling";
 import type { Corrections, OwnTable, Role } from "../../lab/request";
 import type { Description } from "../../lab/tables";
-import { fillList, fillTable, make } from "../../ui/dom";
+import { fillList, fillTable, find, make, tableRow } from "../../ui/dom";
 import type { View } from "../../ui/view";
 import { UNCORRECTED } from "./work";
 
 const MOST_LISTED = 120;
+
+/** Menus are slow to lay out, so each frame gets only this many. */
+const ROWS_A_FRAME = 20;
+
 const ROLES = { ...ROLE_LABELS, unused: "Not used" };
 
 /** Only one column can have each of these. */
@@ -89,7 +93,7 @@ export class ColumnsCard {
 
     const focused = document.activeElement?.ariaLabel;
     const given = new Map(roles);
-    const rows = columns.slice(0, MOST_LISTED).map(({ name, sample, role }) => {
+    const cells = ({ name, sample, role }: Description["columns"][0]) => {
       const automatic =
         role && !given.has(name) ? `Auto: ${{ ...ROLES, label: "Label" }[role]}` : "Automatic";
       const choices = Object.entries({ "": automatic, ...ROLES }).map(([value, label]) =>
@@ -102,9 +106,16 @@ export class ColumnsCard {
       );
       if (select.ariaLabel === focused) queueMicrotask(() => select.focus());
       return [name, select, sample.map(shortened).join(",  ")];
-    });
-    fillTable(view.part("columns"), ["Column", "Role", "First values"], rows);
-    view.part("columns").parentElement!.hidden = rows.length === 0;
+    };
+    fillTable(view.part("columns"), ["Column", "Role", "First values"], []);
+    view.part("columns").parentElement!.hidden = columns.length === 0;
+    const body = find(view.part("columns"), "tbody");
+    const list = (waiting: Description["columns"]) => {
+      if (waiting.length === 0 || !view.root.contains(body)) return;
+      body.append(...waiting.slice(0, ROWS_A_FRAME).map((column) => tableRow(cells(column))));
+      requestAnimationFrame(() => list(waiting.slice(ROWS_A_FRAME)));
+    };
+    list(columns.slice(0, MOST_LISTED));
     const rest =
       columns.length > MOST_LISTED ? [`The first ${MOST_LISTED} columns are listed.`] : [];
     fillList(view.part("remarks"), [...(reading?.notes ?? []), ...rest].map(forPage));

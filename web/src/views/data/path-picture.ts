@@ -14,6 +14,11 @@ import type { Drawn, Picture } from "./picture";
 type Excerpt = Awaited<ReturnType<Lab["pathExcerpt"]>>;
 
 const MOST_ROWS = 100;
+
+/** The eye cannot follow more measurements than this without a line through them. */
+const JOINED_ROWS = 60;
+const JOINS = { label: "", colour: "control", mark: "thin", quiet: true } as const;
+
 const TEXTS = ["subject", "ahead", "times", "line", "amount", "when"];
 const ESTIMATES = { forecast: "Forecast", fill: "Estimate", test: "Held-out forecast", fates: "" };
 
@@ -119,11 +124,12 @@ export class PathPicture implements Picture {
     this.#showPlan(excerpt, reading);
     view.part("plan").hidden = reading.events.length === 0 || request.job !== "forecast";
     view.part("futures-field").hidden = !request.model || request.job !== "forecast";
-    view.input("ahead").placeholder = reading.inSeconds ? "such as 1d:14d:1d" : "such as 1:10:1";
+    view.input("ahead").placeholder = reading.inSeconds ? "e.g. 1d:7d:1d" : "e.g. 1:10:1";
 
     const traces = [
       ...answerTraces(excerpt, request, futures),
       ...eventTraces(excerpt, reading.events),
+      ...(x.length > JOINED_ROWS ? [{ ...JOINS, x, y }] : []),
       ...observationTraces(x, y, isNaN(until) ? Infinity : until),
     ].filter((trace) => Array.from(trace.y).some(isFinite));
     const heights = traces
@@ -150,7 +156,9 @@ export class PathPicture implements Picture {
     const span = forecast && `${counted(forecast.asked, "time")} up to ${forecast.texts.at(-1)}`;
     return {
       title: subject.name ? `${coordinate} of ${reading.id} ${subject.name}` : coordinate,
-      keys: [...new Map(traces.toReversed().map((trace) => [trace.label, trace])).values()],
+      keys: [...new Map(traces.toReversed().map((trace) => [trace.label, trace])).values()].filter(
+        ({ label }) => label,
+      ),
       problem: excerpt.problem || problem || missing,
       finding:
         chance === undefined

@@ -69,7 +69,7 @@ export const SYSTEMS: Record<string, PathSystem> = {
     span: [-1.8, 1.8],
     observe: 0.4,
     inexact: true,
-    tests: { ...FROM_HALFWAY, until: 10 },
+    tests: { live: 100, final: 300, until: 10 },
     equation: `d${X} = (${X} − ${X}³) d${t} + 0.6 d${W}`,
     formula: ["dx/dt = x - x^3", "noise of x = 0.6"],
     story:

@@ -4,6 +4,10 @@ import type { View } from "../../ui/view";
 import { formulaLines, showEquations } from "../formulas";
 import { POPULATIONS } from "./systems";
 
+const AT_REST =
+  "Both types rest in their wells, so snapshots show their growth, but hardly their drift or noise.";
+const FOR_A_FORMULA = "For a formula, choose a polynomial drift under More.";
+
 const growthLine = (rate: number) => `extra growth of the right well = ${rate.toFixed(2)}`;
 
 /** Says which family of drifts was used, and what else the fit found. */
@@ -11,7 +15,9 @@ function verdict(view: View, { formula, found }: ModelInfo): string {
   const hasProducts = /\^|x\d\*/.test(formula);
   const family = formula ? (hasProducts ? "A polynomial" : "An affine") : "A network";
   const how = view.text("drift") ? "was asked for" : "was chosen";
-  return [`${family} drift ${how}`, ...found].join("; ") + ".";
+  const sentence = [`${family} drift ${how}`, ...found].join("; ");
+  const atRest = POPULATIONS[view.text("system")].growth;
+  return `${sentence}. ${atRest ? AT_REST : formula ? "" : FOR_A_FORMULA}`;
 }
 
 export async function describe(view: View, model?: Model, signal?: AbortSignal): Promise<void> {

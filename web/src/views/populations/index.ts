@@ -40,7 +40,7 @@ export function populationsView(): View {
 
   const draw = coalesced(async () => {
     if (!truth) return;
-    const { frames, trained, unseen } = population();
+    const { frames, trained, unseen, growth } = population();
     const time = frames[frame];
     const role = trained.includes(time) ? "trained" : unseen.includes(time) ? "test" : "unseen";
     playhead.label(`${time.toFixed(2)}, ${role}`);
@@ -49,7 +49,9 @@ export function populationsView(): View {
       observed: truth.frames[frame],
       forecast: learned?.frames[frame],
     };
-    showScene({ ...scene, field: learned && (await driftField(learned.model, truth.axes, time)) });
+    // Arrows are scaled to the typical speed, which would blow up the slight drift of a population at rest.
+    const model = growth ? undefined : learned?.model;
+    showScene({ ...scene, field: model && (await driftField(model, truth.axes, time)) });
   });
 
   const redraw = () => void draw().catch(view.report);
@@ -131,13 +133,14 @@ export function populationsView(): View {
     clear() {
       truth = learned = undefined;
       view.part("marks").replaceChildren(...marksOf(population()));
+      const keys = [{ ...OBSERVED_POINTS, label: "True" }, FORECAST_POINTS];
+      fillLegend(view.part("legend"), population().growth ? keys : [...keys, DRIFT]);
       scores.clear([FORECAST, FLOOR]);
       showTable([]);
       loadTruth().catch(view.report);
     },
   };
 
-  fillLegend(view.part("legend"), [{ ...OBSERVED_POINTS, label: "True" }, FORECAST_POINTS, DRIFT]);
   scores.describe(`Mean W1 at the unseen times, on ${TEST_POINTS} points`);
   runDemo(view, task, { playhead, settings: [], redraw });
   return view;
