@@ -195,9 +195,8 @@ export function dataView(): View {
       await refresh();
     },
     clear() {
-      const hadDraft = work.draft;
       work.draft = undefined;
-      if (hadDraft) void refresh();
+      void refresh();
     },
     onState(state) {
       view.part<HTMLFieldSetElement>("settings").disabled = state !== "idle" && state !== "done";
@@ -227,6 +226,9 @@ export function dataView(): View {
     if (!(await work.mayForget())) return;
     controls.reset();
     sources.clear();
+    // The hidden cards would otherwise still hold the visitor's names and numbers.
+    for (const held of view.root.querySelectorAll(".result :is(table, ul, pre)"))
+      held.replaceChildren();
     await Promise.all([work.forget(), openExample()]);
   });
   view.onSettings = () => void refresh();
