@@ -16,6 +16,7 @@ namespace driftline::paths {
 namespace {
 
 constexpr int k_most_folds = 5;
+constexpr double k_as_good = 1.01;  // Two models that are both right differ by about this ratio.
 constexpr int k_linear_iterations = 60;
 constexpr std::size_t k_all = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t k_draft_queries = 32;
@@ -190,12 +191,12 @@ class PathTrainer final : public training::Trainer {
   }
 
   // Thin evidence favours the simpler side. That is an equation which has come through its try, if
-  // it also forecasts the held-out rows best.
+  // it forecasts the held-out rows as well as the others do.
   [[nodiscard]] std::vector<double> weigh(const Validation& validation, const Predictions& own,
                                           const Predictions& so_far, const Candidate& rival) const {
     if (!weighs_linear()) return std::vector(own.coordinates, 1.0);
     const bool is_equation = &rival != candidates_.back().get();
-    const bool favoured = is_equation && validation.error_ratio(own, so_far) < 1;
+    const bool favoured = is_equation && validation.error_ratio(own, so_far) < k_as_good;
     return validation.weigh(own, so_far, favoured ? 1 : rival.prior_weight());
   }
 

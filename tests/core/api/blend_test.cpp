@@ -12,7 +12,7 @@ Table chaos(std::uint64_t seed) {
   });
 }
 
-Options automatic(int steps) { return {.threads = 1, .steps = steps}; }
+Options automatic() { return {.threads = 1, .effort = Effort::quick}; }
 
 double network_weight(const Model& model) {
   double weight = 0;
@@ -22,19 +22,21 @@ double network_weight(const Model& model) {
 }
 
 TEST(Blend, TurnsAwayFromTheLinearModelWhereThatIsWrong) {
-  const Model model = fit(chaos(1), automatic(500));
+  const Model model = fit(chaos(1), automatic());
+  EXPECT_GT(network_weight(model), 0.5);
   const auto error = [](const Model& one) { return one.evaluate(chaos(2)).paths->overall.mse; };
   EXPECT_LT(error(model), 0.5 * error(fit(chaos(1), linear())));
 }
 
-TEST(Blend, GivesABarelyTrainedNetworkNoWeight) {
-  const Table data = paths_of(12, 6, [](int path, int time) { return path + 2. * time; });
-  EXPECT_EQ(network_weight(fit(data, automatic(20))), 0);
+TEST(Blend, DropsANetworkThatAddsNothing) {
+  base::Random random(1);
+  const Table data = paths_of(1, 40, [&](int, int time) { return 2 * time + random.normal(); });
+  EXPECT_EQ(network_weight(fit(data, automatic())), 0);
 }
 
 TEST(Blend, ResumesToTheSameModelOnAnyNumberOfThreads) {
-  const Table data = dosing(20, 1);
-  Options options = with_doses(automatic(40));
+  const Table data = dosing(8, 1);
+  Options options = with_doses(automatic());
   const std::string whole = fit(data, options).save();
   Training first(data, options);
   for (int step = 0; step < 15; ++step) first.step();

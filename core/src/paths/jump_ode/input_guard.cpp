@@ -8,6 +8,7 @@ namespace {
 
 // A network extrapolates in its conditions far worse than in time, where it has learned a law.
 constexpr double k_condition_novelty = 4;
+constexpr double k_stray_share = 0.02;
 
 }  // namespace
 
@@ -27,6 +28,7 @@ InputLimits InputLimits::of(const table::Dataset& data, std::vector<ChangeLimit>
   std::vector<double> least(covariates + 1, NAN);
   std::vector<double> most = least;
   Caveats none;
+  std::vector<double> exposures;  // It has one for each measured row.
   for (std::size_t path = 0; path < data.groups() && schema.width() > d; ++path) {
     InputGuard guard(limits);
     for (std::size_t row = data.starts[path]; row < data.starts[path + 1]; ++row) {
@@ -35,8 +37,14 @@ InputLimits InputLimits::of(const table::Dataset& data, std::vector<ChangeLimit>
         least[j] = std::fmin(least[j], guard.conditions()[j]);
         most[j] = std::fmax(most[j], guard.conditions()[j]);
       }
+      if (std::ranges::any_of(data.row(row).first(d), [](double x) { return !std::isnan(x); }))
+        exposures.push_back(guard.conditions().back());
     }
   }
+  // A few stray measurements do not teach a network what happens with no exposure.
+  const auto unexposed = static_cast<double>(std::erase(exposures, 0.0));
+  if (unexposed < k_stray_share * static_cast<double>(exposures.size()))
+    least.back() = std::ranges::min(exposures);
   for (std::size_t j = 0; j <= covariates; ++j) {
     if (std::isnan(least[j])) continue;
     limits.least[j] = least[j];

@@ -166,7 +166,9 @@ NormalEquations Likelihood::evidence(std::span<const double> parameters,
   whiten(parameters);
   effects_ = effects;
   covariance_.setZero(effects.size(), effects.size());
-  update_scales(std::exp(parameters[k_scale_freedom]));
+  // Paths that respond strongly to events are also the noisy ones. Weighing them less would put the
+  // shared response below the mean.
+  if (design_.pilot_response.empty()) update_scales(std::exp(parameters[k_scale_freedom]));
   return normal_equations();
 }
 
