@@ -62,6 +62,16 @@ ChangeLimit find_limit(const table::Dataset& data, std::size_t coordinate) {
   return {k_limit_factor * (relative ? ratio : change), relative, gap};
 }
 
+void set_range(const table::Dataset& data, std::size_t coordinate, ChangeLimit& limit) {
+  double lowest = limit.highest, highest = limit.lowest;
+  for (std::size_t row = 0; row < data.times.size(); ++row) {
+    lowest = std::fmin(lowest, data.row(row)[coordinate]);
+    highest = std::fmax(highest, data.row(row)[coordinate]);
+  }
+  limit.lowest = lowest;
+  limit.highest = highest;
+}
+
 bool has_event(const table::Dataset& data, std::size_t first_row, std::size_t end_row) {
   for (std::size_t row = first_row; row < end_row; ++row) {
     const auto events = data.row(row).last(data.schema.events.size());
@@ -87,16 +97,16 @@ std::vector<ChangeLimit> find_change_limits(const table::Dataset& data) {
 
 void save_change_limits(const std::vector<ChangeLimit>& limits, storage::ModelFile& file) {
   std::vector<double> numbers;
-  for (const auto& [most, relative, gap] : limits)
-    numbers.insert(numbers.end(), {most, relative ? 1. : 0., gap});
+  for (const auto& [most, relative, gap, lowest, highest] : limits)
+    numbers.insert(numbers.end(), {most, relative ? 1. : 0., gap, lowest, highest});
   file.set_numbers("change_limits", numbers);
 }
 
 std::vector<ChangeLimit> load_change_limits(const storage::ModelFile& file, std::size_t count) {
-  const std::vector<double> numbers = file.numbers("change_limits", 3 * count);
-  std::vector<ChangeLimit> limits(count);
-  for (std::size_t c = 0; c < count; ++c)
-    limits[c] = {numbers[3 * c], numbers[3 * c + 1] != 0, numbers[3 * c + 2]};
+  const std::vector<double> numbers = file.numbers("change_limits", 5 * count);
+  std::vector<ChangeLimit> limits;
+  for (auto at = numbers.begin(); at != numbers.end(); at += 5)
+    limits.push_back({at[0], at[1] != 0, at[2], at[3], at[4]});
   return limits;
 }
 
@@ -135,11 +145,16 @@ std::set<WildCell> remove_wild_values(table::Dataset& data, std::vector<ChangeLi
                    std::exchange(data.values[row * data.schema.width() + c], NAN)});
     }
   }
+  for (std::size_t c = 0; c < limits.size(); ++c) set_range(data, c, limits[c]);
   return wild;
 }
 
 bool WildScreen::accepts(const ChangeLimit& limit, double time, double value) {
-  doubted_ = !doubted_ && !std::isnan(value_) && !limit.allows(value_, value, time - time_);
+  const bool leaps =
+      std::exchange(first_, false)
+          ? !limit.allows(std::max(limit.lowest, std::min(value, limit.highest)), value, 0)
+          : !std::isnan(value_) && !limit.allows(value_, value, time - time_);
+  doubted_ = !doubted_ && leaps;
   if (doubted_) return false;
   value_ = value;
   time_ = time;

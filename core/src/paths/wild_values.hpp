@@ -18,6 +18,9 @@ struct ChangeLimit {
   double most = std::numeric_limits<double>::max();
   bool relative = false;  // The limit is on the change of the logarithm.
   double gap = 1;         // Over gaps longer than this, the limit grows in proportion.
+  // A path's first value is held against the nearest one in this range, which is training's.
+  double lowest = std::numeric_limits<double>::lowest();
+  double highest = std::numeric_limits<double>::max();
 };
 
 [[nodiscard]] std::vector<ChangeLimit> find_change_limits(const table::Dataset& data);
@@ -31,7 +34,7 @@ void save_change_limits(const std::vector<ChangeLimit>& limits, storage::ModelFi
 }
 
 // Empties the wild cells of a training table, judging each by its neighbours on both sides. Where
-// leaps are common, it raises the limit instead.
+// leaps are common, it raises the limit instead. The limits get the range of what is left.
 [[nodiscard]] std::set<WildCell> remove_wild_values(table::Dataset& data,
                                                     std::vector<ChangeLimit>& limits);
 
@@ -42,12 +45,16 @@ class WildScreen {
   [[nodiscard]] bool accepts(const ChangeLimit& limit, double time, double value);
 
   // Call this after an event, which may move the path by any amount.
-  void forget() { *this = {}; }
+  void forget() {
+    *this = {};
+    first_ = false;
+  }
 
  private:
   double value_ = NAN;
   double time_ = 0;
   bool doubted_ = false;
+  bool first_ = true;
 };
 
 }  // namespace driftline::paths

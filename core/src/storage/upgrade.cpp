@@ -66,7 +66,7 @@ void upgrade_paths_to_3(ModelFile& file) {
   std::vector<double> change_limits;
   for (std::size_t c = 0; c < coordinates; ++c) {
     calibration.insert(calibration.end(), {1, 0});
-    change_limits.insert(change_limits.end(), {1e308, 0, 1});
+    change_limits.insert(change_limits.end(), {1e308, 0, 1, -1e308, 1e308});
   }
   file.set_numbers("calibration", calibration);
   file.set_numbers("change_limits", change_limits);

@@ -65,6 +65,29 @@ TEST(OrdinaryTables, ATypoInAHistoryIsSetAsideButANewLevelIsFollowed) {
   EXPECT_NEAR(after({77, 77, 77, 88, 88, 88}), 88, 1);
 }
 
+TEST(OrdinaryTables, ATypoInTheFirstValueDoesNotReachANetwork) {
+  base::Random random(4);
+  const Model model = fit(
+      paths_of(30, 8, [&](int path, int) { return 60 + path + 0.3 * random.normal(); }), tiny(60));
+  EXPECT_NEAR(forecast_at(model, read_csv("time,y\n0,7700\n1,77\n"), 3), 77, 3);
+}
+
+TEST(OrdinaryTables, RareLargeValuesKeepTheirMean) {
+  base::Random random(8);
+  const Table data =
+      paths_of(1, 300, [&](int, int) { return random.uniform() < 0.1 ? 4. + random.below(9) : 0; });
+  EXPECT_NEAR(forecast_at(fit(data, linear()), data, 305), 0.8, 0.25);
+}
+
+TEST(OrdinaryTables, AFewCyclesOfAnOddPeriodGoOnInPhase) {
+  base::Random random(9);
+  const Table data =
+      paths_of(1, 75, [&](int, int time) { return wave(time, 17.3) + 0.1 * random.normal(); });
+  const Model model = fit(data, linear());
+  for (const double time : {91, 95, 99})
+    EXPECT_NEAR(forecast_at(model, data, time), wave(time, 17.3), 0.2);
+}
+
 TEST(OrdinaryTables, SeriesOfVeryDifferentSizesEachKeepTheirOwnBand) {
   base::Random random(5);
   const Table data = paths_of(10, 30, [&](int path, int) {

@@ -122,7 +122,9 @@ ChannelFilter::Outcome ChannelFilter::observe(double time, std::span<const doubl
   const double variance = scale() * plain.variance + shared;
   const double error = value - plain.mean;
   const double limit = channel_->surprise_limit;
-  Outcome outcome{error / std::sqrt(plain.variance + shared), error / std::sqrt(variance)};
+  Outcome outcome{error / std::sqrt(plain.variance + shared),
+                  error / std::sqrt(variance),
+                  {plain.mean, variance}};
   outcome.jump = extends_run(outcome.surprise);
   // A value that stays near the one before is no leap: there it is the forecast that has strayed.
   const bool leaps = !(std::abs(value - last_value_) < std::abs(error) / 2);

@@ -19,6 +19,7 @@ class ChannelFilter {
   struct Outcome {
     double innovation;  // This is in the standard deviations of the plain Kalman filter.
     double surprise;    // This is the same, allowing for the path's own scale.
+    Gaussian forecast;
     bool wild = false;
     bool jump = false;
   };

@@ -132,6 +132,28 @@ double distant_error(const Channel& channel, const Transform& transform, const I
   return squares;
 }
 
+double smearing_factor(const Channel& channel, const Transform& transform,
+                       const InputLayout& layout, const Observations& paths) {
+  ChannelFilter filter(channel, layout);
+  double forecasts = 1e-300, errors = 0, squares = 0;
+  for (const ObservedPath& path : paths) {
+    filter.start(path.start, path.origin);
+    for (std::size_t i = 0; i < path.times.size(); ++i) {
+      const ChannelFilter::Outcome outcome =
+          filter.observe(path.times[i], path.inputs_at(i), path.values[i]);
+      // The first forecasts of a path are vague, and would outweigh all the rest.
+      if (outcome.wild || 4 * i < std::min<std::size_t>(path.times.size(), 100)) continue;
+      const double mean = transform.mean(outcome.forecast);
+      const double error = transform.inverse(path.values[i]) - mean;
+      forecasts += mean;
+      errors += error;
+      squares += error * error;
+    }
+  }
+  // A shortfall within two standard errors may be chance.
+  return errors > 2 * std::sqrt(squares) ? 1 + errors / forecasts : 1;
+}
+
 double innovation_correlation(const Observations& first_paths, const Outcomes& first,
                               const Observations& second_paths, const Outcomes& second) {
   double products = 0;

@@ -30,4 +30,10 @@ std::vector<std::size_t> fit_robustness(Channel& channel, const InputLayout& lay
 [[nodiscard]] double distant_error(const Channel& channel, const Transform& transform,
                                    const InputLayout& layout, const Observations& paths);
 
+// Returns the factor by which means that are taken back from logarithms fall short of the values,
+// as they do where rare values are far larger than the rest. It is akin to Duan's smearing
+// estimate.
+[[nodiscard]] double smearing_factor(const Channel& channel, const Transform& transform,
+                                     const InputLayout& layout, const Observations& paths);
+
 }  // namespace driftline::paths::linear

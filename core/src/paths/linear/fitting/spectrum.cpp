@@ -16,6 +16,8 @@ constexpr std::size_t k_shortest = 12;  // A path of fewer grid points shows no 
 constexpr std::size_t k_longest = 32768;
 constexpr std::size_t k_most_paths = 32;
 constexpr double k_fewest_cycles = 1.5;
+// Fewer cycles cannot show that a long period is a whole number of gaps, so the fit may move it.
+constexpr double k_cycles_to_fix_period = 10;
 
 // Up to this many gaps in a period, all harmonics are kept. A longer one keeps those that stand
 // out.
@@ -168,13 +170,15 @@ std::optional<FoundSeason> search_season(const Spectrum& spectrum,
   std::optional<FoundSeason> best;
   // The more periods are tried, the more luck there is.
   double most = std::log(spectrum.length()) + 1;
-  const auto consider = [&](double period, bool exact, double handicap) {
-    const double evidence = spectrum.evidence(period) - handicap;
+  const auto consider = [&](double period, bool exact) {
+    const double evidence = spectrum.evidence(period);
     if (evidence <= most || explained(period)) return;
     most = evidence;
     best = {period * gap, "", exact, true};
   };
-  for (int period = 2; period <= longest; ++period) consider(period, true, 0);
+  for (int period = 2; period <= longest; ++period)
+    consider(period,
+             period <= std::max(k_short_period, spectrum.length() / k_cycles_to_fix_period));
   const double peak = spectrum.peak(2, longest, std::divides());
   // A whole period is kept only if it stays in phase with the peak over the whole series.
   const double cycles = spectrum.length() / peak;
@@ -182,7 +186,7 @@ std::optional<FoundSeason> search_season(const Spectrum& spectrum,
   if (best && std::abs(cycles - theirs * std::round(cycles / theirs)) > 0.3 && !explained(peak)) {
     most = std::min(most, 37.0);
   }
-  consider(peak, false, 0);
+  consider(peak, false);
   return best;
 }
 

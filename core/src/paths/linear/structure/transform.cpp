@@ -42,7 +42,7 @@ double Transform::mean(const Gaussian& transformed) const {
     sum += weight * (inverse(transformed.mean - node * deviation) +
                      inverse(transformed.mean + node * deviation));
   }
-  return sum;
+  return smearing * sum;
 }
 
 }  // namespace driftline::paths::linear
