@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <numbers>
+#include <numeric>
 
 #include "api/path_tables.hpp"
 
@@ -76,7 +77,9 @@ TEST(OrdinaryTables, RareLargeValuesKeepTheirMean) {
   base::Random random(8);
   const Table data =
       paths_of(1, 300, [&](int, int) { return random.uniform() < 0.1 ? 4. + random.below(9) : 0; });
-  EXPECT_NEAR(forecast_at(fit(data, linear()), data, 305), 0.8, 0.25);
+  const std::vector<double>& y = cells(data, "y");
+  EXPECT_NEAR(forecast_at(fit(data, linear()), data, 305), std::reduce(y.begin(), y.end()) / 300,
+              0.15);
 }
 
 TEST(OrdinaryTables, AFewCyclesOfAnOddPeriodGoOnInPhase) {

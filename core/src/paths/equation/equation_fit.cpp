@@ -30,6 +30,9 @@ constexpr double k_most_cost = 3e7;
 constexpr int k_most_terms = 4;
 constexpr double k_clear_gain = 25;
 constexpr int k_rounds_to_thin_out = 4;
+// With this many values of one coordinate, even an affine drift pays, as the noise gets its true
+// form.
+constexpr std::size_t k_values_to_show_noise = 5000;
 // A drift that needs more solver steps than this is too fast for the gaps to show it.
 constexpr double k_most_steps_a_gap = 16;
 constexpr double k_most_steps_a_lead = 4096;  // Longer forecasts would make validation slow.
@@ -40,14 +43,6 @@ bool is_unwieldy(const Equation& equation, int leeway) {
          equation.step * k_most_steps_a_gap * leeway < 1;
 }
 
-// `lead` is the furthest that validation will forecast.
-bool is_promising(const Estimate& estimate, double lead) {
-  const Equation& equation = estimate.equation();
-  return equation.nonlinear() && !is_unwieldy(equation, 1) &&
-         estimate.nonlinear_gain() > k_clear_gain &&
-         lead < k_most_steps_a_lead * equation.step * equation.time_unit;
-}
-
 double longest_lead(const table::Dataset& data, double horizon) {
   for (std::size_t path = 0; path < data.groups(); ++path) {
     for (std::size_t row = data.starts[path] + 1; row < data.starts[path + 1]; ++row) {
@@ -55,6 +50,16 @@ double longest_lead(const table::Dataset& data, double horizon) {
     }
   }
   return horizon;
+}
+
+bool is_promising(const Estimate& estimate, const Problem& problem) {
+  const Equation& equation = estimate.equation();
+  const bool bends = equation.nonlinear() && estimate.nonlinear_gain() > k_clear_gain;
+  const bool shows_noise =
+      equation.dimension() == 1 && problem.stats.values >= k_values_to_show_noise;
+  return (bends || shows_noise) && !is_unwieldy(equation, 1) &&
+         longest_lead(problem.data, problem.horizon) <
+             k_most_steps_a_lead * equation.step * equation.time_unit;
 }
 
 // Searches each fold's training rows in turn, and then all rows.
@@ -85,8 +90,7 @@ class EquationFit final : public Candidate {
                        is_unwieldy(equation, search.rounds() < k_rounds_to_thin_out ? 2 : 1));
     } else {
       progress_ = ++stages_done_ * k_steps_a_stage;
-      gave_up_ = on_trial &&
-                 !is_promising(search.estimate(), longest_lead(problem_.data, problem_.horizon));
+      gave_up_ = on_trial && !is_promising(search.estimate(), problem_);
       if (!gave_up_) start_next_stage();
     }
     ended_ |= gave_up_;

@@ -17,6 +17,8 @@ constexpr double k_usual_states = 20;  // A larger state gets fewer values, for 
 
 // Over a narrower range of values than this ratio, all scales are alike.
 constexpr double k_narrow_range = 1.2;
+// A larger share of zeros would win the likelihood for logarithms, and lose the mean.
+constexpr double k_most_zeros = 0.4;
 constexpr double k_knee_over_most = 1.5;
 
 // A scale whose distant forecasts have 10% more squared error gets about half the weight.
@@ -64,6 +66,12 @@ Transform choose_transform(const Observations& paths, const ScaleChoice& choice,
   return transform;
 }
 
+bool suits_logarithms(const std::vector<double>& values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return most > k_narrow_range * least && static_cast<double>(std::ranges::count(values, 0.0)) <
+                                              k_most_zeros * static_cast<double>(values.size());
+}
+
 bool starts_differ(const Observations& paths) {
   return std::ranges::any_of(
       paths, [&](const ObservedPath& path) { return path.origin != paths.front().origin; });
@@ -108,9 +116,8 @@ Observations transformed(Observations paths, const Transform& transform) {
 
 CoordinateFit::CoordinateFit(const Observations& paths, const CoordinatePlan& plan)
     : plan_(plan), channel_plan_{.layout = plan.layout, .iterations = plan.iterations} {
-  const auto [least, most] = std::ranges::minmax(all_values(paths));
-  const bool bendable =
-      plan.domain != Domain::real && plan.domain != Domain::binary && most > k_narrow_range * least;
+  const bool bendable = plan.domain != Domain::real && plan.domain != Domain::binary &&
+                        suits_logarithms(all_values(paths));
   const std::vector<ScaleChoice> choices = bendable ? plan.scales : std::vector<ScaleChoice>(1);
 
   const Observations long_sample =
