@@ -19,12 +19,13 @@ driftline_optimise(
   table/csv/dialect.cpp table/csv/header.cpp table/dataset/describe.cpp table/dataset/schema.cpp
   table/dosing/dose_columns.cpp table/roles/choose_roles.cpp table/roles/match_roles.cpp
   table/roles/time_columns.cpp table/time/duration.cpp table/time/find_time.cpp
+  table/time/time_format.cpp paths/jump_ode/model/jump_ode.cpp paths/linear/fitting/channel_fit.cpp
   training/forecaster.cpp training/training_loop.cpp
   paths/caveats.cpp paths/cross_validation.cpp paths/equation/equation_fit.cpp
   paths/jump_ode/jump_ode_fit.cpp
   paths/jump_ode/training/config.cpp paths/jump_ode/training/presets.cpp
   paths/linear/linear_fit.cpp paths/linear/fitting/coordinate_fit.cpp paths/linear/fitting/findings.cpp
-  snapshots/families.cpp snapshots/sde_learner.cpp)
+  snapshots/families.cpp snapshots/sde_learner.cpp snapshots/weak_form/weak_form_learner.cpp)
 # These are the inner loops of training and forecasting.
 driftline_optimise(
   -O3 base/normals.cpp nn/kernels*.cpp nn/optimiser.cpp nn/tape.cpp

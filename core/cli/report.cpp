@@ -159,8 +159,14 @@ std::string chosen_words(const ModelInfo& info) {
   return text;
 }
 
-// The linear model is exact across any gap, and its fit has no checkpoint to choose.
-bool is_linear(const ModelInfo& info) { return info.type == "linear"; }
+// The linear model is exact across any gap.
+bool has_solver(const ModelInfo& info) { return info.type != "linear"; }
+
+// Networks and models of snapshots keep the iteration that did best on held-out data.
+bool keeps_best_iteration(const ModelInfo& info) {
+  return info.reading.kind == Kind::snapshots ||
+         std::ranges::count(info.blend, "jump-ode", &BlendShare::model) > 0;
+}
 
 std::string model_lines(const ModelInfo& info) {
   const TimeForm& form = info.reading.time_form;
@@ -168,7 +174,7 @@ std::string model_lines(const ModelInfo& info) {
   std::ranges::transform(info.sigma, std::back_inserter(sigma), figure);
   return "Model of " + counted(info.parameters, "parameter") + "\n" +
          entry("type", chosen_words(info)) +
-         entry("solver step", is_linear(info) ? "" : format_duration(info.step, form)) +
+         entry("solver step", has_solver(info) ? format_duration(info.step, form) : "") +
          entry("horizon", format_duration(info.horizon, form)) +
          entries("drift", lines_of(info.formula)) +
          (info.noise_formula.empty() ? entry("sigma", listed(sigma))
@@ -226,7 +232,7 @@ std::string report(const Evaluation& evaluation, const TimeForm& form) {
 std::string report(const Summary& summary, const ModelInfo& info) {
   std::string text =
       "Stopped after " + counted(summary.steps, "iteration") + ": " + summary.stopped + ".";
-  if (!is_linear(info)) {
+  if (keeps_best_iteration(info)) {
     text += " The weights are those of iteration " + std::to_string(summary.best_step) + ".";
   }
   text += "\n";

@@ -63,10 +63,19 @@ test("futures hang together over time, and a seed repeats them", async () => {
 });
 
 test("a gap is filled from both sides", async () => {
-  const ends = { id: ["a", "a"], time: [0, 4], x: [0, 4] };
-  const filled = (await model.fill(ends, { times: [1, 2] })).numbers("x");
-  expect([...filled]).toEqual([1, 2].map((x) => expect.closeTo(x, 0.3)));
-  expect([...(await model.fill(ends)).numbers("x")]).toEqual([0, 4]);
+  const gappy = { id: ["a", "a", "a"], time: [0, 2, 4], x: [0, null, 4] };
+  const [own, asked] = [await model.fill(gappy), await model.fill(gappy, { times: [1] })];
+  expect([...own.numbers("x")]).toEqual([0, 2, 4].map((x) => expect.closeTo(x, 0.3)));
+  expect(asked.numbers("x")[0]).toBeCloseTo(1, 0.3);
+});
+
+test("an equation has its formulas, and the terms that they describe", async () => {
+  const equation = await fit(await simulate("cir", { count: 200, seed: 1 }), { model: "sde" });
+  const { type, noiseFormula, found } = await equation.info();
+  expect([type, noiseFormula]).toEqual(["sde", expect.stringContaining("sqrt(x)")]);
+  expect(found[0]).toContain("standard error");
+  expect((await equation.drift({ x: [2] })).numbers("x")[0]).toBeCloseTo(-2, 0);
+  expect((await equation.noise({ x: [1] })).numbers("x")[0]).toBeCloseTo(0.8, 1);
 });
 
 test("the rows of an evaluation and of a cross-validation add up to their reports", async () => {

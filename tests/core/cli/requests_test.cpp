@@ -79,6 +79,13 @@ TEST_F(Requests, ThatCannotBeServedNameTheCause) {
   }
 }
 
+TEST_F(Requests, AnEquationIsPrintedWithItsStandardErrors) {
+  EXPECT_THAT(
+      output("driftline simulate cir --count 40 --out data.csv\n"
+             "driftline fit data.csv --out model --set model=sde --set degree=1"),
+      AllOf(HasSubstr("dx/dt = "), HasSubstr("noise of x = "), HasSubstr("standard error")));
+}
+
 TEST_F(Requests, ForSnapshotsGiveWhatTheLibraryGives) {
   output(R"(driftline simulate linear --count 40 --times 0,0.2 --out plain.csv
 awk -F, '{ print $0 "," (NR == 1 ? "arm,side,rate" : NR % 2 "," ($3 > 0 ? "high" : "low") "," $2 / 10) }' \
