@@ -12,17 +12,17 @@ inline constexpr double k_no_figure = std::numeric_limits<double>::quiet_NaN();
 
 struct ResultRow {
   std::string label;
-  std::vector<double> figures;  // one for each column, or `k_no_figure`
+  std::vector<double> figures;  // Each column has one, which may be `k_no_figure`.
 };
 
 struct ResultTable {
   std::string title;
   std::vector<std::string> columns;
   std::vector<ResultRow> rows;
-  std::vector<std::string> notes;  // among them, why a figure cannot be compared with the paper's
+  std::vector<std::string> notes;  // These say, for example, why the paper's figures differ.
 };
 
-// What an experiment needs from the program that runs it.
+// This is what an experiment needs from the program that runs it.
 class Run {
  public:
   virtual ~Run() = default;
@@ -48,8 +48,8 @@ struct Experiment {
   std::string name;
   std::string summary;
   std::vector<ResultTable> (*run)(Run&);
-  std::string file;    // of real data, in the folder that --data names; empty if none is needed
-  std::string layout;  // of that file
+  std::string file;    // Any real data is in this file, in the folder that --data names.
+  std::string layout;  // This describes that file.
 };
 
 // Each has a file of its own, and a place in the list in cli/reproduce.cpp.

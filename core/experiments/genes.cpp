@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array<const char*, 4> k_genes{"Mt1", "Mt2", "Tdh", "Gsn"};
 
-// Of a table whose first column is the day.
+// The table's first column is the day.
 template <class Keep>
 Table days_where(const Table& cells, Keep keep) {
   Table kept = cells;

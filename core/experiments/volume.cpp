@@ -15,7 +15,7 @@ constexpr std::size_t k_training_days = 100;
 constexpr std::size_t k_anchor_gap = 5;
 constexpr std::size_t k_rolling_days = 20;
 constexpr std::size_t k_week = 5;
-constexpr std::size_t k_copies = 512;  // of an anchor, whose simulated ends are averaged
+constexpr std::size_t k_copies = 512;  // An anchor's forecast averages this many simulations.
 
 // Takes all that has been seen, of which the last day is NaN after the anchor. Returns the log
 // volume of the bins `wanted`.
@@ -77,7 +77,7 @@ std::vector<double> rolling_mean(const Days& seen, const std::vector<double>& wa
   return pick(means, wanted);
 }
 
-// The mean of what was seen on the `count` days before `day`.
+// Returns the mean of what was seen on the `count` days before `day`.
 double recent_level(const Days& days, std::size_t day, std::size_t count) {
   double sum = 0, values = 0;
   for (std::size_t earlier = day - std::min(day, count); earlier < day; ++earlier) {
@@ -88,7 +88,7 @@ double recent_level(const Days& days, std::size_t day, std::size_t count) {
   return values > 0 ? sum / values : k_no_figure;
 }
 
-// The days from `first` on, each a path, with what earlier days tell as covariates.
+// Returns the days from `first` on, each a path, with what earlier days tell as covariates.
 Table as_paths(const Days& days, std::size_t first) {
   Table table{{{"day"}, {"bin"}, {"volume"}, {"yesterday"}, {"week"}}};
   for (std::size_t day = first; day < days.size(); ++day) {
@@ -138,7 +138,7 @@ Predictor snapshot_predictor(Run& run, const std::string& label, const Days& tra
   };
 }
 
-// The MAPE of shares at each lead and over all, and then that of their logarithms.
+// Returns the MAPE of shares at each lead and over all, and then that of their logarithms.
 ResultRow score(const std::string& label, const Predictor& predictor, const Days& visible,
                 const Days& truth) {
   const std::size_t bins = truth.front().size();

@@ -20,10 +20,10 @@ struct Belief {
 };
 
 struct Moment {
-  Matrix2d transition;  // from the bin before
+  Matrix2d transition;  // This leads here from the bin before.
   Belief prior;
-  Belief posterior;  // given the bins up to this one, or after smoothing all of them
-  Matrix2d lagged;   // after smoothing, the covariance with the bin before
+  Belief posterior;  // This is given the bins so far, or all of them after smoothing.
+  Matrix2d lagged;   // After smoothing, this is the covariance with the bin before.
 };
 
 std::vector<Moment> filter(const VolumeKalman& model, const Days& days) {
@@ -63,7 +63,7 @@ void smooth(std::vector<Moment>& moments) {
   }
 }
 
-// The mean over days of each bin's value less `state(day, bin)`.
+// Returns the mean over days of each bin's value less `state(day, bin)`.
 template <class State>
 std::vector<double> bin_means(const Days& days, State state) {
   std::vector<double> means(days.front().size());

@@ -18,11 +18,11 @@ struct VolumeKalman {
   // By EM with the Rauch-Tung-Striebel smoother. Every day must show the first and the last bin.
   [[nodiscard]] static VolumeKalman fit(const Days& days);
 
-  // The expected value of every bin given those seen before it.
+  // Returns the expected value of every bin given those seen before it.
   [[nodiscard]] Days predict(const Days& days) const;
 
-  std::array<double, 2> persistence{0.8, 0.5};   // of the level and of the deviation
-  std::array<double, 2> innovation{0.05, 0.05};  // their variances
+  std::array<double, 2> persistence{0.8, 0.5};   // The level's comes before the deviation's.
+  std::array<double, 2> innovation{0.05, 0.05};  // These are their variances.
   double noise = 0.05;
   std::vector<double> effects;
 };

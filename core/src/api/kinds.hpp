@@ -10,7 +10,8 @@ namespace driftline {
                                                               const Options& options,
                                                               base::Executor& executor);
 
-// The exact answers of the system of this name. Throws if it does not fit the model's columns.
+// These are the exact answers of the system of this name. Throws if it does not fit the model's
+// columns.
 [[nodiscard]] scoring::Truth find_truth(std::string_view system, const table::Schema& schema);
 
 }  // namespace driftline

@@ -8,7 +8,7 @@
 
 namespace driftline::scoring {
 
-// A forecast of one value, with its 90% band and what the baselines would say.
+// This is a forecast of one value, with its 90% band and what the baselines would say.
 struct Estimate {
   double mean;
   double lower;

@@ -10,7 +10,7 @@
 
 namespace driftline::scoring {
 
-// The exact answers of a simulated system, which `evaluate` can score against.
+// These are the exact answers of a simulated system, which `evaluate` can score against.
 struct Truth {
   // For paths: the times to score, and one path's conditional mean of each coordinate at them.
   std::vector<double> grid;

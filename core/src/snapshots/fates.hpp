@@ -7,7 +7,7 @@
 
 namespace driftline::snapshots {
 
-// A label for each row of a table, such as its cell type.
+// This has a label for each row of a table, such as its cell type.
 struct Labels {
   std::vector<int> of_row;  // Each is below `count`, or negative where the row has no label.
   int count = 0;

@@ -11,7 +11,7 @@
 
 namespace driftline::snapshots {
 
-// The part that both methods share. It holds the SDEs in training, and judges them on held-out
+// Both methods share this part, which holds the SDEs in training, and judges them on held-out
 // points.
 class SdeLearner : public training::Learner {
  public:
@@ -34,7 +34,7 @@ class SdeLearner : public training::Learner {
     return weights.numbers.at("refitting") != 0;
   }
 
-  // One snapshot of one condition.
+  // A place is one snapshot of one condition.
   struct Place {
     const Series* series;
     int snapshot;

@@ -60,7 +60,7 @@ Levels levels_of(std::span<const double> cells) {
   Index hashed = 0;
   int bits = 7;
   const auto slot_of = [&](double value) -> Index& {
-    const auto key = std::bit_cast<std::uint64_t>(value + 0.0);  // -0 is 0
+    const auto key = std::bit_cast<std::uint64_t>(value + 0.0);  // Adding 0 makes -0 equal 0.
     auto i = static_cast<std::size_t>(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15) >> (64 - bits));
     while (slots[i] != k_no_index && values[slots[i]] != value) i = (i + 1) & (slots.size() - 1);
     return slots[i];

@@ -12,7 +12,7 @@
 
 namespace driftline::table {
 
-using Index = std::uint32_t;  // of a row or a level
+using Index = std::uint32_t;  // This numbers a row or a level.
 inline constexpr Index k_no_index = UINT32_MAX;
 
 // Checks a table that a caller may have built by hand, and gives its number of rows.
@@ -24,10 +24,10 @@ std::size_t checked_rows(const Table& table);
 // Gives a cell as text. An empty cell gives empty text.
 [[nodiscard]] std::string cell_text(const Column& column, std::size_t row);
 
-// The distinct values of some cells, numbered in the order of first sight.
+// Levels are the distinct values of some cells, numbered in the order of first sight.
 struct Levels {
-  std::vector<Index> of_row;   // `k_no_index` for an empty cell
-  std::vector<Index> example;  // the first row of each level
+  std::vector<Index> of_row;   // An empty cell has `k_no_index`.
+  std::vector<Index> example;  // This is the first row of each level.
 
   [[nodiscard]] std::size_t size() const { return example.size(); }
 };
@@ -61,7 +61,7 @@ void sort_by_time(std::span<Index> rows, std::span<const double> times);
 
 using Columns = std::vector<const Column*>;
 
-// The columns of a table that have no role yet.
+// These are the columns of a table that have no role yet.
 class FreeColumns {
  public:
   explicit FreeColumns(const Table& table);

@@ -5,7 +5,7 @@
 namespace driftline::table {
 
 std::uint32_t LabelIndex::add(std::string_view text) {
-  if (!labels_.empty() && labels_[previous_] == text) return previous_;  // ids come in runs
+  if (!labels_.empty() && labels_[previous_] == text) return previous_;  // Ids come in runs.
   if (2 * labels_.size() >= slots_.size()) grow();
   const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
   for (std::size_t i = hash;; ++i) {

@@ -16,7 +16,7 @@ class LabelIndex {
  private:
   struct Slot {
     std::uint32_t hash = 0;
-    std::uint32_t label = 0;  // counts from 1, so that 0 is a free slot
+    std::uint32_t label = 0;  // Labels count from 1, so that 0 is a free slot.
   };
   void grow();
 

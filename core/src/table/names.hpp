@@ -9,15 +9,15 @@ namespace driftline::table {
 // A hint is what a column's name says that it holds, in any letter case.
 enum class Hint {
   none,
-  time,      // "time", "date", "Time (s)", "t"
-  calendar,  // "day", "year", "frame": the time if nothing else is, and never a measurement
-  duration,  // "days", "hours": the time if nothing else is, and otherwise a measurement
+  time,      // Examples are "time", "date", "Time (s)" and "t".
+  calendar,  // "day" or "frame" is the time if nothing else is, and never a measurement.
+  duration,  // "days" or "hours" is the time if nothing else is, and otherwise a measurement.
   id,
-  label,  // "cell", "batch": whole numbers there are no measurement, but need not track anybody
+  label,  // Whole numbers under "cell" or "batch" measure nothing, and need not track anybody.
   row_name,
   variable,
   value,
-  dose,  // "AMT", "dose", "Dose (mg)"
+  dose,  // Examples are "AMT", "dose" and "Dose (mg)".
 };
 
 [[nodiscard]] Hint hint_of(std::string_view name);

@@ -12,10 +12,10 @@
 namespace driftline::table {
 
 inline constexpr double k_empty_cell = std::numeric_limits<double>::quiet_NaN();
-inline constexpr double k_largest_value = 1e150;  // whose square is still finite
+inline constexpr double k_largest_value = 1e150;  // Its square is still finite.
 
 [[nodiscard]] bool all_empty(std::span<const double> cells);
-[[nodiscard]] bool all_whole(std::span<const double> cells);  // or empty
+[[nodiscard]] bool all_whole(std::span<const double> cells);  // Empty cells pass.
 
 // Reads the whole text as programs write a number: "-1.5e3".
 [[nodiscard]] std::optional<double> plain_number(std::string_view text,

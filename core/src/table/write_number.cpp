@@ -31,7 +31,7 @@ std::uint64_t eight_digits(std::uint32_t number) {
 // Measurements and forecasts are short decimals, which need no search for the shortest digits:
 // among those of up to 15 digits, at most one reads back as a given double. Null if none does.
 char* write_short(char* out, double size) {
-  int whole = 1;  // digits before the point
+  int whole = 1;  // This counts the digits before the point.
   while (size >= k_powers[whole]) ++whole;
   const double scale = k_powers[15 - whole];
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): the result is checked

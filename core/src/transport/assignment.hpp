@@ -22,8 +22,8 @@ class Assignment {
 
   struct Visit {
     int row;
-    float offset;  // this plus a reduced cost is the length of a path through the row
-    int column;    // the nearest open column after the visit
+    float offset;  // This plus a reduced cost is the length of a path through the row.
+    int column;    // This is the nearest open column after the visit.
     float distance;
   };
 

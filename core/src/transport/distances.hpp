@@ -12,14 +12,14 @@ constexpr std::size_t k_exact_pairs = 25'000'000;
 
 struct Distance {
   double value = 0;
-  bool estimated = false;  // from random subsamples, which overstates it a little
+  bool estimated = false;  // It comes from random subsamples, which overstates it a little.
 };
 
 // The Wasserstein-1 distance under the Euclidean metric. Neither sample may be empty.
 [[nodiscard]] Distance wasserstein(const Sample& a, const Sample& b,
                                    std::size_t exact_pairs = k_exact_pairs);
 
-// The same on a line, where it is exact at any size.
+// Does the same on a line, where it is exact at any size.
 [[nodiscard]] double wasserstein(std::vector<double> a, std::vector<double> b);
 
 // 2 E|a - b| - E|a - a'| - E|b - b'| over all pairs, of subsamples where a sample has more than

@@ -6,7 +6,7 @@
 
 namespace driftline::transport {
 
-// The clusters of a sample that nearly empty gaps divide from each other.
+// Islands are the clusters of a sample that nearly empty gaps divide from each other.
 struct Islands {
   int count = 1;
   std::vector<int> of_point;

@@ -13,8 +13,8 @@ namespace driftline::transport {
 [[nodiscard]] std::vector<double> weighted_mean(std::span<const double> rows,
                                                 std::span<const double> log_weights);
 
-// A k-nearest-neighbour classifier. Each coordinate is measured by its spread within the classes,
-// so that coordinates which are mere noise do not drown those that tell the classes apart.
+// This is a k-nearest-neighbour classifier. Each coordinate is measured by its spread within the
+// classes, so that coordinates which are mere noise do not drown those that tell the classes apart.
 class NeighbourVote {
  public:
   // Each voter is a point, its chance of each class, and the logarithm of its weight.

@@ -38,7 +38,7 @@ double spread(const Sample& sample) {
   double squares = 0;
   for (std::size_t k = 0; k < sample.dimension; ++k) {
     std::vector<double> values = sample.coordinate(k);
-    for (double& value : values) value -= sample.values[k];  // so that a constant gives exactly 0
+    for (double& value : values) value -= sample.values[k];  // A constant then gives exactly 0.
     const double mean = std::reduce(values.begin(), values.end()) / count;
     for (const double value : values) squares += (value - mean) * (value - mean);
   }

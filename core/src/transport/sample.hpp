@@ -6,7 +6,7 @@
 
 namespace driftline::transport {
 
-// A set of points of equal weight, stored one after another.
+// A sample is a set of points of equal weight, stored one after another.
 struct Sample {
   std::size_t dimension = 1;
   std::vector<double> values;

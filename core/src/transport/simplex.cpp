@@ -11,7 +11,7 @@
 namespace driftline::transport {
 namespace {
 
-constexpr int k_arcs_per_row = 20;  // that one pass over the matrix adds to the shortlist
+constexpr int k_arcs_per_row = 20;  // One pass over the matrix shortlists this many.
 constexpr int k_fewest_to_guess = 200;
 
 // The network simplex, pivoting on a shortlist of arcs that is renewed from the whole matrix until
@@ -20,7 +20,7 @@ constexpr int k_fewest_to_guess = 200;
 // so that a subtree is one stretch of an array.
 class Simplex {
  public:
-  // Of the first rows and columns of a matrix whose rows are `stride` apart.
+  // This solves for the first rows and columns of a matrix whose rows are `stride` apart.
   Simplex(std::span<const float> costs, std::size_t stride, int rows, int columns)
       : costs_(costs),
         stride_(stride),
@@ -66,8 +66,8 @@ class Simplex {
  private:
   struct Node {
     int parent;
-    int size;  // of its subtree
-    int flow;  // on the arc to its parent, in units of 1 / (rows * columns)
+    int size;  // This counts the nodes of its subtree.
+    int flow;  // The arc to its parent carries this, in units of 1 / (rows * columns).
   };
   struct Arc {
     int from;

@@ -9,11 +9,13 @@
 
 namespace driftline::snapshots {
 
-// A change of variable y = f(x). Constant noise in y is noise of sigma / f'(x) in x (the Lamperti
-// transform), so `root` gives sigma * sqrt(x), `log` sigma * x, and `logit` sigma * x * (1 - x).
+// A warp is a change of variable y = f(x). Constant noise in y is noise of sigma / f'(x) in x (the
+// Lamperti transform), so `root` gives sigma * sqrt(x), `log` sigma * x, and `logit` sigma * x * (1
+// - x).
 enum class Warp { none, root, log, logit };
 
-// The scale on which the model sees one coordinate, and the values that the coordinate can take.
+// This is the scale on which the model sees one coordinate, and the values that the coordinate can
+// take.
 struct ColumnScale {
   // Spreads a whole number evenly over the values that round to it (dequantisation), since an SDE
   // has no atoms. Other values stay as they are.
@@ -23,7 +25,7 @@ struct ColumnScale {
   [[nodiscard]] double apply(double x) const;
   [[nodiscard]] double undo(double y) const;
 
-  // The first and second derivatives of x in y, at x.
+  // These return the first and second derivatives of x in y, at x.
   [[nodiscard]] double slope(double x) const;
   [[nodiscard]] double curvature(double x) const;
 

@@ -4,7 +4,7 @@
 
 namespace driftline::snapshots {
 
-// What training works out about a table before it starts.
+// This is what training works out about a table before it starts.
 struct PreparedTable {
   // Throws if the table has one time only, or nothing that varies.
   PreparedTable(const table::Dataset& data, const Options& options);

@@ -15,7 +15,7 @@ namespace driftline::snapshots {
 // points are weighted differently in the two roles, so that both ends of a run hold the same mass.
 enum class Role { start, end };
 
-// The training snapshots of one condition, in the model's units.
+// A series is the training snapshots of one condition, in the model's units.
 class Series {
  public:
   struct Snapshot {

@@ -8,7 +8,7 @@
 
 namespace driftline::snapshots {
 
-// All the training snapshots in the model's units, as one series for each condition.
+// These are all the training snapshots in the model's units, as one series for each condition.
 class TrainingPoints {
  public:
   // Holds out that share of each snapshot but the first. Throws if no condition has two times.

@@ -19,7 +19,7 @@ constexpr double k_clear_change = 3.7;
 constexpr std::size_t k_most_examples = 2000;
 constexpr std::size_t k_most_transported = 500;
 
-// The price of growth in unbalanced transport, as a share of the snapshot's total variance.
+// This is the price of growth in unbalanced transport, as a share of the snapshot's total variance.
 constexpr double k_stiffness = 1;
 
 std::span<const float> point(const Series& series, int snapshot, std::size_t index) {
@@ -33,7 +33,7 @@ double normal_score(double statistic, int freedom) {
   return (std::cbrt(statistic / freedom) - 1 + variance) / std::sqrt(variance);
 }
 
-// The lineages across each gap of one series.
+// These are the lineages across each gap of one series.
 struct Descent {
   explicit Descent(const Series& series) {
     std::vector<Clustered> snapshots;

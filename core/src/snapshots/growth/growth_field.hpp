@@ -10,11 +10,11 @@
 
 namespace driftline::snapshots {
 
-// The rate r(x, t) at which members multiply, or die where it is negative, in the model's units.
-// It is a small network of a point's coordinates, its covariates and the time.
+// This is the rate r(x, t) at which members multiply, or die where it is negative, in the model's
+// units. It is a small network of a point's coordinates, its covariates and the time.
 class GrowthField {
  public:
-  // Rates that are known at some points.
+  // These rates are known at some points.
   struct Examples {
     void add(std::span<const float> point, double time, double rate);
 

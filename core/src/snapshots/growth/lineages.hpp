@@ -6,7 +6,7 @@
 
 namespace driftline::snapshots {
 
-// A snapshot with its islands.
+// This is a snapshot with its islands.
 struct Clustered {
   explicit Clustered(transport::Sample sample);
 

@@ -14,7 +14,7 @@ namespace {
 // A shard with fewer points would match worse.
 constexpr int k_fewest_points = 64;
 
-// One family's part of an iteration's batch.
+// A shard is one family's part of an iteration's batch.
 struct Shard {
   int family, step, index, count, batch;
 

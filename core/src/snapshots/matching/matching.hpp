@@ -8,13 +8,13 @@
 
 namespace driftline::snapshots {
 
-// The mean distances between matched points.
+// These are the mean distances between matched points.
 struct Mismatch {
   double to_data = 0;  // This is from simulated points to observed ones.
   double excess = 0;   // This takes off the same between two simulated batches, so 0 is perfect.
 };
 
-// One run, which simulates a batch from one snapshot to a later one.
+// A task is one run, which simulates a batch from one snapshot to a later one.
 struct MatchTask {
   const Series* series = nullptr;
   int from = 0;
@@ -27,8 +27,8 @@ struct MatchTask {
   [[nodiscard]] double duration() const { return series->time(to) - series->time(from); }
 };
 
-// One thread's workspace for "simulate and match", which is debiased minibatch optimal transport
-// with a Huber loss. Matching alone pulls every point inwards, the more so the higher the
+// This is one thread's workspace for "simulate and match", which is debiased minibatch optimal
+// transport with a Huber loss. Matching alone pulls every point inwards, the more so the higher the
 // dimension. So two simulated batches are also matched with each other and pushed apart, and the
 // two forces cancel exactly when the model's distribution is the data's.
 class Matcher {
@@ -39,7 +39,7 @@ class Matcher {
   Mismatch run(const MatchTask& task, base::Random& random, float* gradient);
 
  private:
-  // A force on a simulated point: towards its partner, or away if the sign is negative.
+  // A pull draws a simulated point towards its partner, or away if the sign is negative.
   struct Pull {
     int point;
     const float* towards;

@@ -25,15 +25,15 @@ class Critic {
 
   [[nodiscard]] base::StateViews state();
 
-  // The network's inputs for these points.
+  // Writes the network's inputs for these points.
   void look(nn::Rows points, int count, nn::Rows inputs) const;
 
   // The network sees (x - centre) * gain. Its layers cannot bend on a scale below 1, so this is
   // what lets it see the shape of a narrow cloud.
   nn::Floats centre, gain;
   nn::Network network;
-  nn::Parameters raw;      // what is trained
-  nn::Parameters weights;  // what is evaluated
+  nn::Parameters raw;      // The optimiser trains these.
+  nn::Parameters weights;  // Their spectrally normalised copy is evaluated.
 
  private:
   struct Singular {

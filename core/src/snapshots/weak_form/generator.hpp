@@ -6,14 +6,14 @@
 
 namespace driftline::snapshots {
 
-// One thread's workspace for the generator of an SDE applied to a critic f,
+// This is one thread's workspace for the generator of an SDE applied to a critic f,
 //   F = g . grad f + sum_i sigma_i^2 / 2 * d^2 f / dx_i^2.
 // One pass carries forward each unit's value, its own F, and its gradient along each sigma_i e_i.
 class Generator {
  public:
   explicit Generator(int dimension);
 
-  // As many points as keep a pass in the cache.
+  // This many points keep a pass in the cache.
   [[nodiscard]] int capacity() const { return capacity_; }
 
   // F at each point, in the first column. Views last until the next call.
@@ -24,7 +24,8 @@ class Generator {
   // critic's `weights`, if there is one to add to.
   void backward(const float* shares, float* gradient);
 
-  // The same, but returns its gradients in the drifts, and adds those in the logarithms of sigma.
+  // Does the same, but returns its gradients in the drifts, and adds those in the logarithms of
+  // sigma.
   nn::Rows backward_to_sde(const float* shares, float* log_sigma_grads);
 
  private:
@@ -35,8 +36,8 @@ class Generator {
   const Critic* critic_ = nullptr;
   int count_ = 0;
   // Each holds `count_` rows of values, as many of F, and as many for each coordinate's gradient.
-  std::vector<nn::Matrix> inputs_;  // of each layer
-  std::vector<nn::Matrix> sums_;    // of each hidden layer, before its tanh
+  std::vector<nn::Matrix> inputs_;  // Each layer has these inputs.
+  std::vector<nn::Matrix> sums_;    // Each hidden layer has these sums before its tanh.
   nn::Matrix output_, grads_, next_grads_, input_grads_;
 };
 

@@ -9,7 +9,7 @@
 
 namespace driftline::snapshots {
 
-// One thread's workspace for the weak Fokker-Planck objective of a critic f,
+// This is one thread's workspace for the weak Fokker-Planck objective of a critic f,
 //   mean f(observed at the end) - mean f(observed at the start) - the integral of mean F,
 // where F is the SDE's generator applied to f along simulated paths, and the integral is the
 // trapezoid sum over the solver's steps. It vanishes for every f if the SDE is the data's.

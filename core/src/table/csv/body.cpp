@@ -19,7 +19,7 @@ enum class Mode { numbers, text, put_off, done };
 
 struct ColumnReader {
   Mode mode = Mode::numbers;
-  bool has_words = false;  // such as NA
+  bool has_words = false;  // The column has words, such as NA.
   std::vector<double> cells;
   LabelIndex labels;
 };
@@ -28,7 +28,7 @@ std::size_t count_lines(std::string_view text) {
   const char end = base::has(text.substr(0, 1 << 20), '\n') ? '\n' : '\r';
   std::size_t lines = 1;
   for (; text.size() >= 128; text.remove_prefix(128)) {
-    std::uint8_t count = 0;  // a byte, so that the loop is vectorised
+    std::uint8_t count = 0;  // A byte lets the loop be vectorised.
     for (std::size_t i = 0; i < 128; ++i) count += text[i] == end;
     lines += count;
   }
@@ -82,7 +82,7 @@ class BodyReader {
     if (dialect_.decimal == Decimal::comma && dialect_.separator != ',') {
       pass<','>();
     } else if (dialect_.decimal == Decimal::comma) {
-      pass<'\0'>();  // such numbers are in quotes, and take the slow way
+      pass<'\0'>();  // Such numbers are in quotes, and take the slow way.
     } else {
       pass<'.'>();
     }
@@ -165,7 +165,7 @@ class BodyReader {
   const Dialect& dialect_;
   const TableOptions& options_;
   std::vector<ColumnReader> columns_;
-  std::size_t named_;  // the columns up to the last that has a name
+  std::size_t named_;  // This counts the columns up to the last that has a name.
 };
 
 }  // namespace

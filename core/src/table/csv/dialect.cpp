@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t k_sample_records = 300;
 constexpr std::size_t k_sample_cells = 50'000;
 
-// The first records, as one separator splits them.
+// A sample is the first records, as one separator splits them.
 struct Sample {
   char separator = ',';
   std::vector<Record> records;
@@ -145,7 +145,7 @@ bool has_hashed_ids(std::string_view text, const Dialect& dialect, std::span<con
 
 Dialect find_dialect(std::string_view text, const TableOptions& options) {
   std::size_t start = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
-  std::string_view separators = "\t;|, ";  // in order of preference
+  std::string_view separators = "\t;|, ";  // These are in order of preference.
   if (const auto hint = text.substr(start, 6);
       hint.size() == 6 && hint.starts_with("sep=") && base::has(separators, hint[4])) {
     separators = hint.substr(4, 1);

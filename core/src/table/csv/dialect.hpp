@@ -13,10 +13,10 @@ namespace driftline::table {
 struct Dialect {
   char separator = ',';
   std::optional<Decimal> decimal;
-  std::vector<std::string> names;  // empty where the header names no column
-  std::vector<bool> as_text;       // for each column: its cells keep their exact text
-  bool hashed_ids = false;         // some ids start with #, so their lines are not comments
-  std::size_t body = 0;            // where the rows start
+  std::vector<std::string> names;  // A column that the header does not name has an empty one.
+  std::vector<bool> as_text;       // These columns' cells keep their exact text.
+  bool hashed_ids = false;         // Some ids start with #, so their lines are not comments.
+  std::size_t body = 0;            // The rows start at this offset.
   std::vector<std::string> notes;
 };
 

@@ -145,7 +145,7 @@ Table read_csv(std::string_view text, const TableOptions& options) {
   table::Dialect dialect = table::find_dialect(text, options);
   Table table;
   const auto read = [&] {
-    table = {.notes = dialect.notes};  // frees the first reading before a second
+    table = {.notes = dialect.notes};  // This frees the first reading before a second.
     table.columns = table::read_body(text, dialect, options);
     table::drop_totals(table);
   };

@@ -46,7 +46,7 @@ Table path_table(const Schema& schema, const std::vector<std::string>& ids,
 }
 
 std::string rounded_text(double value, int digits) {
-  std::array<char, 32> text{};  // a stream would add its locales to the WebAssembly
+  std::array<char, 32> text{};  // A stream would add its locales to the WebAssembly.
   std::snprintf(text.data(), text.size(), "%.*g", digits, value);
   return text.data();
 }

@@ -9,8 +9,8 @@ namespace driftline::table {
 // Throws `limit` if a result of this many numbers would be too large.
 void check_result_size(double cells);
 
-// A table with a row for each path and time: the id (where paths have one), the time, and these
-// columns, which start empty and come last. Throws `limit` if it would be too large.
+// Returns a table with a row for each path and time: the id (where paths have one), the time, and
+// these columns, which start empty and come last. Throws `limit` if it would be too large.
 [[nodiscard]] Table path_table(const Schema& schema, const std::vector<std::string>& ids,
                                const std::vector<double>& times,
                                const std::vector<std::string>& names);
@@ -23,10 +23,10 @@ struct SortedTimes {
   explicit SortedTimes(const std::vector<double>& asked);
 
   std::vector<double> times;
-  std::vector<std::size_t> places;  // of each of those, among the times asked for
+  std::vector<std::size_t> places;  // Each time has this place among those asked for.
 };
 
-// Sorted, and without repeats.
+// Sorts the times, and drops repeats.
 [[nodiscard]] std::vector<double> increasing(std::vector<double> times);
 
 [[nodiscard]] std::optional<double> parse_until(const std::optional<Time>& until,

@@ -24,7 +24,7 @@ void for_each_field(AnySchema& schema, Visit visit) {
   visit("time_offset", schema.time_form.offset);
 }
 
-// As above, for the fields that a file holds only where they are set.
+// This does the same for the fields that a file holds only where they are set.
 template <class AnySchema, class Visit>
 void for_each_optional_field(AnySchema& schema, Visit visit) {
   visit("time_format", schema.time_form.format);

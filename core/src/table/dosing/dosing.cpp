@@ -59,7 +59,7 @@ Dosing::Dosing(const DoseColumns& columns, Placement& placement, Dataset& data)
 void Dosing::place_doses(Placement& placement) {
   std::vector<double> all_times;
   std::vector<std::size_t> starts;
-  std::vector<Index> moved;  // the new place of each old point
+  std::vector<Index> moved;  // This is the new place of each old point.
   placement.group_of.clear();
   for (Index group = 0; group < data_.groups(); ++group) {
     const auto own =

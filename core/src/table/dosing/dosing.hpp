@@ -32,7 +32,7 @@ class Dosing {
   Records records_;
   const Placement& placement_;
   Dataset& data_;
-  std::vector<Index> first_rows_;  // the point of each path's first row in the table
+  std::vector<Index> first_rows_;  // This is the point of each path's first row in the table.
   Field boluses_{.use = Use::event};
   Field infusions_{.use = Use::covariate};
 };

@@ -14,7 +14,7 @@ namespace {
 constexpr int k_run_in = 20;
 // With room for fewer earlier doses, the level would still be that of the regimen before.
 constexpr int k_shortest_run_in = 4;
-constexpr std::size_t k_most_doses = 5'000'000;  // in a table, once they are written out
+constexpr std::size_t k_most_doses = 5'000'000;  // A table may expand to this many doses.
 
 // These are the values of EVID, beside 2 for an event that is neither a dose nor a measurement.
 constexpr double k_observation = 0;
@@ -61,8 +61,8 @@ class RecordReader {
   // This is what the rows so far have said of the current path.
   struct Past {
     bool began = false;
-    double sample = -HUGE_VAL;  // the time of the latest measurement
-    Dose dose{-HUGE_VAL};       // the latest dose
+    double sample = -HUGE_VAL;  // This is the time of the latest measurement.
+    Dose dose{-HUGE_VAL};       // This is the latest dose.
   };
 
   [[nodiscard]] double cell(const Column* column) const { return dose_cell(column, row_); }

@@ -10,15 +10,15 @@ namespace driftline::table {
 struct Dose {
   double time = 0;
   double amount = 0;
-  double rate = 0;  // of an infusion, for each unit of time; 0 for a bolus
+  double rate = 0;  // An infusion gives this much in a unit of time. A bolus has 0.
 
   [[nodiscard]] double end() const { return rate > 0 ? time + amount / rate : time; }
 };
 
 // This is what the rows of dosing records say, with repeats and steady states written out.
 struct Records {
-  std::vector<std::vector<Dose>> doses;  // of each path
-  std::vector<bool> measured;            // for each row of the table: it may hold a measurement
+  std::vector<std::vector<Dose>> doses;  // Each path has a list.
+  std::vector<bool> measured;            // These rows of the table may hold a measurement.
 };
 
 // Refuses, by the column's name, whatever a model with one kind of dose cannot honour.

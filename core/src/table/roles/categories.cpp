@@ -21,7 +21,7 @@ std::string folded(std::string_view text) {
 void refuse_look_alikes(const std::vector<std::string>& names) {
   std::map<std::string, std::pair<std::string_view, bool>> seen;
   for (const std::string& name : names) {
-    std::string shape;  // with ? for each accented letter
+    std::string shape;  // This is the name with ? for each accented letter.
     bool unusual = false;
     for (std::size_t i = 0; i < name.size(); ++i) {
       const auto byte = [&](std::size_t ahead) {

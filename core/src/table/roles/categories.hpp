@@ -7,8 +7,8 @@
 
 namespace driftline::table {
 
-// The texts of a column in natural order, with those that differ only in letter case or a closing
-// period as one.
+// These are the texts of a column in natural order, with those that differ only in letter case or a
+// closing period as one.
 struct Categories {
   std::vector<std::string> names;
   std::vector<Index> of_level;

@@ -10,8 +10,9 @@
 namespace driftline::table {
 namespace {
 
-constexpr int k_most_codes = 3;             // on each side, as in -999, -888 and -777
-constexpr std::size_t k_enough_values = 8;  // distinct ones, to show what is usual
+// Each side may have this many, as in -999, -888 and -777.
+constexpr int k_most_codes = 3;
+constexpr std::size_t k_enough_values = 8;  // This many distinct values show what is usual.
 
 // Says whether a value is all nines, such as -99, 9999 or -999.9.
 bool is_nines(double value) {
@@ -53,7 +54,7 @@ std::optional<double> find_code(const Field& field, double side, bool nines_only
     if (std::isinf(next)) break;
     double far_end = next;
     std::size_t count = 0;
-    bool only_at_starts = true;  // a shared starting point may well be round and far out
+    bool only_at_starts = true;  // A shared starting point may well be round and far out.
     std::vector<double> others;
     for (std::size_t i = 0; i < field.values.size(); ++i) {
       const double value = side * field.values[i];

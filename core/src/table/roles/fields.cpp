@@ -11,7 +11,7 @@
 namespace driftline::table {
 namespace {
 
-// A number with a sign or a unit beside it, as in "$5.20", "7%" or "3.5 kg".
+// A quantity is a number with a sign or a unit beside it, as in "$5.20", "7%" or "3.5 kg".
 bool is_quantity(std::string_view text) {
   const auto first = std::ranges::find_if(text, base::is_digit);
   const auto stop = std::find_if_not(

@@ -14,19 +14,19 @@ enum class Use {
   coordinate,
   covariate,
   event,
-  property,  // a covariate if it is constant within each path, and never a coordinate
+  property,  // This is a covariate if it is constant within each path, and never a coordinate.
   none,
 };
 
-// One column of the wide layout, or one variable of the long one. It holds only the cells that are
-// not missing, in the order of their points.
+// A field is one column of the wide layout, or one variable of the long one. It holds only the
+// cells that are not missing, in the order of their points.
 struct Field {
   std::string name;
   std::vector<Index> points;
-  std::vector<double> values;       // if there are levels, indices into them
-  std::vector<std::string> levels;  // of a field of text, in natural order
-  std::string fault;                // why it cannot be read as numbers, if it cannot
-  bool some_numbers = false;        // of text: these two mark a measurement that needs cleaning
+  std::vector<double> values;       // If there are levels, these are indices into them.
+  std::vector<std::string> levels;  // A field of text has these, in natural order.
+  std::string fault;                // This says why it cannot be read as numbers, if it cannot.
+  bool some_numbers = false;        // This and the next mark text as a measurement to clean.
   bool quantities = false;
   Use use = Use::open;
 };
@@ -42,8 +42,8 @@ class FieldReader {
   void read_as_text(Field& field, std::span<const Index> rows, const Placement& placement) const;
 
   const Column& column_;
-  std::vector<double> codes_;    // numbers that mean missing
-  std::vector<double> numbers_;  // of each label; NaN if it is missing or text
+  std::vector<double> codes_;    // These numbers mean missing.
+  std::vector<double> numbers_;  // Each label has one, which is NaN for a gap or text.
   std::vector<bool> is_text_;
 };
 

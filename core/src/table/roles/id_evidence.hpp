@@ -6,7 +6,7 @@
 
 namespace driftline::table {
 
-inline constexpr std::size_t k_many_rows = 4;  // at one time, for that time to look like a snapshot
+inline constexpr std::size_t k_many_rows = 4;  // A time with this many rows looks like a snapshot.
 
 // This measures how a table's times repeat, and what that says of a column that may hold ids. A
 // slot is a time, or in the long layout a time and a variable: a subject has about one row in each.
@@ -46,8 +46,8 @@ class IdEvidence {
   const Levels* variables_;
   Levels slots_;
   std::size_t rows_ = 0;
-  std::size_t repeated_ = 0;  // slots with more than one row
-  std::size_t crowded_ = 0;   // slots with many
+  std::size_t repeated_ = 0;  // This counts the slots with more than one row.
+  std::size_t crowded_ = 0;   // This counts the slots with many.
   mutable std::vector<Index> by_time_;
 };
 

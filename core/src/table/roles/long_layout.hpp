@@ -12,7 +12,7 @@ namespace driftline::table {
 // One column names what was measured, and another holds the measurement.
 struct LongLayout {
   const Column* values = nullptr;
-  std::vector<std::string> names;  // of the variables
+  std::vector<std::string> names;  // These name the variables.
   Levels variables;
 };
 

@@ -10,10 +10,10 @@ namespace driftline::table {
 // A placement says where the rows of a table go in a dataset. A point is a row of the dataset: a
 // subject at a time.
 struct Placement {
-  std::vector<Index> rows;      // of the table, in the order of their points
-  std::vector<Index> point_of;  // for each row of the table
-  std::vector<Index> group_of;  // for each point
-  std::vector<Index> undated;  // rows of a known subject with no time, which lie at its first point
+  std::vector<Index> rows;      // These are the table's rows, in the order of their points.
+  std::vector<Index> point_of;  // Each row of the table has this point.
+  std::vector<Index> group_of;  // Each point has this group.
+  std::vector<Index> undated;   // These rows have no time, and lie at their subject's first point.
 };
 
 // Both place the rows that have a time, and fill in the dataset's ids, starts and times.

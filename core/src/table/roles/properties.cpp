@@ -14,7 +14,7 @@ namespace {
 // start. One that also bounds their ends from above needs less.
 constexpr double k_leak_correlation = 0.7;
 constexpr double k_bound_correlation = 0.4;
-constexpr double k_standard_errors = 3.3;  // so that chance raises one alarm in a thousand
+constexpr double k_standard_errors = 3.3;  // Chance then raises one alarm in a thousand.
 
 }  // namespace
 
@@ -38,7 +38,7 @@ bool is_property(const Field& field, const Placement& placement, const Dataset& 
 }
 
 void refuse_stray_cell(const Field& field, const Placement& placement, const Dataset& data) {
-  std::vector<double> steady;  // the value of each path that keeps one
+  std::vector<double> steady;  // This is the value of each path that keeps one.
   std::vector<std::size_t> strays;
   for (std::size_t first = 0, stop = 0; first < field.values.size(); first = stop) {
     const Index group = placement.group_of[field.points[first]];

@@ -15,7 +15,7 @@ constexpr std::string_view k_snapshot_advice = "`kind=snapshots` if nobody is tr
 
 bool may_be_ids(const Column& column) {
   return !column.labels.empty() || std::ranges::all_of(column.cells, [](double cell) {
-    return std::isnan(cell) || std::round(cell * 100) / 100 == cell;  // as in 7 or 1.10
+    return std::isnan(cell) || std::round(cell * 100) / 100 == cell;  // Examples are 7 and 1.10.
   });
 }
 

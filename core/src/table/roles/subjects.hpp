@@ -11,8 +11,8 @@ namespace driftline::table {
 // This says whether a table follows subjects, and by which column.
 struct Subjects {
   Kind kind = Kind::paths;
-  const Column* id = nullptr;     // paths: null if there is only one
-  const Column* label = nullptr;  // snapshots: names the points, if any column does
+  const Column* id = nullptr;     // Paths have this column, unless there is only one.
+  const Column* label = nullptr;  // This column, if any, names the points of snapshots.
 };
 
 // Takes the id, and other columns that only label rows, from `columns`. `variables` is null in the

@@ -52,7 +52,7 @@ std::optional<double> try_time(std::string_view text, const TimeForm& form) {
 }
 
 [[noreturn]] void refuse_time(std::string_view text, const TimeForm& form) {
-  constexpr double k_example = 1704067200;  // the start of 2024
+  constexpr double k_example = 1704067200;  // This is the start of 2024.
   base::refuse_option(base::in_quotes(text) + " is not a time in the table's form, such as " +
                       base::in_quotes(format_time(form.has_dates()    ? k_example - form.offset
                                                   : form.in_seconds() ? 36000

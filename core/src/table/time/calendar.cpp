@@ -11,7 +11,7 @@
 namespace driftline::table {
 namespace {
 
-// A time as a calendar and a clock at some offset show it, to the microsecond.
+// This is a time as a calendar and a clock at some offset show it, to the microsecond.
 struct Civil {
   Civil(double time, int offset) {
     constexpr double k_year_0 = -62167219200;
@@ -35,7 +35,7 @@ struct Civil {
 
   date::sys_days days;
   date::year_month_day calendar{};
-  int second = 0;  // of the day
+  int second = 0;  // This counts from midnight.
   int microsecond = 0;
 };
 

@@ -15,9 +15,9 @@ namespace {
 
 struct DigitForm {
   const char* format;
-  double least;  // as a number
+  double least;  // No time of this form is a smaller number.
   double most;
-  std::size_t enough;  // distinct times, for it to be no chance that they all fit; 0 if none are
+  std::size_t enough;  // This many distinct times cannot all fit by chance. 0 means none suffice.
 };
 
 constexpr std::array<DigitForm, 7> k_forms = {{{"%H%M", 0, 2359, 0},
@@ -31,9 +31,9 @@ constexpr std::array<DigitForm, 7> k_forms = {{{"%H%M", 0, 2359, 0},
 // Says whether the gaps from one hundred to the next stand out among numbers, and not in the form.
 bool has_false_gaps(const std::set<double>& numbers, const std::vector<double>& times,
                     double unit) {
-  double within = 0;                  // the longest gap within a hundred
-  double across = 0;                  // the longest gap between hundreds, in the form
-  double shortest_across = HUGE_VAL;  // the shortest there, as numbers
+  double within = 0;                  // This is the longest gap within a hundred.
+  double across = 0;                  // This is the longest gap between hundreds, in the form.
+  double shortest_across = HUGE_VAL;  // This is the shortest gap there, as numbers.
   std::size_t i = 1;
   for (auto number = std::next(numbers.begin()); number != numbers.end(); ++number, ++i) {
     const double before = *std::prev(number);

@@ -19,7 +19,7 @@ std::optional<Stamp> first_stamp(const Column& column) {
 
 bool is_compact_day(double number) { return number >= 19000101 && number <= 21001231; }
 
-// A day, or a day and an hour or more of a clock.
+// Says whether the digits are a day, or a day and an hour or more of a clock.
 bool starts_with_day(double number) {
   return is_compact_day(number) || is_compact_day(std::floor(number / 1e2)) ||
          is_compact_day(std::floor(number / 1e4)) || is_compact_day(std::floor(number / 1e6));

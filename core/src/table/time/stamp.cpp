@@ -119,7 +119,7 @@ class StampParser {
   bool last_year() {
     if (digits() == 4) return field('Y', stamp_.year, 4);
     if (digits() != 2 || !field('y', stamp_.year)) return false;
-    stamp_.year += stamp_.year < 69 ? 2000 : 1900;  // as POSIX has it
+    stamp_.year += stamp_.year < 69 ? 2000 : 1900;  // This is the rule of POSIX.
     return true;
   }
 
@@ -173,7 +173,7 @@ class StampParser {
       return true;
     }
     if (!separated || !(month_name() || field('m', stamp_.month))) return false;
-    if (rest_.empty()) return !dotted;  // 2024.10 is a number
+    if (rest_.empty()) return !dotted;  // 2024.10 is a number.
     return separator() && field('d', stamp_.day);
   }
 
@@ -206,7 +206,7 @@ class StampParser {
         if (!field('S', second)) return false;
         fraction = read_fraction();
       } else if (stamp_.pattern.ends_with(".%M") && base::has(stamp_.spelling, 'M')) {
-        return false;  // 10.5 is not five past ten
+        return false;  // 10.5 is not five past ten.
       }
     } else if (!may_lack_minutes) {
       return false;

@@ -16,16 +16,16 @@ inline constexpr std::array<std::string_view, 12> k_months = {
     "January", "February", "March",     "April",   "May",      "June",
     "July",    "August",   "September", "October", "November", "December"};
 
-// One date, clock time or both, as it was spelt.
+// A stamp is one date, clock time or both, as it was spelt.
 struct Stamp {
   bool has_date = false;
   bool has_clock = false;
-  bool order_open = false;  // as in 01/02/2024: `day` holds the first number, `month` the second
+  bool order_open = false;  // In 01/02/2024, `day` then holds 1 and `month` holds 2.
   int year = 1970;
   int month = 1;
   int day = 1;
-  double clock = 0;           // seconds since midnight
-  std::optional<int> offset;  // seconds east of UTC
+  double clock = 0;           // This is in seconds since midnight.
+  std::optional<int> offset;  // This is in seconds east of UTC.
 
   // %Y %y year, %q quarter, %m %b month, %d day, %1 %2 the open pair, %H %I hour, %M minute,
   // %S second, %p AM or PM, %z offset, %D as in "2 days", %G %V %u the year, week and day
@@ -48,7 +48,8 @@ struct Stamp {
 [[nodiscard]] std::string settle_pattern(std::string_view pattern, std::string_view spelling,
                                          DateOrder order);
 
-// A number with words around it, such as "Day 3" or "24h", and its pattern: "Day %f" or "%fh".
+// This is a number with words around it, such as "Day 3" or "24h", and its pattern: "Day %f" or
+// "%fh".
 struct WordedNumber {
   double value = 0;
   std::string pattern;

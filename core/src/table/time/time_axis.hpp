@@ -9,9 +9,9 @@
 namespace driftline::table {
 
 struct TimeAxis {
-  std::string name;  // of the column, or of several with commas between
+  std::string name;  // This names the column, or several with commas between.
   TimeForm form;
-  std::vector<double> times;  // one a row; NaN where the row has none
+  std::vector<double> times;  // Each row has one, which is NaN if it has no time.
 };
 
 // Finds the time among the columns, takes it from them and reads it. `trained` may be null.

@@ -8,7 +8,7 @@
 
 namespace driftline::table {
 
-// The `time_format` that says that times are plain numbers, whatever they look like.
+// This `time_format` says that times are plain numbers, whatever they look like.
 inline constexpr std::string_view k_plain_format = "%f";
 
 // Reads a time in a format of strptime's. Digits may have lost their leading zeros, as 845 for

@@ -126,7 +126,7 @@ class TimeTextReader {
     const auto first_short = std::ranges::find_if(present_, is_short);
     if (first_short == present_.end() || std::ranges::all_of(present_, is_short)) return;
     std::array<std::vector<double>, 2>
-        readings;  // as hours and minutes, and as minutes and seconds
+        readings;  // One is hours and minutes, and the other minutes and seconds.
     for (const Index label : present_) {
       const auto hours = parse_stamp(column_.labels[label]);
       const auto minutes =
