@@ -93,7 +93,7 @@ class PathTrainer final : public training::Trainer {
   }
 
   [[nodiscard]] Summary summary() override {
-    Summary summary{.stopped = "the likelihood stopped improving"};
+    Summary summary;
     int earlier_steps = linear_step_;
     for (const auto& candidate : candidates_) {
       const int taken = candidate->progress().step;
@@ -103,7 +103,9 @@ class PathTrainer final : public training::Trainer {
       }
       earlier_steps += taken;
     }
-    if (candidates_.empty()) summary.best_step = linear_step_;
+    // A rival that was dropped has no say in how the fit is said to have ended.
+    if (current_ == candidates_.size() && blended().forecaster->blend().members.empty())
+      summary = {.best_step = linear_step_, .stopped = "the likelihood stopped improving"};
     summary.steps = progress().step;
     summary.held_out = blended().held_out;
     return summary;

@@ -9,11 +9,11 @@ std::unique_ptr<Tracker> Forecaster::track() const {
 }
 
 Table Forecaster::drift(const Table& /*points*/) const {
-  base::refuse_option("only a model of snapshots or one fitted with `model` sde has a drift");
+  base::refuse_option("only a model of snapshots or one fitted with `model=sde` has a drift");
 }
 
 Table Forecaster::noise(const Table& /*points*/) const {
-  base::refuse_option("only a model of snapshots or one fitted with `model` sde has a noise term");
+  base::refuse_option("only a model of snapshots or one fitted with `model=sde` has a noise term");
 }
 
 Table Forecaster::growth(const Table& /*points*/) const {

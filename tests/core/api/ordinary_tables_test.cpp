@@ -131,6 +131,21 @@ TEST(OrdinaryTables, DosesAddUpAndNoDoseGivesNothing) {
   EXPECT_NEAR(planned("1,0,,2\n1,3,,1\n"), 2 * std::exp(-1.2) + std::exp(-0.3), 0.07);
 }
 
+TEST(OrdinaryTables, RegularDosesAreNotTakenForASeason) {
+  base::Random random(10);
+  Table data{{{"id"}, {"time"}, {"y"}, {"dose"}}};
+  for (int id = 0; id < 4; ++id) {
+    double level = 0;
+    for (int time = 0; time < 24; ++time, level *= 0.6) {
+      const double dose = time % 4 == 0 ? 1 + id : 0;
+      add_row(data, {1. * id, 1. * time, level * std::exp(0.03 * random.normal()), dose});
+      level += dose;
+    }
+  }
+  const Model model = fit(data, with_doses(linear()));
+  EXPECT_NEAR(forecast_at(model, read_csv("id,time,y,dose\n1,1,0,2\n"), 3), 2 * 0.36, 0.05);
+}
+
 TEST(OrdinaryTables, ManyColumnsThatShareAFactorBeatTheLastValue) {
   const auto table = [](std::uint64_t seed) {
     base::Random random(seed);

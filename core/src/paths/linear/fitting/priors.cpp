@@ -91,7 +91,8 @@ Priors choose_priors(const Design& design, const Periods& periods, const Observa
   size(k_cycle_length, 2 * periods.cycle.value_or(1), 0.8);
   size(k_cycle_period, periods.cycle.value_or(1), 0.2);
 
-  for (int first = k_first_season; const FoundSeason& season : periods.seasons) {
+  for (int first = k_first_season;
+       const FoundSeason& season : std::span(periods.seasons).first(design.seasons.size())) {
     // A slow wave can be large beside the change from one observation to the next.
     const double amplitude =
         std::min(0.7 * within, change * std::max(0.7, season.period / gap / 10));
