@@ -2,7 +2,7 @@
 // Times the built site in Chromium: when the pendulum view's test error passes its marks, how long a
 // 50 MB table takes, and the longest task of the page's thread in each view. A task is measured in
 // CPU time too, which other programs on the machine do not lengthen.
-import { statSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, main, output, root } from "../../scripts/tools.mjs";
 import { launchChromium, part, scratch, serve } from "../support.mjs";
@@ -67,12 +67,12 @@ async function wide(page, name) {
     columns.map((k) => Math.sin(k + time / 9).toFixed(3)),
   ]);
   const text = [["time", columns.map((column) => `x${column}`)], ...rows].join("\n");
-  await part(page, "file").setInputFiles({
-    name: "wide.csv",
-    mimeType: "text/csv",
-    buffer: Buffer.from(text),
-  });
+  // A buffer would be decoded on the page's thread, and count as one of its tasks.
+  const { folder, remove } = scratch();
+  writeFileSync(join(folder, "wide.csv"), text);
+  await part(page, "file").setInputFiles(join(folder, "wide.csv"));
   await part(page, "title").getByText("x0").waitFor();
+  remove();
   await demo(page, name);
 }
 

@@ -98,6 +98,15 @@ test("each patient gets their own future, and each table its own order of dates"
   expect((await expectChartInDownload(page, "N001"))[0][1]).toBe("13/05/2024");
   expect(await valuesAt(page, "right")).toContain("2024-05-");
 
+  // In a large table the shown patient is forecast alone, though only others settle the order.
+  const [header, ...lines] = String(fixture("trial_dmy.csv")).trim().split("\n");
+  const copies = Array.from({ length: 75 }, (_, copy) => lines.map((line) => `${copy}${line}`));
+  await giveTable(page, "large.csv", [header, ...copies.flat()].join("\n"));
+  await textOf(page, "title").toContain("0N001");
+  expect(await expectChartInDownload(page, "0N001")).toHaveLength(
+    900 * (await shownRows(page)).length,
+  );
+
   await giveTable(page, "trial_iso.csv");
   await enter(part(page, "ahead"), "2d,400d");
   const rows = await expectChartInDownload(page, "001");

@@ -129,7 +129,7 @@ export class PathPicture implements Picture {
     const traces = [
       ...answerTraces(excerpt, request, futures),
       ...eventTraces(excerpt, reading.events),
-      ...(x.length > JOINED_ROWS ? [{ ...JOINS, x, y }] : []),
+      ...(x.length > JOINED_ROWS && request.job !== "fill" ? [{ ...JOINS, x, y }] : []),
       ...observationTraces(x, y, isNaN(until) ? Infinity : until),
     ].filter((trace) => Array.from(trace.y).some(isFinite));
     const heights = traces
