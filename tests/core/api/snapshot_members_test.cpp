@@ -130,5 +130,16 @@ TEST(SnapshotFit, TheWeakFormFindsTheLinearLawWithItsNoise) {
   for (const double sigma : model.info().sigma) EXPECT_NEAR(sigma, 1, 0.25);
 }
 
+TEST(SnapshotFit, TheWeakFormDoesNotExplainADipByForgettingTheStart) {
+  Table data{{{"time"}, {"x"}}};
+  base::Random random(1);
+  for (int i = 0; i < 500; ++i)
+    add_row(data, {1. * (i % 5), (i % 5 - 2) * (i % 5 - 2) + random.normal()});
+  Options options = weak(brief(5));
+  options.drift = DriftFamily::affine;
+  const std::vector<double> drift = cells(fit(data, options).drift({{{"x", {0, 1}}}}), "x");
+  EXPECT_NEAR(drift[1] - drift[0], 0, 0.1);
+}
+
 }  // namespace
 }  // namespace driftline::snapshot_tests

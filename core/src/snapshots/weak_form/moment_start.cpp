@@ -17,6 +17,11 @@ constexpr double k_ridge = 1e-5;
 constexpr double k_least_variance = 1e-4;
 constexpr double k_least_sigma = 0.1;  // This is a share of the snapshots' standard deviation.
 
+// A fit that misses by more than half a standard deviation a gap is of the wrong kind, and its
+// slope means nothing. A mean that falls and then rises, for one, is fitted best by forgetting the
+// start.
+constexpr double k_worst_misfit = 0.25;
+
 struct Moments {
   double mean = 0, variance = 0;
 };
@@ -118,6 +123,8 @@ void start_from_moments(const TrainingPoints& population, bool sigma_given, sde:
   const nn::Layer& layer = sde.polynomial.layers.front();
   const nn::Floats given = sde.sigma();
   std::vector<double> sigma(population.dimension());
+  int gap_count = 0;
+  for (const Series& series : population.series) gap_count += series.snapshots() - 1;
   for (int k = 0; k < population.dimension(); ++k) {
     std::vector<std::vector<Gap>> conditions;
     for (const Series& series : population.series) {
@@ -129,13 +136,15 @@ void start_from_moments(const TrainingPoints& population, bool sigma_given, sde:
     }
     const double least_sigma =
         sigma_given ? given[k] : k_least_sigma * std::max(population.deviation[k], 0.01);
-    Process best = fit_at_slope(conditions, 0, least_sigma, sigma_given);
+    const Process steady = fit_at_slope(conditions, 0, least_sigma, sigma_given);
+    Process best = steady;
     for (int i = -k_slopes; i <= k_slopes; ++i) {
       // Euler's scheme is accurate only for slopes well below the inverse of its step.
       const double slope = std::pow(static_cast<double>(i) / k_slopes, 3) / (4 * sde.step);
       const Process process = fit_at_slope(conditions, slope, least_sigma, sigma_given);
       if (process.cost < best.cost) best = process;
     }
+    if (best.cost > k_worst_misfit * gap_count) best = steady;
     const auto set = [&](int variable, double value) {
       sde.parameters.values()[layer.offset + variable * layer.stride() + k] =
           static_cast<float>(value);
