@@ -33,9 +33,10 @@ Evaluation cross_validate(const Table& data, const Options& options,
   options::validate(options);
   const table::Dataset whole = table::arrange(data, options.table);
   if (whole.schema.kind == Kind::snapshots) {
-    if (request.until || request.rows)
+    if (request.until || request.rows) {
       base::refuse_option(
           "`until` and `rows` are for paths; of snapshots, each inner time is left out in turn");
+    }
     return leave_one_time_out(data, options);
   }
   options::refuse_unsuited(options, whole.schema);

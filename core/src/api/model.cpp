@@ -52,8 +52,9 @@ struct Request {
   // Snapshots have no times of their own to go on to.
   [[nodiscard]] std::vector<double> times(const Times& asked) const {
     if (asked != Times()) return table::parse_times(asked, data.schema);
-    if (data.schema.kind == Kind::snapshots)
+    if (data.schema.kind == Kind::snapshots) {
       base::refuse_option("a model of snapshots needs `times`");
+    }
     return {};
   }
 

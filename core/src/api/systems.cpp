@@ -63,8 +63,9 @@ scoring::Truth find_truth(std::string_view system, const table::Schema& schema) 
     base::refuse_option("the model's columns are not those of the system " + paths.info().name);
   }
   std::vector<double> grid(simulation::PathSystem::k_steps + 1);
-  for (std::size_t i = 0; i < grid.size(); ++i)
+  for (std::size_t i = 0; i < grid.size(); ++i) {
     grid[i] = static_cast<double>(i) * paths.info().step;
+  }
   return {grid, [&paths, grid](const table::Dataset& data, std::size_t path,
                                std::optional<double> until) {
             return paths.expect_path(data, path, grid, until);
@@ -73,16 +74,19 @@ scoring::Truth find_truth(std::string_view system, const table::Schema& schema) 
 
 std::vector<SystemInfo> systems() {
   std::vector<SystemInfo> all;
-  for (const simulation::PathSystem* system : simulation::path_systems())
+  for (const simulation::PathSystem* system : simulation::path_systems()) {
     all.push_back(system->info());
-  for (const simulation::PopulationSystem& system : simulation::population_systems())
+  }
+  for (const simulation::PopulationSystem& system : simulation::population_systems()) {
     all.push_back(system.info());
+  }
   return all;
 }
 
 Table simulate(std::string_view system, const SimulateOptions& options) {
-  if (const auto* population = simulation::find_population_system(system))
+  if (const auto* population = simulation::find_population_system(system)) {
     return population->simulate(options);
+  }
   std::string names;
   for (const SystemInfo& info : systems()) {
     if (info.name == system) return simulation::path_system(system).simulate(options);

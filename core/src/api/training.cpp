@@ -30,8 +30,9 @@ std::unique_ptr<training::Trainer> make_trainer(table::Dataset data, const Optio
   options::refuse_unsuited(options, data.schema);
   const Reading reading = table::describe(data);
   const training::Origin origin{data.schema, options, reading.groups, reading.values};
-  if (data.schema.kind == Kind::snapshots)
+  if (data.schema.kind == Kind::snapshots) {
     return snapshots::train_snapshots(data, origin, executor);
+  }
   return paths::train_paths(std::move(data), origin, executor);
 }
 
@@ -84,8 +85,9 @@ std::string Training::checkpoint() {
 
 void Training::resume(std::string_view checkpoint) {
   const storage::ModelFile file = storage::read_model_file(checkpoint);
-  if (!file.metadata.contains("checkpoint"))
+  if (!file.metadata.contains("checkpoint")) {
     storage::refuse_model("it is a model, not a checkpoint");
+  }
   if (!file.metadata.contains("release") || file.text("release") != version()) {
     throw Error(ErrorCode::bad_model, "cannot resume: the checkpoint comes from another release");
   }

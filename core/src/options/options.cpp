@@ -268,8 +268,9 @@ ModelType model_type(const Options& options) {
         base::is_one_of(name, {"model", "seed", "effort", "holdout", "horizon", "domain"});
     if (options.model == ModelType::sde && name == k_equation_option) continue;
     if (of_any_model || value == defaults.value(name, json())) continue;
-    if (options.model == ModelType::automatic || options.model == ModelType::jump_ode)
+    if (options.model == ModelType::automatic || options.model == ModelType::jump_ode) {
       return ModelType::jump_ode;
+    }
     base::refuse_option("`" + name + "` is for `model=jump-ode`, and another model was asked for");
   }
   return options.model;

@@ -45,8 +45,9 @@ std::vector<sde::DriftShape> matching_shapes(const Options& options, int dimensi
   }
   shapes.push_back(all.back());
   for (const sde::DriftShape& shape : all) {
-    if (shape.degree == 1 && !shape.uncoupled && shape.hidden.empty() && !blind)
+    if (shape.degree == 1 && !shape.uncoupled && shape.hidden.empty() && !blind) {
       shapes.push_back(shape);
+    }
   }
   return shapes;
 }

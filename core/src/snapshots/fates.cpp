@@ -100,8 +100,9 @@ class ConditionFates {
   [[nodiscard]] transport::Sample one_hot(const Rows& rows) const {
     transport::Sample chances{static_cast<std::size_t>(labels_.count),
                               std::vector<double>(rows.size() * labels_.count)};
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       chances.values[i * labels_.count + labels_.of_row[rows[i]]] = 1;
+    }
     return chances;
   }
 
@@ -120,8 +121,9 @@ class ConditionFates {
         std::erase_if(rows, [&](std::size_t row) { return labels_.of_row[row] < 0; });
         if (rows.empty()) continue;
         if (labelled.empty() ||
-            std::abs(seen - time_) <= std::abs(data_.times[labelled[0]] - time_))
+            std::abs(seen - time_) <= std::abs(data_.times[labelled[0]] - time_)) {
           labelled = rows;
+        }
       }
       if (!labelled.empty()) break;
     }
@@ -162,8 +164,9 @@ class ConditionFates {
     const Snapshots& snapshots = borrowed ? all_ : own_;
     auto latest = snapshots.begin();
     while (std::next(latest) != snapshots.end() &&
-           not_after(data_, std::next(latest)->first, time_))
+           not_after(data_, std::next(latest)->first, time_)) {
       ++latest;
+    }
     const Rows ancestors = thinned(latest->second, k_descendants);
     const std::size_t copies = k_descendants / ancestors.size();
     transport::Sample start = points(ancestors, copies);
@@ -175,8 +178,9 @@ class ConditionFates {
     transport::Sample origins = classifier_.vote(scaled(then.points), query_.executor);
     for (std::size_t i = 0; i < origins.size() && not_after(data_, time_, latest->first); ++i) {
       const std::size_t row = ancestors[i / copies];
-      if (labels_.of_row[row] >= 0)
+      if (labels_.of_row[row] >= 0) {
         std::ranges::copy(one_hot({row}).values, &origins.values[i * origins.dimension]);
+      }
     }
     SnapshotModel::Members later = follow(then.points, time_, seen, 2);
     for (std::size_t i = 0; i < origins.size(); ++i) later.log_weights[i] += then.log_weights[i];

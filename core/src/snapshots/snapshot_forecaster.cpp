@@ -156,8 +156,9 @@ class SnapshotForecaster final : public training::Forecaster {
   [[nodiscard]] Table growth(const Table& points) const override {
     const transport::Sample sample = read_points(points, origin().schema);
     Column rates{"growth", std::vector<double>(sample.size())};
-    if (model_.growth)
+    if (model_.growth) {
       rates.cells = model_.growth_rates(sample, read_point_times(points, origin().schema));
+    }
     return {.columns = {std::move(rates)}};
   }
 

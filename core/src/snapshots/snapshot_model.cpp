@@ -46,8 +46,9 @@ class Readout {
       : normalisation_(normalisation), rounded_(normalisation.scaling) {
     for (const std::size_t c : normalisation.moving) {
       Domain& domain = domains_.emplace_back(normalisation.scales[c].domain);
-      for (std::size_t i = 0; i < start.size(); ++i)
+      for (std::size_t i = 0; i < start.size(); ++i) {
         domain = training::widened(domain, start.point(i)[c]);
+      }
       const Warp warp = normalisation.scales[c].warp;
       if (warp == Warp::logit ? domain != Domain::share
                               : warp != Warp::none && domain == Domain::real) {
@@ -158,8 +159,9 @@ std::vector<std::size_t> resample(const SnapshotModel::Members& members, std::si
     for (const std::size_t i : condition) largest = std::max(largest, members.log_weights[i]);
     std::vector<double> below;
     double total = 0;
-    for (const std::size_t i : condition)
+    for (const std::size_t i : condition) {
       below.push_back(total += std::exp(members.log_weights[i] - largest));
+    }
     const double offset = random.uniform();
     for (std::size_t i = 0; i < condition.size(); ++i) {
       const double mass =
@@ -197,8 +199,9 @@ std::vector<SnapshotModel::Members> SnapshotModel::follow(const transport::Sampl
       if (times[i] == from) continue;
       const double time = Clock(*this, times[i]).time;
       const sde::Stretch stretch(time - origin, sde.step);
-      for (; taken < stretch.whole; ++taken)
+      for (; taken < stretch.whole; ++taken) {
         block.step(solver, origin + taken * sde.step, sde.step, random);
+      }
       // The last, shorter step is taken on copies, which only a path goes on from.
       Block last = block;
       base::Random next = random;

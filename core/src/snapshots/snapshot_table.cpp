@@ -43,8 +43,9 @@ Rows in_table_order(const table::Dataset& data, const Rows& rows) {
 // A column that the result adds must not take the name of one of the user's.
 std::string unused_name(std::string name, const table::Dataset& data) {
   while (std::ranges::count(data.members.labels, name, &Column::name) > 0 ||
-         std::ranges::count(data.schema.coordinates, name) > 0)
+         std::ranges::count(data.schema.coordinates, name) > 0) {
     name += '_';
+  }
   return name;
 }
 
@@ -60,8 +61,9 @@ Column ids(const table::Dataset& data, const Rows& rows) {
   if (data.members.id) {
     column = select(*data.members.id, data, rows);
   } else {
-    for (const std::size_t row : rows)
+    for (const std::size_t row : rows) {
       column.cells.push_back(static_cast<double>(data.members.rows[row]));
+    }
   }
   if (column.name.empty()) column.name = unused_name("id", data);
   return column;

@@ -102,8 +102,9 @@ class SnapshotTrainer final : public training::Trainer {
     std::map<double, std::vector<SnapshotScore>> by_time;
     for (const SnapshotScore& score : scores) by_time[score.time].push_back(score);
     Evaluation evaluation{.notes = prepared_.notes};
-    for (const auto& [time, conditions] : by_time)
+    for (const auto& [time, conditions] : by_time) {
       evaluation.snapshots.push_back(mean_score(conditions));
+    }
     if (evaluation.snapshots.empty()) {
       evaluation.notes.emplace_back("no points were held out");
     } else if (SdeLearner::refitted(weights)) {

@@ -31,8 +31,9 @@ int relax(const float* costs, const float* prices, float offset, float* distance
     least = nn::lesser(nearest, least);
   }
   int lane = 0;
-  for (int other = 1; other < nn::k_float4_size; ++other)
+  for (int other = 1; other < nn::k_float4_size; ++other) {
     lane = least[other] < least[lane] ? other : lane;
+  }
   const int first = static_cast<int>(where[lane]) + lane;
   int column = first;
   for (int j = first + nn::k_float4_size; j < first + k_block; j += nn::k_float4_size) {

@@ -40,8 +40,9 @@ Valley deepest_valley(const std::vector<double>& values) {
   const double bin = (high - low) / k_bins;
   if (!std::isnormal(bin)) return {};
   std::array<double, k_bins + 1> below{};
-  for (const double value : values)
+  for (const double value : values) {
     ++below[1 + std::min(static_cast<int>((value - low) / bin), k_bins - 1)];
+  }
   std::partial_sum(below.begin(), below.end(), below.begin());
   Valley best;
   for (const int window : {2, 3, 4, 6, 8, 11, 15, 20}) {
@@ -49,18 +50,21 @@ Valley deepest_valley(const std::vector<double>& values) {
     for (int at = window; at + 2 * window <= k_bins; ++at) {
       double left = 0, right = 0;
       for (int other = 0; other + window <= at; ++other) left = std::max(left, within(other));
-      for (int other = at + window; other + window <= k_bins; ++other)
+      for (int other = at + window; other + window <= k_bins; ++other) {
         right = std::max(right, within(other));
+      }
       const double peak = std::min(left, right);
       const double clarity = (peak - within(at)) / std::sqrt(peak + within(at));
       if (within(at) > k_deepest_share * peak ||
-          !(clarity > std::max(best.clarity, k_clear_valley)))
+          !(clarity > std::max(best.clarity, k_clear_valley))) {
         continue;
+      }
       int left_slope = at, right_slope = at;
       while (within(left_slope) < peak / 2) --left_slope;
       while (within(right_slope) < peak / 2) ++right_slope;
-      if (window >= k_least_width * (right_slope - left_slope))
+      if (window >= k_least_width * (right_slope - left_slope)) {
         best = {clarity, low + (at + window / 2.0) * bin};
+      }
     }
   }
   return best;

@@ -83,8 +83,9 @@ void NeighbourVote::measure(const Sample& points) {
         sizes[c] += chances_.point(i)[c];
       }
     }
-    for (std::size_t c = 0; c < sums.size(); ++c)
+    for (std::size_t c = 0; c < sums.size(); ++c) {
       between += sizes[c] > 0 ? sums[c] * sums[c] / sizes[c] : 0;
+    }
     const double within =
         std::max(total - between, k_least_spread * k_least_spread * total) / count;
     gain_.push_back(within > 1e-12 ? 1 / std::sqrt(within) : 0);

@@ -19,12 +19,14 @@ std::vector<double> unbalanced_masses(const Sample& from, const Sample& to, doub
   std::vector<double> kernel(to.size() * count);
   for (std::size_t j = 0; j < to.size(); ++j) {
     const std::span column(&kernel[j * count], count);
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
       column[i] = squared_distance(from.point(i), to.point(j));
+    }
     // A target's mass is fixed, so taking off its least cost changes nothing but the underflow.
     const double least = std::ranges::min(column);
-    for (double& cost : column)
+    for (double& cost : column) {
       cost = std::exp(std::max((least - cost) / (k_blur * stiffness), -200.0));
+    }
   }
   const double share = static_cast<double>(count) / static_cast<double>(to.size());
   std::vector<double> scalings(count, 1), masses(count);

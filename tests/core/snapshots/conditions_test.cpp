@@ -57,7 +57,7 @@ TEST(Conditions, EveryPointMayHaveADoseOfItsOwn) {
 
 TEST(Conditions, TheWeakFormKeepsThemApartToo) {
   const Options options{
-      .steps = 150, .batch = 32, .step = 0.25, .method = Method::weak_form, .critic_steps = 2};
+      .steps = 300, .batch = 32, .step = 0.25, .method = Method::weak_form, .critic_steps = 2};
   const Table table = Fitted(arms(), options).forecast(arms(), 2).table;
   int wrong = 0;
   for (std::size_t row = 0; row < 300; ++row) {

@@ -30,8 +30,9 @@ std::vector<std::vector<std::size_t>> split_by_condition(std::span<const double>
   const std::size_t most = std::max(k_always_kept, rows / (k_points_wanted * times));
   std::vector<std::vector<double>> sorted(width - first);
   for (std::size_t c = first; c < width; ++c) {
-    for (std::size_t row = 0; row < rows; ++row)
+    for (std::size_t row = 0; row < rows; ++row) {
       sorted[c - first].push_back(values[row * width + c]);
+    }
     std::ranges::sort(sorted[c - first]);
   }
   std::map<std::vector<std::ptrdiff_t>, std::vector<std::size_t>> members;

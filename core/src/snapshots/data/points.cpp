@@ -41,8 +41,9 @@ std::vector<double> read_covariate(const Table& table, std::size_t covariate,
   const std::string& name = table::covariate_column(schema, covariate);
   if (name == schema.covariates[covariate]) return read_numbers(table, name, role);
   const Column& column = find_column(table, name, role);
-  if (column.labels.empty())
+  if (column.labels.empty()) {
     base::refuse_table("column " + base::in_quotes(name) + " is numbers, not text");
+  }
   std::vector<double> cells = column.cells;
   for (double& cell : cells) {
     const std::string level = name + "=" + label_of(column, cell);
@@ -67,8 +68,9 @@ transport::Sample read_points(const Table& points, const table::Schema& schema) 
         c < coordinates ? read_numbers(points, schema.coordinates[c], "a coordinate of the model")
                         : read_covariate(points, c - coordinates, schema);
     sample.values.resize(cells.size() * sample.dimension);
-    for (std::size_t i = 0; i < cells.size(); ++i)
+    for (std::size_t i = 0; i < cells.size(); ++i) {
       sample.values[i * sample.dimension + c] = cells[i];
+    }
   }
   return sample;
 }

@@ -55,8 +55,9 @@ void Series::draw(int snapshot, Role role, int count, const sde::MeanPath& origi
     nn::store(out[row] + (dimension_ - 1) / nn::k_float4_size * nn::k_float4_size, nn::Float4{});
     const float* values = point(snapshot, at);
     std::copy_n(values, dimension_, out[row]);
-    if (covariates.data != nullptr)
+    if (covariates.data != nullptr) {
       std::copy(values + dimension_, values + width_, covariates[row]);
+    }
     ++row;
   }
   if (origin.empty()) return;

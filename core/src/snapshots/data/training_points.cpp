@@ -140,8 +140,9 @@ sde::MeanPath TrainingPoints::mean_path() const {
   std::vector<double> knots(times_.size() * width), spanning(times_.size());
   for (const Series& one : series) {
     const std::vector<double> origin = one.mean(0, Role::start);
-    for (std::size_t k = 0; k < width; ++k)
+    for (std::size_t k = 0; k < width; ++k) {
       knots[k] += origin[k] / static_cast<double>(series.size());
+    }
     for (int s = 1; s < one.snapshots(); ++s) {
       const std::vector<double> from = one.mean(s - 1, Role::start), to = one.mean(s, Role::end);
       std::size_t knot = std::ranges::upper_bound(times_, one.time(s - 1)) - times_.begin();

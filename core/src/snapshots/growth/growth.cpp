@@ -118,8 +118,9 @@ GrowthField fit_given(const table::Members& members, double time_unit, std::uint
               "a rate of `growth` is far too large; it is births less deaths for each "
               "member and unit of time");
         }
-        if (rates.size() < k_most_examples)
+        if (rates.size() < k_most_examples) {
           examples.add(point(series, s, rates.size()), series.time(s), rate);
+        }
         rates.push_back(rate);
       }
       weigh_by_rates(series, s, rates);
@@ -146,8 +147,9 @@ GrowthField fit_transported(std::uint64_t seed, TrainingPoints& population) {
   Examples examples;
   base::Random random(seed);
   for (const Series& series : population.series) {
-    for (int from = 0; from + 1 < series.snapshots(); ++from)
+    for (int from = 0; from + 1 < series.snapshots(); ++from) {
       add_transported(series, from, random, examples);
+    }
   }
   GrowthField field = GrowthField::fit(examples, population.span(), seed);
   for (Series& series : population.series) {

@@ -89,8 +89,9 @@ std::vector<double> GrowthField::rates(std::span<const float> points, double tim
   for (std::size_t first = 0; first < rates.size(); first += k_batch) {
     const auto count = static_cast<int>(std::min<std::size_t>(k_batch, rates.size() - first));
     const nn::Rows inputs = tape.push(count);
-    for (int row = 0; row < count; ++row)
+    for (int row = 0; row < count; ++row) {
       write_input(&points[(first + row) * width_], time, inputs[row]);
+    }
     const nn::Rows outputs = tape.forward();
     for (int row = 0; row < count; ++row) rates[first + row] = unit_ * outputs[row][0];
   }

@@ -44,8 +44,9 @@ void InterpolationPrior::observe(const Series& series, int from, double time, nn
   from_nearest_.grow(count);
   from_mixture_.grow(count);
   const auto subtract = [&](const float* a, const float* b, float* out) {
-    for (int k = 0; k < dimension_; k += nn::k_float4_size)
+    for (int k = 0; k < dimension_; k += nn::k_float4_size) {
       nn::store(out + k, nn::load(a + k) - nn::load(b + k));
+    }
   };
 
   draw_mixture(series, from, time, k_landmarks, random, mixture_.from(0));

@@ -119,8 +119,9 @@ double WeakObjective::add_end_grads(const Critic& critic, nn::Rows ends, float f
   }
   const nn::Rows input_grads = tape.backward(sde_.shape.dimension);
   for (int i = 0; i < count_; ++i) {
-    for (int k = 0; k < sde_.shape.dimension; ++k)
+    for (int k = 0; k < sde_.shape.dimension; ++k) {
       point_grads_[i][k] += input_grads[i][k] * critic.gain[k];
+    }
   }
   return sum / count_;
 }

@@ -48,8 +48,9 @@ std::vector<std::string> with_level(std::vector<std::string> names, const Record
 
 // Where the names of the columns are times, the row below may give one unit for all of them.
 bool is_unit_of_times(const Record& times, const Record& below) {
-  if (times.values < 3 || below.values > 0 || below.cells.size() != times.cells.size())
+  if (times.values < 3 || below.values > 0 || below.cells.size() != times.cells.size()) {
     return false;
+  }
   std::set<std::string_view> units;
   for (std::size_t c = 0; c < times.cells.size(); ++c) {
     if (is_value(times.cells[c])) units.insert(below.cells[c]);

@@ -94,8 +94,9 @@ MemberLevels member_levels(const Column& label, const Dataset& data) {
   }
   std::vector<std::string> texts;
   texts.reserve(levels.size());
-  for (const Index point : levels.example)
+  for (const Index point : levels.example) {
     texts.push_back(cell_text(label, data.members.rows[point]));
+  }
   const Categories categories = categories_of(texts, sizes_of(levels));
   MemberLevels result{.names = categories.names};
   for (const Index level : levels.of_row) {

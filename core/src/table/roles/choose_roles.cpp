@@ -167,8 +167,9 @@ class RoleChooser {
   void find_conditions() {
     std::vector<const Field*> coordinates;
     for (Index f = 0; f < fields_.size(); ++f) {
-      if (roles_[f] == Role::coordinate && fields_[f].levels.empty())
+      if (roles_[f] == Role::coordinate && fields_[f].levels.empty()) {
         coordinates.push_back(&fields_[f]);
+      }
     }
     std::vector<std::string> conditions;
     for (Index f = 0; f < fields_.size(); ++f) {

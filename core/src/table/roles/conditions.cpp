@@ -25,8 +25,9 @@ constexpr std::size_t k_most_searched = 100;
 bool names_condition(std::string_view name) {
   std::vector<std::string> words = words_of(without_unit(name));
   while (words.size() > 1 &&
-         base::is_one_of(words.back(), {"group", "name", "type", "label", "code"}))
+         base::is_one_of(words.back(), {"group", "name", "type", "label", "code"})) {
     words.pop_back();
+  }
   return !words.empty() &&
          base::is_one_of(words.back(),
                          {"condition", "cond", "arm", "treatment", "treated", "trt", "drug",
@@ -92,8 +93,9 @@ bool is_condition(const Field& field, std::span<const Field* const> coordinates,
 
   // A cell type is read off the coordinates, so types cannot start alike. Arms do.
   if (levels.start_alike()) {
-    if (levels.shift_in_shares() < (names_type(field) ? k_steady_shares : k_loose_shares))
+    if (levels.shift_in_shares() < (names_type(field) ? k_steady_shares : k_loose_shares)) {
       return true;
+    }
     ask(field);
   }
   // Where the position shows the level, the model tells the levels apart without being told.

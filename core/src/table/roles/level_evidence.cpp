@@ -85,8 +85,9 @@ LevelEvidence::LevelEvidence(const Field& field, std::span<const Field* const> c
     const std::size_t count = std::min(order.size(), most);
     for (std::size_t i = 0; i < count; ++i) {
       const Index at = order[i * order.size() / count];
-      for (std::size_t c = 0; c < width_; ++c)
+      for (std::size_t c = 0; c < width_; ++c) {
         point[c] = value_at(*coordinates[c], field.points[at]);
+      }
       if (std::ranges::any_of(point, [](double value) { return std::isnan(value); })) continue;
       snapshot.levels.push_back(levels.of_row[at]);
       snapshot.values.insert(snapshot.values.end(), point.begin(), point.end());
