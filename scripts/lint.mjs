@@ -1,6 +1,6 @@
 // The formatters and linters.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { configure, emscripten } from "./cmake.mjs";
@@ -32,19 +32,34 @@ function wasmArguments() {
   ].map((argument) => `--extra-arg=${argument}`);
 }
 
-/** Runs clang-tidy on every C++ source, or on those whose path holds one of `filters`. */
-export async function tidy(filters = []) {
+/** Lists what a build compiles, with the arguments that let clang-tidy read each file. */
+async function compiled(preset, extra = []) {
+  const folder = await configure(preset);
+  const commands = JSON.parse(readFileSync(join(folder, "compile_commands.json"), "utf8"));
+  return [...new Set(commands.map(({ file }) => file))].map((file) => ({
+    file,
+    args: ["--quiet", `--config-file=${join(root, ".clang-tidy")}`, "-p", folder, ...extra, file],
+  }));
+}
+
+/** Runs clang-tidy on every C++ source, in the groups in which they are compiled. */
+export async function tidy() {
   const program = tool("clang-tidy");
-  const native = ["-p", await configure("native")];
-  const wasm = ["-p", await configure("wasm"), ...wasmArguments()];
-  const queue = sources("*.cpp").filter(
-    (file) => filters.length === 0 || filters.some((filter) => file.includes(filter)),
-  );
+  const bindings = await compiled("wasm", wasmArguments());
+  const queue = [
+    ...bindings.filter(({ file }) => file.startsWith(join(root, "wasm"))),
+    ...(await compiled("native")).filter(
+      ({ file }) => !file.startsWith(join(root, "build/native/tests")),
+    ),
+  ].reverse();
+  // The fuzzers are built only on request, so clang-tidy borrows their neighbours' flags.
+  for (const file of sources("tests/fuzz/*.cpp")) {
+    queue.unshift({ file, args: ["--quiet", "-p", join(root, "build/native"), file] });
+  }
   const failed = [];
   const work = async () => {
-    for (let file; (file = queue.pop());) {
-      const isWasm = file.startsWith(join(root, "wasm"));
-      const args = ["--quiet", ...(isWasm ? wasm : native), file];
+    for (let job; (job = queue.pop());) {
+      const { file, args } = job;
       await promisify(execFile)(program, args, { maxBuffer: Infinity }).catch((error) => {
         console.error(error.stdout || error.message);
         failed.push(file);

@@ -40,8 +40,10 @@ foreach(folder IN LISTS folders)
     target_compile_options(${name}_tests PRIVATE -O0) # The library does the work, and compiling is what takes time.
     add_test(NAME ${name} COMMAND ${name}_tests)
     add_dependencies(core_tests ${name}_tests)
+    list(APPEND test_programs ${name}_tests)
   endif()
 endforeach()
+set(test_programs ${test_programs} PARENT_SCOPE)
 
 if(DRIFTLINE_CLI)
   add_dependencies(cli_tests driftline_cli)

@@ -104,8 +104,11 @@ class PathTrainer final : public training::Trainer {
       earlier_steps += taken;
     }
     // A rival that was dropped has no say in how the fit is said to have ended.
-    if (current_ == candidates_.size() && blended().forecaster->blend().members.empty())
-      summary = {.best_step = linear_step_, .stopped = "the likelihood stopped improving"};
+    if (current_ == candidates_.size() && blended().forecaster->blend().members.empty()) {
+      summary = {.best_step = progress().step,
+                 .stopped = candidates_.empty() ? "the likelihood stopped improving"
+                                                : "no other model improved on the linear one"};
+    }
     summary.steps = progress().step;
     summary.held_out = blended().held_out;
     return summary;

@@ -11,7 +11,7 @@
 namespace driftline::transport {
 namespace {
 
-constexpr std::size_t k_block = 64;
+constexpr std::size_t k_vote_block = 64;
 
 // A coordinate's spread within the classes counts as at least this share of its whole spread.
 constexpr double k_least_spread = 0.05;
@@ -96,9 +96,10 @@ Sample NeighbourVote::vote(const Sample& points, base::Executor& executor) const
   Sample votes{chances_.dimension, std::vector<double>(points.size() * chances_.dimension)};
   const auto dimension = static_cast<int>(points.dimension);
   const auto voters = static_cast<int>(log_weights_.size());
-  executor.run(static_cast<int>((points.size() + k_block - 1) / k_block), [&](int block, int) {
-    const std::size_t first = block * k_block;
-    const auto count = static_cast<int>(std::min(k_block, points.size() - first));
+  executor.run(static_cast<int>((points.size() + k_vote_block - 1) / k_vote_block), [&](int block,
+                                                                                        int) {
+    const std::size_t first = block * k_vote_block;
+    const auto count = static_cast<int>(std::min(k_vote_block, points.size() - first));
     nn::Matrix asked(dimension, count), distances(voters, count);
     for (int row = 0; row < count; ++row) {
       for (int k = 0; k < dimension; ++k) {

@@ -14,7 +14,6 @@ std::string time_refusal(const Names& texts) {
   return refusal_of([&] { return times_of(texts); });
 }
 
-constexpr double k_day = 86400;
 constexpr double k_2024 = 19723 * k_day;
 
 TEST(Exports, ATimerPassesFromMinutesToHours) {

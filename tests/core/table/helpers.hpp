@@ -13,6 +13,8 @@
 
 namespace driftline::table {
 
+inline constexpr double k_day = 86400;
+
 using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;

@@ -3,7 +3,6 @@
 namespace driftline::table {
 namespace {
 
-constexpr double k_day = 86400;
 constexpr double k_jan_31 = 1706659200;  // date -ud 2024-01-31 +%s
 
 Dataset with_times(const Names& times, const TableOptions& options = {}) {

@@ -12,6 +12,9 @@
 // From what a user asks for to queries, and to the layout of the table that answers them.
 namespace driftline::paths {
 
+// A batch of predictions holds about this many numbers, which bounds the memory of a request.
+inline constexpr std::size_t k_batch_numbers = 400'000;
+
 // The times wanted of each path. Paths that want the same ones share them.
 class AskedTimes {
  public:

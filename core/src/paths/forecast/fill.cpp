@@ -11,8 +11,6 @@
 namespace driftline::paths {
 namespace {
 
-constexpr std::size_t k_batch_numbers = 400'000;
-
 // Each path's own times, so that the result is the table with its empty cells filled.
 AskedTimes own_times(const table::Dataset& data) {
   return {data, [](std::size_t path) { return static_cast<double>(path); },

@@ -6,12 +6,6 @@
 #include "paths/query_walk.hpp"
 
 namespace driftline::paths {
-namespace {
-
-// A batch of predictions holds about this many numbers, which fit the processor's cache.
-constexpr std::size_t k_batch_numbers = 400'000;
-
-}  // namespace
 
 PathForecaster::PathForecaster(training::Origin origin, Profile profile, Blend blend)
     : training::Forecaster(std::move(origin)),

@@ -13,7 +13,7 @@ namespace driftline::table {
 namespace {
 
 // Fates give each level a column, and learn what it looks like from a thousand or so members.
-constexpr std::size_t k_most_levels = 200;
+constexpr std::size_t k_most_label_levels = 200;
 
 bool tells_members_apart(const Column& column, const Dataset& data) {
   const Levels levels = levels_of(column.cells);
@@ -87,10 +87,10 @@ MemberLevels member_levels(const Column& label, const Dataset& data) {
     cells.push_back(missing ? k_empty_cell : label.cells[row]);
   }
   const Levels levels = levels_of(cells);
-  if (levels.size() == 0 || levels.size() > k_most_levels) {
+  if (levels.size() == 0 || levels.size() > k_most_label_levels) {
     base::refuse_table("`label` names " + base::in_quotes(label.name) + ", which has " +
                        base::counted(levels.size(), "distinct value") + ". A label has from 1 to " +
-                       std::to_string(k_most_levels) + ".");
+                       std::to_string(k_most_label_levels) + ".");
   }
   std::vector<std::string> texts;
   texts.reserve(levels.size());

@@ -9,8 +9,9 @@
 namespace driftline::table {
 namespace {
 
-constexpr std::size_t k_most_levels = 32;  // A field with more is a condition only by its name.
-constexpr std::size_t k_most_codes = 8;    // Numbers with more values are taken as a measurement.
+constexpr std::size_t k_most_conditions = 32;  // A field with more is a condition only by its name.
+constexpr std::size_t k_most_condition_codes =
+    8;  // Numbers with more values are taken as a measurement.
 
 // An arm's share of the samples varies with the cells that were caught, but seldom by more than
 // this.
@@ -74,7 +75,7 @@ bool groups_members(const Field& field) {
     return names_condition(field.name) || (!field.some_numbers && !field.quantities);
   }
   if (names_condition(field.name)) {
-    return hint_of(field.name) == Hint::dose || has_few_values(field, k_most_levels);
+    return hint_of(field.name) == Hint::dose || has_few_values(field, k_most_conditions);
   }
   return all_whole(field.values) && (names_type(field) || hint_of(field.name) == Hint::label);
 }
@@ -82,7 +83,7 @@ bool groups_members(const Field& field) {
 bool is_condition(const Field& field, std::span<const Field* const> coordinates,
                   const Dataset& data) {
   const bool named = names_condition(field.name);
-  if (level_count(field) > k_most_levels) return named;
+  if (level_count(field) > k_most_conditions) return named;
   const LevelEvidence levels(field, coordinates, data);
   if (levels.names_times()) return false;
   if (named) return true;
@@ -105,7 +106,8 @@ bool is_condition(const Field& field, std::span<const Field* const> coordinates,
 
 bool codes_conditions(const Field& field, std::span<const Field* const> coordinates,
                       const Dataset& data) {
-  if (coordinates.size() > k_most_searched || !has_few_values(field, k_most_codes)) return false;
+  if (coordinates.size() > k_most_searched || !has_few_values(field, k_most_condition_codes))
+    return false;
   std::vector<const Field*> others(coordinates.begin(), coordinates.end());
   std::erase(others, &field);
   const LevelEvidence levels(field, others, data);

@@ -34,7 +34,7 @@ bool is_time(std::string_view name, const std::string& format) {
 }
 
 // A column of numbers with a stray word among them does not count as text.
-bool is_text(const Column& column) {
+bool holds_text(const Column& column) {
   const auto numbers = std::ranges::count_if(
       column.labels, [](const auto& label) { return plain_number(label).has_value(); });
   return 2 * static_cast<std::size_t>(numbers) < column.labels.size();
@@ -62,7 +62,7 @@ Column take_ids(Columns& others, const TableOptions& options, std::size_t rows) 
   Columns parts =
       those(others, [&](const Column& c) { return base::same_letters(c.name, options.id); });
   if (parts.empty()) parts = those(those(others, Hint::id), is_unique);
-  const Columns texts = those(others, is_text);
+  const Columns texts = those(others, holds_text);
   if (parts.empty()) parts = those(texts, is_unique);
   parts = parts.empty() ? leading_key(texts) : Columns{parts[0]};
 
