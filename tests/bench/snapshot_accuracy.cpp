@@ -11,14 +11,9 @@
 #include <set>
 
 #include "base/random.hpp"
+#include "experiments/baselines/flow_matching.hpp"
 #include "read_table.hpp"
 #include "snapshot_cases.hpp"
-
-// The baseline is at hand where this program is linked with the experiments.
-#if __has_include("experiments/baselines/flow_matching.hpp")
-#include "experiments/baselines/flow_matching.hpp"
-#define DRIFTLINE_FLOW_MATCHING
-#endif
 
 namespace {
 
@@ -125,7 +120,6 @@ Table rows_at(Table table, double time, bool at) {
   return table;
 }
 
-#ifdef DRIFTLINE_FLOW_MATCHING
 // Scores the baseline as `cells` scores the default, with the iterations of `reproduce genes`.
 Figures cells_by_flow(const std::string& name, const Options& options) {
   const Table table = read_table(data_folder + "/" + name + ".csv");
@@ -146,7 +140,6 @@ Figures cells_by_flow(const std::string& name, const Options& options) {
   for (auto& [key, sum] : figures) sum /= static_cast<double>(times.size() - 2);
   return figures;
 }
-#endif
 
 // Leaves day 2 of the stem cells out, as `driftline reproduce genes` does.
 Figures genes_weak(Options options) {
@@ -193,9 +186,7 @@ std::vector<Case> cases() {
   all.push_back({"ou-50", std::bind_front(relaxation, 50)});
   for (const char* name : {"embryoid", "emt", "stem_cells"}) {
     all.push_back({name, std::bind_front(cells, name), true});
-#ifdef DRIFTLINE_FLOW_MATCHING
     all.push_back({name + std::string("-flow"), std::bind_front(cells_by_flow, name), true});
-#endif
   }
   return all;
 }

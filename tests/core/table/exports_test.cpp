@@ -187,6 +187,17 @@ TEST(Exports, TwoRowsThatCouldEachBeTheNamesAreAskedAbout) {
   EXPECT_EQ(arranged("when,heat\nUTC,J/kg" + rows).schema.coordinates, Names{"heat"});
 }
 
+TEST(Exports, RangesOfANumericCovariateAreNoSecondCovariate) {
+  std::string csv = "id,time,score,range,group,y\n";
+  for (int id = 0; id < 10; ++id) {
+    const std::string cells =
+        "," + std::to_string(id) + (id < 5 ? ",< 5" : ",>= 5") + (id % 2 == 0 ? ",g1," : ",g2,");
+    for (const char* time : {"0", "1"})
+      (((csv += "s" + std::to_string(id) + ",") += time) += cells + time) += ".5\n";
+  }
+  EXPECT_EQ(arranged(csv).schema.covariates, Names({"score", "group=g1", "group=g2"}));
+}
+
 TEST(Exports, TimesAsColumnsMayHaveUnitsAndRemarks) {
   EXPECT_EQ(arranged("name,0,1,2,4\nunit,mg,mg,mg,mg\na,1.5,2,3,4\nb,2.5,3,4,6").ids,
             Names({"a", "b"}));

@@ -1,6 +1,8 @@
 #include "table/roles/properties.hpp"
 
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/wording.hpp"
@@ -35,6 +37,30 @@ bool is_property(const Field& field, const Placement& placement, const Dataset& 
     }
   }
   return varies(field) && (2 * late < paths || field.values.size() >= 2 * paths);
+}
+
+bool names_ranges(const Field& text, const Field& numbers, const Placement& placement) {
+  const auto has_digit = [](const std::string& level) {
+    return level.find_first_of("0123456789") != std::string::npos;
+  };
+  if (!std::ranges::all_of(text.levels, has_digit)) return false;
+  std::map<Index, double> number_of_path;
+  for (std::size_t i = 0; i < numbers.values.size(); ++i)
+    number_of_path[placement.group_of[numbers.points[i]]] = numbers.values[i];
+  std::map<double, double> level_of_number;
+  for (std::size_t i = 0; i < text.values.size(); ++i) {
+    const auto number = number_of_path.find(placement.group_of[text.points[i]]);
+    if (number == number_of_path.end() ||
+        level_of_number.try_emplace(number->second, text.values[i]).first->second !=
+            text.values[i]) {
+      return false;
+    }
+  }
+  // In order of the numbers, each level must come in one run, and long enough not to be chance.
+  std::size_t runs = 0;
+  for (double last = -1; const auto& [number, level] : level_of_number)
+    runs += std::exchange(last, level) != level ? 1 : 0;
+  return runs == text.levels.size() && level_of_number.size() >= 4 * runs;
 }
 
 void refuse_stray_cell(const Field& field, const Placement& placement, const Dataset& data) {

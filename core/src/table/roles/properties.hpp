@@ -10,6 +10,10 @@ namespace driftline::table {
 // A value that comes once and late is an outcome, not a property.
 [[nodiscard]] bool is_property(const Field& field, const Placement& placement, const Dataset& data);
 
+// Whether a property of text, such as "< 5" and ">= 5", only names ranges of a numeric one.
+[[nodiscard]] bool names_ranges(const Field& text, const Field& numbers,
+                                const Placement& placement);
+
 // Refuses a field that would be a property but for a stray cell.
 void refuse_stray_cell(const Field& field, const Placement& placement, const Dataset& data);
 

@@ -169,6 +169,7 @@ CoordinateFit::Scale CoordinateFit::fit_scale(const Observations& sample, const 
                                               const Scale* start) const {
   Scale scale{.transform = choose_transform(sample, choice, channel_plan_.baseline),
               .choice = choice};
+  scale.transform.binary = plan_.domain == Domain::binary;
   scale.fit = fit_channel(transformed(sample, scale.transform), channel_plan_,
                           start != nullptr ? &start->fit : nullptr);
   for (const double value : all_values(sample)) scale.fit.loss -= scale.transform.log_slope(value);

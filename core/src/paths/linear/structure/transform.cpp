@@ -35,13 +35,16 @@ double Transform::log_slope(double value) const {
 }
 
 double Transform::mean(const Gaussian& transformed) const {
-  if (!logarithmic) return inverse(transformed.mean);
-  const double deviation = std::sqrt(transformed.variance);
-  double sum = k_central_weight * inverse(transformed.mean);
-  for (const auto& [node, weight] : k_nodes_and_weights) {
-    sum += weight * (inverse(transformed.mean - node * deviation) +
-                     inverse(transformed.mean + node * deviation));
-  }
+  if (!logarithmic && !binary) return inverse(transformed.mean);
+  // A yes-or-no value has at most the column's own variance as noise. The rest is doubt about the
+  // chance, which keeps a distant one from reaching 0 or 1.
+  const double deviation = std::sqrt(std::max(transformed.variance - (binary ? 1 : 0), 0.0));
+  const auto at = [&](double node) {
+    const double value = inverse(transformed.mean + node * deviation);
+    return binary ? std::clamp(value, 0.0, 1.0) : value;
+  };
+  double sum = k_central_weight * at(0);
+  for (const auto& [node, weight] : k_nodes_and_weights) sum += weight * (at(-node) + at(node));
   return smearing * sum;
 }
 

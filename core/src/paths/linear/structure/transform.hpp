@@ -21,7 +21,8 @@ struct Transform {
   [[nodiscard]] double mean(const Gaussian& transformed) const;
 
   bool logarithmic = false;
-  double shift = 0;  // This is added first, where the data have zeros.
+  bool binary = false;  // The values are 0 and 1, so their mean is a chance.
+  double shift = 0;     // This is added first, where the data have zeros.
   // Shifted values below `floor` count as that. Above `knee` the transform goes on straight, since
   // the data say nothing of the scale there, and exponential tails would inflate the mean.
   double floor = 0;
