@@ -17,8 +17,9 @@ constexpr std::array<Contender, 3> k_contenders{
 
 ResultTable compare(Run& run, const SystemInfo& system, const std::vector<double>& times) {
   ResultTable table{system.name + ": W1 of forecasts from time 0"};
-  for (std::size_t t = 1; t < times.size(); ++t)
+  for (std::size_t t = 1; t < times.size(); ++t) {
     table.columns.push_back("t=" + format_time(times[t], {}));
+  }
   table.columns.emplace_back("over the floor");
   const std::vector<double> zeros(table.columns.size());
   table.rows = {{"Floor: the true system", zeros}, {"Unmoved", zeros}};

@@ -94,8 +94,9 @@ void add_window(const Model& model, const std::string& system, double step, Figu
   std::vector<std::pair<double, double>> window;
   for (std::size_t i = 0; i < times.size(); ++i) {
     std::vector<double> values(k_draws);
-    for (std::size_t draw = 0; draw < k_draws; ++draw)
+    for (std::size_t draw = 0; draw < k_draws; ++draw) {
       values[draw] = exact.columns.back().cells[100 * draw + i];
+    }
     window.emplace_back(base::quantile(values, 0.02), base::quantile(values, 0.98));
   }
   const auto chance = [&](const std::vector<double>& x) {
@@ -111,8 +112,9 @@ void add_window(const Model& model, const std::string& system, double step, Figu
   figures["window's chance, error"] =
       chance(drawn.columns.back().cells) - chance(exact.columns.back().cells);
   const double began = cpu_seconds();
-  for (int i = 0; i < 10; ++i)
+  for (int i = 0; i < 10; ++i) {
     (void)model.sample_paths(start, {.times = times, .threads = 1, .draws = 1000});
+  }
   figures["1,000 futures, CPU ms"] = 100 * (cpu_seconds() - began);
 }
 
@@ -122,8 +124,9 @@ Figures noise(const std::string& system, double sigma, double power, const Optio
   const Model model = timed_fit(data, options, figures);
   std::vector<double> values = data.columns[2].cells;
   Table points{{{"x"}}};
-  for (int i = 5; i <= 95; ++i)
+  for (int i = 5; i <= 95; ++i) {
     points.columns[0].cells.push_back(base::quantile(values, i / 100.0));
+  }
   const std::vector<double> fitted = model.noise(points).columns[0].cells;
   double& worst = figures["worst noise, %"];
   for (std::size_t i = 0; i < fitted.size(); ++i) {
@@ -181,9 +184,10 @@ double valid_time(const Model& model, bool fine, std::uint64_t seed) {
   for (std::size_t c = 0; c < 3; ++c) limit += 0.4 * 0.4 * variance(test.columns[2 + c].cells);
   const auto close = [&](std::size_t row) {
     double squares = 0;
-    for (std::size_t c = 0; c < 3; ++c)
+    for (std::size_t c = 0; c < 3; ++c) {
       squares +=
           std::pow(forecast.columns[2 + 3 * c].cells[row] - test.columns[2 + c].cells[row], 2);
+    }
     return squares <= limit;
   };
   std::vector<double> valid;
@@ -206,9 +210,10 @@ Figures lorenz(const std::string& name, const Options& options) {
     const double deviation = 0.02 * std::sqrt(variance(data.columns[c].cells));
     for (double& value : data.columns[c].cells) value += deviation * random.normal();
   }
-  if (noisy && !tables_folder.empty())
+  if (noisy && !tables_folder.empty()) {
     std::ofstream(tables_folder + "/" + name + "-" + std::to_string(options.seed) + ".csv")
         << to_csv(data);
+  }
   Figures figures;
   const Model model = timed_fit(data, options, figures);
   compare_terms(model,
@@ -220,8 +225,9 @@ Figures lorenz(const std::string& name, const Options& options) {
                  {"z: z", -8.0 / 3},
                  {"z: x*y", 1}},
                 figures);
-  if (!noisy)
+  if (!noisy) {
     figures["valid Lyapunov times"] = valid_time(model, name == "lorenz-fine", options.seed);
+  }
   return figures;
 }
 
@@ -263,8 +269,9 @@ int main(int count, char** words) try {
     Options seeded = options;
     for (int i = 0; i < seeds; ++i, ++seeded.seed) {
       std::printf("%s, seed %d", name.c_str(), static_cast<int>(seeded.seed));
-      for (const auto& [figure, value] : run(name, seeded))
+      for (const auto& [figure, value] : run(name, seeded)) {
         std::printf(" | %s %.3g", figure.c_str(), value);
+      }
       std::printf("\n");
       std::fflush(stdout);
     }

@@ -30,8 +30,9 @@ std::pair<std::vector<double>, std::vector<double>> ranges(const std::vector<dou
 double chance_inside(const std::vector<double>& futures, double lower, double upper) {
   const auto [lowest, highest] = ranges(futures);
   double inside = 0;
-  for (std::size_t i = 0; i < lowest.size(); ++i)
+  for (std::size_t i = 0; i < lowest.size(); ++i) {
     inside += lowest[i] > lower && highest[i] < upper ? 1 : 0;
+  }
   return inside / static_cast<double>(lowest.size());
 }
 
@@ -82,8 +83,9 @@ void add_windows(const Model& model, const std::string& system, std::uint64_t se
   for (int h = 0; h < k_histories; ++h) {
     const Table whole = whole_paths(system, 1, {}, 1000 * seed + h);
     std::vector<double> start;
-    for (std::size_t c = 2; c < whole.columns.size(); ++c)
+    for (std::size_t c = 2; c < whole.columns.size(); ++c) {
       start.push_back(whole.columns[c].cells[50]);
+    }
     const Table exact = rows_where(whole_paths(system, k_draws, start, 7),
                                    [](std::size_t row) { return row % (k_ahead + 1) > 0; });
     const Table drawn = model.sample_paths(
@@ -95,9 +97,10 @@ void add_windows(const Model& model, const std::string& system, std::uint64_t se
                                  chance_inside(cells(exact, "x"), lower, upper));
     figures["window's chance, mean miss"] += miss / k_histories;
     figures["window's chance, worst miss"] = std::max(figures["window's chance, worst miss"], miss);
-    if (start.size() == 2)
+    if (start.size() == 2) {
       figures["correlation's miss"] +=
           std::abs(last_correlation(drawn) - last_correlation(exact)) / k_histories;
+    }
   }
 }
 
@@ -186,8 +189,9 @@ Figures fill_real(const std::string& name, const Options& options) {
     Table shown = whole;
     for (std::size_t row = 1, visit = 0; row + 1 < ids.size(); ++row) {
       visit = ids[row] == ids[row - 1] ? visit + 1 : 0;
-      if (visit > 0 && visit % 3 == first % 3 && ids[row + 1] == ids[row])
+      if (visit > 0 && visit % 3 == first % 3 && ids[row + 1] == ids[row]) {
         cells(shown, "y")[row] = NAN;
+      }
     }
     const Table filled = fit(shown, options).fill(shown).table;
     double ours = 0, straight = 0;

@@ -11,8 +11,9 @@ int main() {
   nn::Matrix a(400, 200);
   nn::Matrix b(192, 400);
   nn::Matrix c(192, 200);
-  for (nn::Matrix* matrix : {&a, &b})
+  for (nn::Matrix* matrix : {&a, &b}) {
     std::fill(matrix->values().begin(), matrix->values().end(), 0.5F);
+  }
   for (const nn::Kernels* kernel : nn::available_kernels()) {
     const nn::Product product{a[0], a.stride(), b[0], b.stride(), c[0], c.stride(), 200, 192, 400};
     const double seconds = median_seconds([&] { kernel->multiply(product); });

@@ -20,8 +20,9 @@ Model timed_fit(const Table& data, const Options& options, Figures& figures) {
   }
   Model model = training.model();
   figures["CPU seconds"] = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
-  for (const BlendShare& share : model.info().blend)
+  for (const BlendShare& share : model.info().blend) {
     figures["weight of " + share.model] = share.weight;
+  }
   return model;
 }
 

@@ -100,8 +100,9 @@ std::string to_json(const Summary& summary) {
 
 std::string to_json(const ModelInfo& info) {
   Json blend = Json::array();
-  for (const auto& [model, weight] : info.blend)
+  for (const auto& [model, weight] : info.blend) {
     blend.push_back({{"model", model}, {"weight", weight}});
+  }
   return text({{"reading", as_json(info.reading)},
                {"parameters", info.parameters},
                {"step", info.step},

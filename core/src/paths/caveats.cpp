@@ -12,13 +12,15 @@ std::string wild_note(const std::set<WildCell>& cells, const table::Schema& sche
   std::string note = base::counted(cells.size(), "value") +
                      " far from the rest of the path, treated as wild and set aside: ";
   for (std::size_t named = 0; const WildCell& cell : cells) {
-    if (named == k_most_named)
+    if (named == k_most_named) {
       return note + "; and " + std::to_string(cells.size() - named) + " more";
+    }
     if (named++ > 0) note += "; ";
     note += base::in_quotes(schema.coordinates[cell.coordinate]) + " = " +
             table::rounded_text(cell.value, 10);
-    if (!schema.id.empty() && cell.path < ids.size())
+    if (!schema.id.empty() && cell.path < ids.size()) {
       note += " of " + base::in_quotes(ids[cell.path]);
+    }
     note += " at " + format_time(cell.time, schema.time_form);
   }
   return note;

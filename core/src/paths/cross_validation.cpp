@@ -51,12 +51,14 @@ std::vector<double> rolling_origins(const training::Query& query, const DataStat
         times, [&](double time) { return !base::not_after(time, *query.until, stats.usual_gap); });
   }
   if (scored == 0) base::refuse_table("there is no measurement after `until` to score");
-  if (scored + 2 > times.size())
+  if (scored + 2 > times.size()) {
     base::refuse_table("too few times come before the first cut-off to learn from");
+  }
   folds = std::min(folds, scored);
   std::vector<double> origins(folds + 1);
-  for (std::size_t k = 0; k <= folds; ++k)
+  for (std::size_t k = 0; k <= folds; ++k) {
     origins[k] = times[times.size() - 1 - scored + scored * k / folds];
+  }
   return origins;
 }
 
@@ -99,8 +101,9 @@ Evaluation cross_validate(const training::Query& query, const Options& options, 
   });
   for (std::size_t k = 1; k < folds; ++k) scorings.front().add(scorings[k]);
   Evaluation evaluation = scorings.front().evaluation();
-  if (evaluation.paths->overall.count == 0)
+  if (evaluation.paths->overall.count == 0) {
     base::refuse_table("there is no measurement after `until` to score");
+  }
   evaluation.notes.push_back(
       in_time ? "models were fitted up to " + base::counted(folds, "cut-off time") + " from " +
                     format_time(origins.front(), data.schema.time_form) +

@@ -46,8 +46,9 @@ Fold Fold::training_on_all(const table::Dataset& data) {
 
 std::size_t Fold::held_out_rows(const table::Dataset& data) const {
   std::size_t rows = 0;
-  for (std::size_t path = 0; path < data.groups(); ++path)
+  for (std::size_t path = 0; path < data.groups(); ++path) {
     rows += data.starts[path + 1] - training_ends[path];
+  }
   return rows;
 }
 
@@ -82,8 +83,9 @@ std::vector<Fold> choose_folds(const table::Dataset& data, const DataStats& stat
 
   std::vector<std::size_t> paths;
   for (std::size_t path = 0; path < data.groups(); ++path) {
-    if (length_of(data, path) > 1 && 3 * length_of(data, path) <= 2 * stats.rows)
+    if (length_of(data, path) > 1 && 3 * length_of(data, path) <= 2 * stats.rows) {
       paths.push_back(path);
+    }
   }
   base::Random(options.seed, k_split_stream).shuffle(paths);
   const std::size_t each = std::clamp<std::size_t>(
@@ -105,8 +107,9 @@ std::vector<PathQuery> held_out_queries(const table::Dataset& data, const Fold& 
   std::vector<std::size_t> paths;
   for (std::size_t path = 0; path < data.groups() && paths.size() < k_wanted_queries; ++path) {
     if (length_of(data, path) > 1 &&
-        (!holds_out || fold.training_ends[path] < data.starts[path + 1]))
+        (!holds_out || fold.training_ends[path] < data.starts[path + 1])) {
       paths.push_back(path);
+    }
   }
   std::vector<PathQuery> queries;
   std::size_t rows = 0;
@@ -128,8 +131,9 @@ std::vector<PathQuery> held_out_queries(const table::Dataset& data, const Fold& 
                                   : first + (end - first) * ((i * cuts + k) % places) / places;
       std::size_t last = cut + 1;
       while (last < std::min(end, cut + k_most_times) &&
-             data.times[last] - data.times[cut - 1] <= 1.001 * horizon)
+             data.times[last] - data.times[cut - 1] <= 1.001 * horizon) {
         ++last;
+      }
       queries.push_back({path, cut, std::span(data.times).subspan(cut, last - cut), true, rows});
       rows += last - cut;
     }

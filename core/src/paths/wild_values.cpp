@@ -75,8 +75,9 @@ void set_range(const table::Dataset& data, std::size_t coordinate, ChangeLimit& 
 bool has_event(const table::Dataset& data, std::size_t first_row, std::size_t end_row) {
   for (std::size_t row = first_row; row < end_row; ++row) {
     const auto events = data.row(row).last(data.schema.events.size());
-    if (std::ranges::any_of(events, [](double amount) { return std::abs(amount) > 0; }))
+    if (std::ranges::any_of(events, [](double amount) { return std::abs(amount) > 0; })) {
       return true;
+    }
   }
   return false;
 }
@@ -97,16 +98,18 @@ std::vector<ChangeLimit> find_change_limits(const table::Dataset& data) {
 
 void save_change_limits(const std::vector<ChangeLimit>& limits, storage::ModelFile& file) {
   std::vector<double> numbers;
-  for (const auto& [most, relative, gap, lowest, highest] : limits)
+  for (const auto& [most, relative, gap, lowest, highest] : limits) {
     numbers.insert(numbers.end(), {most, relative ? 1. : 0., gap, lowest, highest});
+  }
   file.set_numbers("change_limits", numbers);
 }
 
 std::vector<ChangeLimit> load_change_limits(const storage::ModelFile& file, std::size_t count) {
   const std::vector<double> numbers = file.numbers("change_limits", 5 * count);
   std::vector<ChangeLimit> limits;
-  for (auto at = numbers.begin(); at != numbers.end(); at += 5)
+  for (auto at = numbers.begin(); at != numbers.end(); at += 5) {
     limits.push_back({at[0], at[1] != 0, at[2], at[3], at[4]});
+  }
   return limits;
 }
 
@@ -126,8 +129,9 @@ std::set<WildCell> remove_wild_values(table::Dataset& data, std::vector<ChangeLi
         const std::size_t a = i > 0 ? i - 1 : 1;
         const std::size_t b = i == 0 ? 2 : i + 1 < rows.size() ? i + 1 : i - 2;
         if (near(a, i) || near(b, i) || !near(a, b) ||
-            has_event(data, rows[std::min(a, i)], rows[std::max(a, i)]))
+            has_event(data, rows[std::min(a, i)], rows[std::max(a, i)])) {
           continue;
+        }
         found.emplace_back(path, rows[i]);
       }
     });

@@ -81,8 +81,9 @@ SnapshotScore score_snapshot(double time, const transport::Sample& forecast,
     score.floor += floor.value / static_cast<double>(floors.size());
   }
   score.estimated = std::ranges::any_of(w1, &transport::Distance::estimated);
-  if (const double width = transport::spread(observed); width > 0)
+  if (const double width = transport::spread(observed); width > 0) {
     score.spread = transport::spread(forecast) / width;
+  }
   if (!std::isfinite(score.w1 + score.unmoved + score.floor + score.energy + score.spread)) {
     base::refuse_table("the table has values too large to square, past 1e150");
   }

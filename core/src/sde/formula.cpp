@@ -47,8 +47,9 @@ Polynomial multiply(const Polynomial& polynomial, int index, const Symbol& by, d
 
 std::string write(const Polynomial& polynomial, std::span<const Variable> variables) {
   std::string text;
-  for (const auto& [term, coefficient] : polynomial)
+  for (const auto& [term, coefficient] : polynomial) {
     append_term(text, coefficient, term_name(term, variables));
+  }
   return text.empty() ? "0" : text;
 }
 

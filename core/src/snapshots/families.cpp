@@ -28,10 +28,9 @@ std::vector<sde::DriftShape> weak_form_shapes(Options options, int dimension, in
 std::vector<sde::DriftShape> matching_shapes(const Options& options, int dimension, int covariates,
                                              int gaps) {
   if (options.critic_steps || options.quadrature || options.form != Options{}.form) {
-    base::refuse_option(
-        "options `form`, `critic_steps` and `quadrature` are for method=weak-form alone");
+    base::refuse_option("`form`, `critic_steps` and `quadrature` are for `method=weak-form` alone");
   }
-  const std::vector<sde::DriftShape> all = sde::drift_shapes(options, dimension, covariates);
+  std::vector<sde::DriftShape> all = sde::drift_shapes(options, dimension, covariates);
   // One gap cannot tell even an uncoupled drift from an unknown noise.
   const bool blind = gaps == 1 && options.sigma.empty();
   if ((gaps >= dimension && !blind) || !is_route(all.back())) return all;

@@ -137,8 +137,9 @@ std::string SnapshotModel::formula(const table::Schema& schema) const {
 std::string SnapshotModel::noise_formula(const table::Schema& schema) const {
   std::vector<ColumnScale> scales = normalisation.scales;
   for (int k = 0; k < normalisation.dimension(); ++k) {
-    if (const float power = sde.diffusion.power[k]; power > 0)
+    if (const float power = sde.diffusion.power[k]; power > 0) {
       scales[normalisation.moving[k]].warp = power < 1 ? Warp::root : Warp::log;
+    }
   }
   if (std::ranges::count(scales, Warp::none, &ColumnScale::warp) == std::ssize(scales)) return "";
   const std::vector<double> sigmas = sigma();

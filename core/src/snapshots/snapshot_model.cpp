@@ -158,6 +158,7 @@ std::vector<std::size_t> resample(const SnapshotModel::Members& members, std::si
     double largest = members.log_weights[condition.front()];
     for (const std::size_t i : condition) largest = std::max(largest, members.log_weights[i]);
     std::vector<double> below;
+    below.reserve(condition.size());
     double total = 0;
     for (const std::size_t i : condition) {
       below.push_back(total += std::exp(members.log_weights[i] - largest));

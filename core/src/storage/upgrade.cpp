@@ -72,8 +72,9 @@ void upgrade_paths_to_3(ModelFile& file) {
   file.set_numbers("change_limits", change_limits);
   for (const char* key : {"warp_start", "warp_from", "warp_to"}) file.set_numbers(key, {});
   const table::Schema schema = table::schema_from_json(file.text("schema"));
-  for (const char* key : {"condition_least", "condition_most"})
+  for (const char* key : {"condition_least", "condition_most"}) {
     file.set_numbers(key, std::vector(schema.covariates.size() + 1, 0.0));
+  }
   file.set_numbers("exposure_weights",
                    std::vector(schema.covariates.size() + schema.events.size(), 0.0));
 }

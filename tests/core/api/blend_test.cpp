@@ -16,8 +16,9 @@ Options automatic() { return {.threads = 1, .effort = Effort::quick}; }
 
 double network_weight(const Model& model) {
   double weight = 0;
-  for (const BlendShare& share : model.info().blend)
+  for (const BlendShare& share : model.info().blend) {
     weight += share.model == "jump-ode" ? share.weight : 0;
+  }
   return weight;
 }
 

@@ -87,8 +87,9 @@ TEST(OrdinaryTables, AFewCyclesOfAnOddPeriodGoOnInPhase) {
   const Table data =
       paths_of(1, 75, [&](int, int time) { return wave(time, 17.3) + 0.1 * random.normal(); });
   const Model model = fit(data, linear());
-  for (const double time : {91, 95, 99})
+  for (const double time : {91, 95, 99}) {
     EXPECT_NEAR(forecast_at(model, data, time), wave(time, 17.3), 0.2);
+  }
 }
 
 TEST(OrdinaryTables, SeriesOfVeryDifferentSizesEachKeepTheirOwnBand) {
@@ -120,8 +121,9 @@ TEST(OrdinaryTables, DosesAddUpAndNoDoseGivesNothing) {
   for (int id = 0; id < 12; ++id) {
     const double dose = 1 + 3 * random.uniform();
     add_row(data, {1. * id, 0, NAN, dose});
-    for (const double time : {0.5, 1., 2., 4., 8.})
+    for (const double time : {0.5, 1., 2., 4., 8.}) {
       add_row(data, {1. * id, time, dose * std::exp(-0.3 * time + 0.03 * random.normal()), NAN});
+    }
   }
   const Model model = fit(data, with_doses(linear()));
   const auto planned = [&](const std::string& rows) {

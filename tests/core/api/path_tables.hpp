@@ -40,8 +40,9 @@ template <class Value>
 Table paths_of(int paths, int rows, Value value) {
   Table table{{{"id"}, {"time"}, {"y"}}};
   for (int path = 0; path < paths; ++path) {
-    for (int time = 0; time < rows; ++time)
+    for (int time = 0; time < rows; ++time) {
       add_row(table, {1. * path, 1. * time, value(path, time)});
+    }
   }
   return table;
 }

@@ -133,8 +133,9 @@ TEST(SnapshotFit, TheWeakFormFindsTheLinearLawWithItsNoise) {
 TEST(SnapshotFit, TheWeakFormDoesNotExplainADipByForgettingTheStart) {
   Table data{{{"time"}, {"x"}}};
   base::Random random(1);
-  for (int i = 0; i < 500; ++i)
+  for (int i = 0; i < 500; ++i) {
     add_row(data, {1. * (i % 5), (i % 5 - 2) * (i % 5 - 2) + random.normal()});
+  }
   Options options = weak(brief(5));
   options.drift = DriftFamily::affine;
   const std::vector<double> drift = cells(fit(data, options).drift({{{"x", {0, 1}}}}), "x");

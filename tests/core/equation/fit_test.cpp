@@ -130,12 +130,14 @@ TEST(Equation, SamplesFuturesThatAgreeWithItsBands) {
 TEST(Equation, TracksAsItForecastsWhateverElseIsAsked) {
   const Table history = read_csv("id,time,x\n0,0,0.3\n0,0.45,0.9\n0,0.6,400\n0,1,1.2\n");
   const std::unique_ptr<Tracker> tracker = well_model().track();
-  for (std::size_t row = 0; row < 4; ++row)
+  for (std::size_t row = 0; row < 4; ++row) {
     tracker->observe(at(history, "time", row), {{"x", at(history, "x", row)}});
+  }
   const Table batch = well_model().forecast(history, {.times = "0.5,1.01,1.7,2.33"}).table;
   const Table tracked = tracker->forecast(std::vector{2.33}).table;
-  for (const char* name : {"x", "x_lower", "x_upper"})
+  for (const char* name : {"x", "x_lower", "x_upper"}) {
     EXPECT_EQ(at(tracked, name), at(batch, name, 3));
+  }
   EXPECT_NEAR(at(batch, "x", 1), 1.2, 0.05);
 }
 
@@ -148,8 +150,9 @@ TEST(Equation, KeepsItsQuantilesInOrderFromAnyStart) {
             .table;
     for (std::size_t row = 0; row < 3; ++row) {
       std::vector<double> values;
-      for (const int column : {5, 6, 3, 7, 4, 8})
+      for (const int column : {5, 6, 3, 7, 4, 8}) {
         values.push_back(forecast.columns[column].cells[row]);
+      }
       EXPECT_TRUE(std::ranges::is_sorted(values) && values.front() < values.back()) << start;
     }
   }
@@ -199,8 +202,9 @@ TEST(Equation, SaysWhatItCannotServe) {
   expect_error(ErrorCode::bad_option, "at least 10",
                [] { return fit(predators_and_prey(8), k_sde); });
   Table wide = well_paths();
-  for (const char name : std::string("abcdefgh"))
+  for (const char name : std::string("abcdefgh")) {
     wide.columns.push_back({{name}, cells(wide, "x")});
+  }
   expect_error(ErrorCode::bad_option, "at most 8", [&] { return fit(wide, k_sde); });
   expect_error(ErrorCode::limit, "solver steps",
                [] { return well_model().forecast(well_paths(), {.times = "1e9"}); });

@@ -35,8 +35,9 @@ class StateSpace : public testing::Test {
                       .pilot_curve = {-1, -0.5, 0.3, 0.4, 0.8},
                       .pilot_response = {0.6, 0.3},
                       .pilot_tilt = {-0.4, 0.5}};
-    for (int i = 0; i < channel.design.parameter_count(); ++i)
+    for (int i = 0; i < channel.design.parameter_count(); ++i) {
       channel.parameters.push_back(-1 + 0.3 * random.normal());
+    }
     channel.parameters[k_scale_freedom] = std::log(1e8);  // All paths have one scale.
     for (std::size_t path = 0; path < 3; ++path) {
       ObservedPath& observed = paths.emplace_back();

@@ -64,8 +64,9 @@ TEST(Fates, FollowEachMembersCondition) {
         return std::vector<double>{(2 * (i % 2) - 1) * t + 0.3 * random.normal(), 1. * (i % 2)};
       });
   Labels labels{.count = 2};
-  for (std::size_t row = 0; row < 600; ++row)
+  for (std::size_t row = 0; row < 600; ++row) {
     labels.of_row.push_back(row < 400 ? -1 : data.row(row)[0] > 0 ? 1 : 0);
+  }
   Fitted fitted(data);
   const transport::Sample chances =
       fates(fitted.model(), {data, {}, 0, fitted.executor}, labels, 2);

@@ -19,8 +19,9 @@ TEST(Matcher, DoesNotShrinkTheTrueLawInManyDimensions) {
     const sde::Sde sde = linear_sde(k_dimension, 0, 0, sigma, 1);
     nn::Floats gradient(sde.parameters.values().size());
     Matcher matcher(sde);
-    for (int run = 0; run < 20; ++run)
+    for (int run = 0; run < 20; ++run) {
       matcher.run({.series = &population, .share = 0.05F}, random, gradient.data());
+    }
     const float* grads = &gradient[sde.diffusion.log_sigma.offset];
     return std::accumulate(grads, grads + k_dimension, 0.0) / k_dimension;
   };

@@ -37,8 +37,9 @@ TEST(Scales, CountsStayWholeAndSharesStayBelowOne) {
   const table::Dataset data = made_up(
       {.coordinates = {"count", "share"}}, {0, 1, 2}, 400, [](double t, int, base::Random& random) {
         double count = 0;  // This counts the arrivals of a Poisson process.
-        for (double clock = random.exponential(); clock < 12 * std::exp(-t); ++count)
+        for (double clock = random.exponential(); clock < 12 * std::exp(-t); ++count) {
           clock += random.exponential();
+        }
         return std::vector{count, 1 / (1 + std::exp(-1.5 * t - random.normal()))};
       });
   Fitted fitted(data);

@@ -192,8 +192,9 @@ TEST(Exports, RangesOfANumericCovariateAreNoSecondCovariate) {
   for (int id = 0; id < 10; ++id) {
     const std::string cells =
         "," + std::to_string(id) + (id < 5 ? ",< 5" : ",>= 5") + (id % 2 == 0 ? ",g1," : ",g2,");
-    for (const char* time : {"0", "1"})
+    for (const char* time : {"0", "1"}) {
       (((csv += "s" + std::to_string(id) + ",") += time) += cells + time) += ".5\n";
+    }
   }
   EXPECT_EQ(arranged(csv).schema.covariates, Names({"score", "group=g1", "group=g2"}));
 }

@@ -79,14 +79,16 @@ std::string_view Blend::type() const {
 
 void Blend::describe(const table::Schema& schema, ModelInfo& info) const {
   const auto add_share = [&](std::string_view type, double weight) {
-    if (info.blend.empty() || info.blend.back().model != type)
+    if (info.blend.empty() || info.blend.back().model != type) {
       info.blend.push_back({std::string(type)});
+    }
     info.blend.back().weight += weight / static_cast<double>(calibration.size());
   };
   if (weighs_linear()) {
     linear->describe(schema, info);
-    for (std::size_t c = 0; c < calibration.size(); ++c)
+    for (std::size_t c = 0; c < calibration.size(); ++c) {
       add_share(linear->type(), linear_weight(c));
+    }
   }
   for (const Member& member : members) {
     member.model->describe(schema, info);
@@ -98,8 +100,9 @@ bool Blend::needs_linear(std::span<const Predictions> parts, std::size_t first_r
                          std::size_t rows) const {
   for (std::size_t m = 0; m < members.size(); ++m) {
     const auto novelty = std::span(parts[m].novelty).subspan(first_row, rows);
-    if (std::ranges::any_of(novelty, [&](float x) { return trust(members[m], x) < 1; }))
+    if (std::ranges::any_of(novelty, [&](float x) { return trust(members[m], x) < 1; })) {
       return true;
+    }
   }
   return weighs_linear();
 }
@@ -118,8 +121,9 @@ void Blend::combine(std::span<const Predictions> parts, Predictions& out) const 
       for (double& value : cell) value = rest < k_negligible ? 0 : rest * value;
       for (std::size_t m = 0; m < members.size(); ++m) {
         const std::span<const double> part = parts[m].at(row, c);
-        for (std::size_t q = 0; q < cell.size(); ++q)
+        for (std::size_t q = 0; q < cell.size(); ++q) {
           cell[q] += trusts[m] * members[m].weights[c] * part[q];
+        }
       }
       const auto [width, tail] = calibration[c];
       for (std::size_t q = 1; q < cell.size(); ++q) {
@@ -135,8 +139,9 @@ void Blend::combine(std::span<const Predictions> parts, Predictions& out) const 
 void Blend::predict(const table::Dataset& data, std::span<const PathQuery> queries,
                     base::Executor& executor, Predictions& out) const {
   std::vector<Predictions> parts(members.size(), out);
-  for (std::size_t m = 0; m < members.size(); ++m)
+  for (std::size_t m = 0; m < members.size(); ++m) {
     members[m].model->predict(data, queries, executor, parts[m]);
+  }
   std::vector<PathQuery> for_linear;
   std::ranges::copy_if(queries, std::back_inserter(for_linear), [&](const PathQuery& query) {
     return needs_linear(parts, query.first_row, query.times.size());
@@ -187,10 +192,12 @@ Blend Blend::load(const storage::ModelFile& file, const table::Schema& schema) {
                              from.number("error_ratio", 0, blend.linear ? 1e300 : 0)});
   }
   const std::vector<double> numbers = file.numbers("calibration", 2 * d);
-  for (std::size_t c = 0; c < d; ++c)
+  for (std::size_t c = 0; c < d; ++c) {
     blend.calibration.push_back({numbers[2 * c], numbers[2 * c + 1]});
-  if (d == 0 || (!blend.linear && blend.weighs_linear()))
+  }
+  if (d == 0 || (!blend.linear && blend.weighs_linear())) {
     storage::refuse_model("a part of its blend is absent");
+  }
   return blend;
 }
 

@@ -37,8 +37,9 @@ struct Regression {
     if (!(square_squares > 0)) return prior;
     const double slope = std::clamp(product / square, 0.0, 1.0);
     double variance = 0;
-    for (std::size_t i = 0; i < products.size(); ++i)
+    for (std::size_t i = 0; i < products.size(); ++i) {
       variance += std::pow((products[i] - slope * squares[i]) / square, 2);
+    }
     // Few clusters understate their own scatter, so the error that is left adds to it.
     const double clusters = square * square / square_squares;
     variance += std::max(0.0, errors - slope * (2 * product - slope * square)) / square /
@@ -126,8 +127,9 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
   }
   const double shared = pooled.shrunk(prior, k_prior_deviation);
   std::vector<double> weights(own.size(), snapped(shared));
-  for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c)
+  for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c) {
     weights[c] = snapped(own[c].shrunk(shared, k_coordinate_deviation));
+  }
   return weights;
 }
 

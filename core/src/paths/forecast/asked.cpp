@@ -18,8 +18,9 @@ constexpr std::size_t k_most_quantiles = 199;
 
 // The inverse of the standard normal distribution function, by bisection.
 double normal_score(double level) {
-  if (std::abs(std::abs(level - 0.5) - 0.45) < 1e-12)
+  if (std::abs(std::abs(level - 0.5) - 0.45) < 1e-12) {
     return std::copysign(k_band_score, level - 0.5);
+  }
   double low = -40;
   double high = 40;
   for (int i = 0; i < 64; ++i) {
@@ -32,8 +33,9 @@ double normal_score(double level) {
 std::string leads_text(const Times& leads) {
   if (const auto* text = std::get_if<std::string>(&leads)) return *text;
   std::string text;
-  for (const double lead : std::get<std::vector<double>>(leads))
+  for (const double lead : std::get<std::vector<double>>(leads)) {
     (text += text.empty() ? "" : ",") += table::number_text(lead);
+  }
   return text;
 }
 
@@ -80,15 +82,17 @@ Table AskedTimes::blank_table(const table::Dataset& data, const std::vector<std:
   for (const table::SortedTimes& list : lists_) {
     firsts.push_back(times.size());
     times.resize(times.size() + list.times.size());
-    for (std::size_t i = 0; i < list.times.size(); ++i)
+    for (std::size_t i = 0; i < list.times.size(); ++i) {
       times[firsts.back() + list.places[i]] = list.times[i];
+    }
   }
   Table table;
   if (!data.schema.id.empty()) {
     Column& id = table.columns.emplace_back(Column{.name = data.schema.id, .labels = data.ids});
     id.cells.reserve(rows);
-    for (std::size_t path = 0; path < list_of_path_.size(); ++path)
+    for (std::size_t path = 0; path < list_of_path_.size(); ++path) {
       id.cells.resize(first_rows_[path + 1] * repeats, static_cast<double>(path));
+    }
   }
   for (Column& listed : table::time_columns(std::move(times), data.schema)) {
     Column& column =
@@ -96,12 +100,14 @@ Table AskedTimes::blank_table(const table::Dataset& data, const std::vector<std:
     column.cells.reserve(rows);
     for (const std::size_t list : list_of_path_) {
       const double* first = listed.cells.data() + firsts[list];
-      for (std::size_t i = 0; i < repeats; ++i)
+      for (std::size_t i = 0; i < repeats; ++i) {
         column.cells.insert(column.cells.end(), first, first + lists_[list].times.size());
+      }
     }
   }
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     table.columns.push_back({name, std::vector(rows, table::k_empty_cell)});
+  }
   return table;
 }
 
@@ -142,14 +148,16 @@ AskedTimes future_times(const training::Query& query, const std::vector<double>&
 
 AskedQuantiles::AskedQuantiles(const table::Schema& schema, double level,
                                const std::vector<double>& quantiles) {
-  if (!(level > 0 && level < 1))
+  if (!(level > 0 && level < 1)) {
     base::refuse_option("`level` must lie between 0 and 1, as 0.95 does");
+  }
   base::require_within(quantiles.size(), k_most_quantiles, "quantiles");
   scores = {normal_score((1 - level) / 2), -normal_score((1 - level) / 2)};
   std::vector<std::string> suffixes{"_lower", "_upper"};
   for (const double quantile : quantiles) {
-    if (!(quantile > 0 && quantile < 1))
+    if (!(quantile > 0 && quantile < 1)) {
       base::refuse_option("`quantiles` must lie between 0 and 1, as 0.975 does");
+    }
     const std::string suffix = "_q" + table::number_text(quantile);
     if (std::ranges::count(suffixes, suffix) > 0) continue;
     scores.push_back(normal_score(quantile));
@@ -171,8 +179,9 @@ void write_row(const Predictions& predictions, std::size_t row, Table& table,
                std::size_t table_row) {
   const double* value = predictions.at(row, 0).data();
   for (Column& column :
-       std::span(table.columns).last(predictions.coordinates * predictions.width()))
+       std::span(table.columns).last(predictions.coordinates * predictions.width())) {
     column.cells[table_row] = *value++;
+  }
 }
 
 void in_batches(std::span<PathQuery> queries, std::size_t most_rows,

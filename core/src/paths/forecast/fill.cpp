@@ -39,8 +39,9 @@ void join(std::span<const double> forecast, std::span<const double> linear_forec
       std::abs(smoothed[0] - linear_forecast[0]) < 1e-4 * std::sqrt(variance(smoothed)) &&
       from_past > 0.999;
   const double share = nothing_later ? 1 : further / (further + 1 / variance(smoothed));
-  for (std::size_t q = 0; q < smoothed.size(); ++q)
+  for (std::size_t q = 0; q < smoothed.size(); ++q) {
     smoothed[q] = std::lerp(smoothed[q] + shift, forecast[q], share);
+  }
 }
 
 }  // namespace
@@ -48,17 +49,19 @@ void join(std::span<const double> forecast, std::span<const double> linear_forec
 Forecast PathForecaster::fill(const training::Query& query,
                               const std::vector<double>& times) const {
   const linear::LinearModel& linear = linear_part("filling gaps");
-  if (query.wanted.ahead)
+  if (query.wanted.ahead) {
     base::refuse_option(
         "`ahead` is for forecasts; give `times` to fill, or none for the table's own");
+  }
   const table::Dataset& data = query.data;
   const std::size_t d = data.schema.coordinates.size();
   const AskedQuantiles quantiles(data.schema, query.wanted.level, query.wanted.quantiles);
   const AskedTimes asked = times.empty() ? own_times(data) : AskedTimes(data, times);
   Forecast filled{asked.blank_table(data, quantiles.names)};
   std::vector<PathQuery> queries(data.groups());
-  for (std::size_t path = 0; path < queries.size(); ++path)
+  for (std::size_t path = 0; path < queries.size(); ++path) {
     queries[path] = {path, inputs_end(query, path, profile_.spacing), asked.of(path).times};
+  }
 
   std::vector<double> scores = quantiles.scores;
   scores.insert(scores.end(), {-k_band_score, k_band_score});
@@ -76,9 +79,10 @@ Forecast PathForecaster::fill(const training::Query& query,
                  blend_.predict(data, batch, query.executor, forecast);
                  linear.predict(data, batch, query.executor, linear_forecast);
                  stretch.combine({}, linear_forecast);
-                 for (std::size_t i = 0; i < rows * d; ++i)
+                 for (std::size_t i = 0; i < rows * d; ++i) {
                    join(forecast.at(i / d, i % d), linear_forecast.at(i / d, i % d),
                         smoothed.at(i / d, i % d));
+                 }
                }
                finish(data, batch, query.executor, smoothed);
                const std::span<Column> columns =
@@ -87,9 +91,10 @@ Forecast PathForecaster::fill(const training::Query& query,
                for (const PathQuery& one : batch) {
                  for (std::size_t row = one.first_row;
                       const std::size_t place : asked.of(one.path).places) {
-                   for (std::size_t i = 0; i < columns.size(); ++i)
+                   for (std::size_t i = 0; i < columns.size(); ++i) {
                      columns[i].cells[asked.first_row(one.path) + place] =
                          smoothed.at(row, i / width)[i % width];
+                   }
                    ++row;
                  }
                }

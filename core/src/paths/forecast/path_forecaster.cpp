@@ -109,12 +109,14 @@ Caveats PathForecaster::score(const training::Query& query, PathScoring& scoring
     std::size_t first = query.until ? hidden : data.starts[path] + 1;
     // Without `until`, rows that come before anything is known of the path are not scored.
     while (!query.until && first < hidden &&
-           std::ranges::all_of(data.row(first - 1), [](double cell) { return std::isnan(cell); }))
+           std::ranges::all_of(data.row(first - 1), [](double cell) { return std::isnan(cell); })) {
       ++first;
+    }
     const std::optional<std::size_t> last = last_measured(data, path, data.starts[path + 1]);
-    if (last && *last >= first)
+    if (last && *last >= first) {
       queries.push_back(
           {path, hidden, std::span(data.times).subspan(first, *last + 1 - first), true});
+    }
   }
   return answer(query, queries, {-k_band_score, k_band_score},
                 [&](std::span<const PathQuery> batch, Predictions& predictions) {
@@ -131,8 +133,9 @@ Evaluation PathForecaster::evaluate(const training::Query& query,
     caveats = score(query, scoring);
   } else {
     std::vector<PathQuery> queries(data.groups());
-    for (std::size_t path = 0; path < queries.size(); ++path)
+    for (std::size_t path = 0; path < queries.size(); ++path) {
       queries[path] = {path, inputs_end(query, path, profile_.spacing), truth->grid};
+    }
     answer(query, queries, {-k_band_score, k_band_score},
            [&](std::span<const PathQuery> batch, Predictions& predictions) {
              std::vector<std::vector<double>> exact(batch.size());

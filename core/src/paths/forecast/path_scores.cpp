@@ -54,12 +54,14 @@ void PathScoring::add(const PathForecaster& model, const table::Dataset& data,
         const std::span<const double> cell = predictions.at(query.first_row + i, c);
         scoring::Estimate estimate{cell[0], cell[1], cell[2], seen.last(c),
                                    model.profile().mean[c]};
-        if (season > 0)
+        if (season > 0) {
           estimate.seasonal =
               season_ago(data, data.starts[query.path], seen_end, c, time, season, spacing_);
+        }
         scorer_.add(c, seen.lead(time) / spacing_, values[c], estimate);
-        if (keep_rows_)
+        if (keep_rows_) {
           rows_.push_back({data.ids[query.path], time, c, values[c], seen.lead(time), estimate});
+        }
       }
     };
     seen.restart();

@@ -30,8 +30,9 @@ class PathTracker final : public Tracker {
 
   void observe(const Time& when, const std::map<std::string, double>& values) override {
     const double time = table::parse_time(when, one_path_.schema);
-    if (last_time_ && time <= *last_time_)
+    if (last_time_ && time <= *last_time_) {
       base::refuse_option("each observation must be later than the one before it");
+    }
     const std::vector<double> row = row_of(values);
     filter_->observe(time, row);
     history_.reach(time);
@@ -70,8 +71,9 @@ class PathTracker final : public Tracker {
     std::vector<double> row(one_path_.schema.width(), table::k_empty_cell);
     for (const auto& [name, value] : values) {
       const auto found = places_.find(name);
-      if (found == places_.end())
+      if (found == places_.end()) {
         base::refuse_option("the model has no column called " + base::in_quotes(name));
+      }
       if (std::isinf(value)) base::refuse_option(base::in_quotes(name) + " is infinite");
       if (std::ranges::count(missing_, value) == 0) row[found->second] = value;
     }

@@ -29,8 +29,9 @@ double value_at(std::span<const double> cell, double score) {
 void require_future(const table::Dataset& data, const PathQuery& query, double spacing) {
   const std::optional<std::size_t> last = last_measured(data, query.path, query.inputs_end);
   if (!last || query.times.empty() ||
-      base::not_after(data.times[*last], query.times.front(), spacing))
+      base::not_after(data.times[*last], query.times.front(), spacing)) {
     return;
+  }
   base::refuse_option(
       "a future cannot start before the last measurement" +
       (data.schema.id.empty() ? "" : " of " + base::in_quotes(data.ids[query.path])) + ", at " +
@@ -45,9 +46,10 @@ void add_draw_column(Table& table, const table::Dataset& data, const AskedTimes&
   while (std::ranges::count(table.columns, column.name, &Column::name) > 0) column.name += '_';
   column.cells.reserve(table.columns.back().cells.size());
   for (std::size_t path = 0; path < data.groups(); ++path) {
-    for (std::size_t draw = 1; draw <= draws; ++draw)
+    for (std::size_t draw = 1; draw <= draws; ++draw) {
       column.cells.insert(column.cells.end(), asked.of(path).times.size(),
                           static_cast<double>(draw));
+    }
   }
   table.columns.insert(table.columns.begin() + (data.schema.id.empty() ? 0 : 1), std::move(column));
 }
@@ -90,8 +92,9 @@ Table PathForecaster::sample_paths(const training::Query& query,
   };
   const auto draw_path = [&](const PathQuery& one, const Predictions& predictions) {
     History seen = history();
-    for (std::size_t row = data.starts[one.path]; row < one.inputs_end; ++row)
+    for (std::size_t row = data.starts[one.path]; row < one.inputs_end; ++row) {
       seen.measure(data.times[row], data.row(row));
+    }
     if (equation != nullptr && last_measured(data, one.path, one.inputs_end) &&
         !blend_.needs_linear({&predictions, 1}, one.first_row, one.times.size())) {
       return simulate_path(one, predictions, seen);

@@ -21,8 +21,9 @@ InputLimits InputLimits::of(const table::Dataset& data, std::vector<ChangeLimit>
   for (std::size_t j = 0; j < limits.exposure_weights.size(); ++j) {
     if (j < covariates && schema.covariates[j] != schema.infusion) continue;
     double largest = 0;
-    for (std::size_t row = 0; row < data.times.size(); ++row)
+    for (std::size_t row = 0; row < data.times.size(); ++row) {
       largest = std::fmax(largest, std::abs(data.row(row)[d + j]));
+    }
     limits.exposure_weights[j] = largest > 0 ? 1 / largest : 0;
   }
   std::vector<double> least(covariates + 1, NAN);
@@ -37,14 +38,16 @@ InputLimits InputLimits::of(const table::Dataset& data, std::vector<ChangeLimit>
         least[j] = std::fmin(least[j], guard.conditions()[j]);
         most[j] = std::fmax(most[j], guard.conditions()[j]);
       }
-      if (std::ranges::any_of(data.row(row).first(d), [](double x) { return !std::isnan(x); }))
+      if (std::ranges::any_of(data.row(row).first(d), [](double x) { return !std::isnan(x); })) {
         exposures.push_back(guard.conditions().back());
+      }
     }
   }
   // A few stray measurements do not teach a network what happens with no exposure.
   const auto unexposed = static_cast<double>(std::erase(exposures, 0.0));
-  if (unexposed < k_stray_share * static_cast<double>(exposures.size()))
+  if (unexposed < k_stray_share * static_cast<double>(exposures.size())) {
     least.back() = std::ranges::min(exposures);
+  }
   for (std::size_t j = 0; j <= covariates; ++j) {
     if (std::isnan(least[j])) continue;
     limits.least[j] = least[j];
@@ -83,8 +86,9 @@ std::span<const double> InputGuard::admit(std::size_t path, double time,
   row_.assign(row.begin(), row.end());
   const std::size_t d = screens_.size();
   for (std::size_t c = 0; c < d; ++c) {
-    if (std::isnan(row[c]) || (visible && screens_[c].accepts(limits_->changes[c], time, row[c])))
+    if (std::isnan(row[c]) || (visible && screens_[c].accepts(limits_->changes[c], time, row[c]))) {
       continue;
+    }
     if (visible) caveats.wild.insert({path, time, c, row[c]});
     row_[c] = NAN;
   }

@@ -38,8 +38,9 @@ class JumpOdeFit final : public Candidate {
     DataStats stats = summarise_paths(data);
     // A step or a horizon that the user gives is in the table's own time.
     if (!stats.series() && !options.step && !options.horizon && !options.skip_time &&
-        !follows_paper(options))
+        !follows_paper(options)) {
       warp_ = TimeWarp::of(data, stats);
+    }
     if (!warp_.empty()) {
       data_ = &warped_.emplace(warp_.warped(data));
       stats = summarise_paths(*data_);
@@ -54,8 +55,9 @@ class JumpOdeFit final : public Candidate {
     }
     const bool sized_by_user =
         options.steps || options.epochs || options.holdout || follows_paper(options);
-    if (folds.size() == 1 && held_share > k_negligible_share && !sized_by_user)
+    if (folds.size() == 1 && held_share > k_negligible_share && !sized_by_user) {
       closing_steps_ = config_.plan.steps / k_closing_divisor;
+    }
   }
 
   bool step() override {
@@ -73,8 +75,9 @@ class JumpOdeFit final : public Candidate {
 
   [[nodiscard]] Progress progress() const override {
     Progress progress = runs_.front()->loop.progress();
-    for (const auto& run : runs_)
+    for (const auto& run : runs_) {
       progress.step = std::max(progress.step, run->loop.progress().step);
+    }
     if (closing_) progress.step += closing_->loop.progress().step;
     progress.steps += closing_steps_;
     return progress;
@@ -82,8 +85,9 @@ class JumpOdeFit final : public Candidate {
 
   [[nodiscard]] Summary summary() const override {
     Summary summary = runs_.front()->loop.summary();
-    for (const auto& run : runs_)
+    for (const auto& run : runs_) {
       summary.best_step = std::max(summary.best_step, run->loop.summary().best_step);
+    }
     return summary;
   }
 

@@ -43,8 +43,9 @@ class Batch {
     std::vector<double> first(data_.row(piece.warm_up).begin(), data_.row(piece.warm_up).end());
     for (std::size_t column = d; column < d + data_.schema.covariates.size(); ++column) {
       for (std::size_t row = piece.warm_up;
-           std::isnan(first[column]) && row-- > data_.starts[query.path];)
+           std::isnan(first[column]) && row-- > data_.starts[query.path];) {
         first[column] = data_.row(row)[column];
+      }
     }
     InputGuard guard(model_.limits);
     for (std::size_t row = piece.warm_up; row < piece.end; ++row) {
@@ -72,9 +73,10 @@ class Batch {
       for (; done < piece.end && timing.not_after(data_.times[done], time); ++done) {
         const bool now = timing.not_after(time, data_.times[done]);
         if (now && query.strict) break;
-        if (measured == done)
+        if (measured == done) {
           schedule_.add_measurements(warped(data_.times[done]), scaled(measured++),
                                      {.input = true});
+        }
         if (now) break;
         schedule_.add_events(warped(data_.times[done]), scaled(done));
       }

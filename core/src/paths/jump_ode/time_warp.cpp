@@ -34,8 +34,9 @@ TimeWarp TimeWarp::of(const table::Dataset& data, const DataStats& stats) {
   if (ends.empty()) return {};
   std::ranges::sort(ends);
   warp.knots_ = {0};
-  for (std::size_t i = 1; i <= k_segments; ++i)
+  for (std::size_t i = 1; i <= k_segments; ++i) {
     warp.knots_.push_back(ends[(ends.size() - 1) * i / k_segments]);
+  }
   warp.knots_ = table::increasing(warp.knots_);
 
   warp.warped_ = {0};
@@ -69,8 +70,9 @@ double TimeWarp::operator()(double time, double first) const {
 table::Dataset TimeWarp::warped(table::Dataset data) const {
   for (std::size_t path = 0; path < data.groups(); ++path) {
     const double first = data.times[data.starts[path]];
-    for (std::size_t row = data.starts[path]; row < data.starts[path + 1]; ++row)
+    for (std::size_t row = data.starts[path]; row < data.starts[path + 1]; ++row) {
       data.times[row] = (*this)(data.times[row], first);
+    }
   }
   return data;
 }

@@ -40,8 +40,9 @@ void ChannelFilter::start(double time, double origin) {
 const Transition& ChannelFilter::transition(double gap) {
   // Gaps on a grid differ in their last bits, and rounding them lets one transition serve all.
   const double rounded = static_cast<float>(std::clamp(gap, 0.0, 1e12));
-  if (cached_gap_ != rounded)
+  if (cached_gap_ != rounded) {
     compute_transition(blocks_, channel_->parameters, rounded, transition_);
+  }
   cached_gap_ = rounded;
   return transition_;
 }
@@ -63,8 +64,9 @@ Gaussian ChannelFilter::predict(double time, std::span<const double> inputs) {
   Eigen::VectorXd& back = step_.gain = loading;
   move_vector(moved, back, true);
   double from_state = 0;
-  for (Eigen::Index i = 0; i < back.size(); ++i)
+  for (Eigen::Index i = 0; i < back.size(); ++i) {
     from_state += back[i] * state_.covariance.col(i).dot(back);
+  }
   values_.noalias() = state_.means.lazyProduct(back);
   const Eigen::Index effects = channel_->effects.size();
   return {features_.regressors.dot(channel_->effects) + values_[effects],
@@ -112,7 +114,8 @@ bool ChannelFilter::extends_run(double surprise) {
   if (std::abs(surprise) < k_run_surprise || surprise * run_sum_ < 0) run_sum_ = run_length_ = 0;
   if (std::abs(surprise) < k_run_surprise) return false;
   run_sum_ += std::clamp(surprise, -limit, limit);
-  return ++run_length_ > 1 && std::abs(run_sum_) > limit * std::sqrt(run_length_);
+  ++run_length_;
+  return run_length_ > 1 && std::abs(run_sum_) > limit * std::sqrt(run_length_);
 }
 
 ChannelFilter::Outcome ChannelFilter::observe(double time, std::span<const double> inputs,

@@ -25,8 +25,9 @@ std::string coordinate_words(const CoordinateModel& coordinate, const Clock& clo
   std::vector<std::string> parts;
   parts.reserve(found.seasons.size());
   for (const double period : found.seasons) parts.push_back(season_words(period, clock, form));
-  if (found.cycle > 0)
+  if (found.cycle > 0) {
     parts.push_back("a cycle of about " + format_duration(found.cycle * clock.span, form));
+  }
   const std::string direction = found.trend > 0 ? "rising " : found.trend < 0 ? "falling " : "";
   if (found.course) {
     parts.push_back("a " + direction + "course that the paths share");
@@ -39,8 +40,9 @@ std::string coordinate_words(const CoordinateModel& coordinate, const Clock& clo
                            : "a response to events, and zero without them");
   }
   std::string text = parts.empty() ? "no season and no steady trend" : parts.front();
-  for (std::size_t i = 1; i < parts.size(); ++i)
+  for (std::size_t i = 1; i < parts.size(); ++i) {
     (text += i + 1 < parts.size() ? ", " : " and ") += parts[i];
+  }
   return best.transform.logarithmic ? text + ", on a log scale" : text;
 }
 
@@ -63,8 +65,9 @@ void LinearModel::describe(const table::Schema& schema, ModelInfo& info) const {
 
 double LinearModel::season() const {
   for (const CoordinateModel& coordinate : coordinates) {
-    if (!coordinate.findings.seasons.empty())
+    if (!coordinate.findings.seasons.empty()) {
       return std::ranges::min(coordinate.findings.seasons) * clock.span;
+    }
   }
   return 0;
 }

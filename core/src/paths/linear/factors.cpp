@@ -56,8 +56,9 @@ Factors Factors::of(const table::Dataset& data) {
   base::Random random(0);
   while (seen > 0.5 && factors.count() < most) {
     Eigen::VectorXd direction = Eigen::VectorXd::NullaryExpr(d, [&] { return random.normal(); });
-    for (int i = 0; i < k_power_iterations; ++i)
+    for (int i = 0; i < k_power_iterations; ++i) {
       direction = (sample * (sample.transpose() * direction)).normalized();
+    }
     const Eigen::VectorXd scores = sample.transpose() * direction;
     const double variance = scores.squaredNorm() / rows;
     const double rest = (sample.squaredNorm() / rows - variance) / static_cast<double>(d);

@@ -59,8 +59,9 @@ void draw_scores(const LinearModel& model, const table::Dataset& data, const Pat
   Eigen::VectorXd variances(d + factors);
   const auto draw = [&](std::size_t i) {
     const auto [now, inputs] = filter.moment(query.times[i]);
-    for (auto c = std::ssize(simulations); c < d + factors; ++c)
+    for (auto c = std::ssize(simulations); c < d + factors; ++c) {
       simulations.emplace_back(channel(c), normals(draws, 1, random));
+    }
     Eigen::MatrixXd noise = normals(draws, d + factors, random);
     if (model.correlation_root.size() > 0) noise.leftCols(d) *= model.correlation_root.transpose();
     for (Eigen::Index c = 0; c < d + factors; ++c) {

@@ -59,12 +59,14 @@ LinearFilter::LinearFilter(const LinearModel& model)
       values_(model.coordinates.size() + model.factor_channels.size()) {
   for (const CoordinateModel& coordinate : model.coordinates) {
     firsts_.push_back(filters_.size());
-    for (const ScaledChannel& scale : coordinate.scales)
+    for (const ScaledChannel& scale : coordinate.scales) {
       filters_.emplace_back(scale.channel, model.layout);
+    }
   }
   firsts_.push_back(filters_.size());
-  for (const ScaledChannel& factor : model.factor_channels)
+  for (const ScaledChannel& factor : model.factor_channels) {
     filters_.emplace_back(factor.channel, model.layout);
+  }
   forecasts_.resize(filters_.size());
 }
 
@@ -96,8 +98,9 @@ void LinearFilter::measure(std::span<const double> row,
                            const std::function<void(std::size_t)>& on_update) {
   const std::size_t d = model_->coordinates.size();
   std::ranges::copy(row.first(d), values_.begin());
-  if (values_.size() > d)
+  if (values_.size() > d) {
     model_->factors.separate(std::span(values_).first(d), std::span(values_).subspan(d));
+  }
   const auto [now, inputs] = moment(*time_);
   const auto take = [&](std::size_t channel, const ScaledChannel& scale, double value) {
     const bool wild = filters_[channel].observe(now, inputs, scale.transform(value)).wild;
@@ -116,8 +119,9 @@ void LinearFilter::measure(std::span<const double> row,
     negative_[c] = values_[c] < 0 ? 1 : 0;
   }
   for (std::size_t f = 0; f < model_->factor_channels.size(); ++f) {
-    if (!std::isnan(values_[d + f]))
+    if (!std::isnan(values_[d + f])) {
       take(firsts_[d] + f, model_->factor_channels[f], values_[d + f]);
+    }
   }
 }
 
@@ -155,8 +159,9 @@ void LinearFilter::combine(std::span<const Gaussian> channels, double ScaledChan
 
 void LinearFilter::answer(double time, Predictions& out, std::size_t row) {
   const auto [now, inputs] = moment(time);
-  for (std::size_t i = 0; i < filters_.size(); ++i)
+  for (std::size_t i = 0; i < filters_.size(); ++i) {
     forecasts_[i] = filters_[i].forecast(now, inputs);
+  }
   combine(forecasts_, &ScaledChannel::weight, out, row);
 }
 
@@ -178,8 +183,9 @@ std::unique_ptr<PathFilter> LinearModel::filter() const {
 void LinearModel::predict(const table::Dataset& data, std::span<const PathQuery> queries,
                           base::Executor& executor, Predictions& out) const {
   std::size_t paths = 1;
-  for (std::size_t i = 1; i < queries.size(); ++i)
+  for (std::size_t i = 1; i < queries.size(); ++i) {
     paths += queries[i].path != queries[i - 1].path ? 1 : 0;
+  }
   share_queries(queries, std::max<std::size_t>(4, queries.size() / paths), executor, out.caveats,
                 [&](std::span<const PathQuery> some, Caveats& caveats) {
                   caveats = answer_in_turn(*this, data, some, out);

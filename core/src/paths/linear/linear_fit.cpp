@@ -99,11 +99,13 @@ std::shared_ptr<const LinearModel> LinearFit::model(const Fold* fold, std::size_
         paths, refit ? std::min<int>(k_fold_iterations, plans_[c].iterations / 5) : 0);
   });
   const std::size_t d = data_.schema.coordinates.size();
-  for (std::size_t f = d; f < fits_.size(); ++f)
+  for (std::size_t f = d; f < fits_.size(); ++f) {
     model->factor_channels.push_back(model->coordinates[f].scales.front());
+  }
   model->coordinates.resize(d);
-  if (fold == nullptr && d > 1 && d <= k_most_correlated)
+  if (fold == nullptr && d > 1 && d <= k_most_correlated) {
     model->correlation_root = correlation_root(*model, executor);
+  }
   return model;
 }
 

@@ -98,8 +98,9 @@ void smooth(const LinearModel& model, const table::Dataset& data,
   share_queries(queries, 4, executor, out.caveats,
                 [&](std::span<const PathQuery> some, Caveats& caveats) {
                   LinearFilter filter(model);
-                  for (const PathQuery& query : some)
+                  for (const PathQuery& query : some) {
                     smooth_path(filter, data, query, model.spacing, out);
+                  }
                   caveats = std::move(filter.caveats);
                 });
 }

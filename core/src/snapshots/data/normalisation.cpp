@@ -101,8 +101,9 @@ std::vector<std::size_t> Normalisation::find_wild(const transport::Sample& snaps
   for (const std::size_t c : moving) {
     table::Dataset column{.schema = {.coordinates = {""}}, .values = snapshot.coordinate(c)};
     for (double& value : column.values) value = scales[c].apply(value);
-    if (std::ranges::none_of(column.values, [&](double y) { return fences[c].excludes(y); }))
+    if (std::ranges::none_of(column.values, [&](double y) { return fences[c].excludes(y); })) {
       continue;
+    }
     column.times.resize(snapshot.size());
     const training::Fences own = training::find_fences(column).front();
     for (std::size_t i = 0; i < snapshot.size(); ++i) {

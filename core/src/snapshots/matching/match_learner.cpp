@@ -81,8 +81,9 @@ class MatchLearner final : public SdeLearner {
     std::vector<Shard> shards;
     for (const int family : families) {
       gradients_[family].resize(count, nn::Floats(sdes_[family].parameters.values().size()));
-      for (int index = 0; index < count; ++index)
+      for (int index = 0; index < count; ++index) {
         shards.push_back({family, step, index, count, batch});
+      }
     }
     std::vector<Mismatch> results(shards.size()), means(families.size());
     const std::vector<int> order = costliest_first(shards);

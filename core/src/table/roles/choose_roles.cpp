@@ -213,8 +213,9 @@ class RoleChooser {
     if (field.some_numbers) require_numbers(field);
     for (const Field& other : fields_) {
       if (other.levels.empty() && is_property(other, placement_, data_) &&
-          names_ranges(field, other, placement_))
+          names_ranges(field, other, placement_)) {
         return leave_out(field, "only ranges of " + base::in_quotes(other.name));
+      }
     }
     const bool shared =
         field.levels.size() <= k_most_levels && field.levels.size() < data_.groups();

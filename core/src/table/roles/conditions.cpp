@@ -106,8 +106,9 @@ bool is_condition(const Field& field, std::span<const Field* const> coordinates,
 
 bool codes_conditions(const Field& field, std::span<const Field* const> coordinates,
                       const Dataset& data) {
-  if (coordinates.size() > k_most_searched || !has_few_values(field, k_most_condition_codes))
+  if (coordinates.size() > k_most_searched || !has_few_values(field, k_most_condition_codes)) {
     return false;
+  }
   std::vector<const Field*> others(coordinates.begin(), coordinates.end());
   std::erase(others, &field);
   const LevelEvidence levels(field, others, data);

@@ -45,8 +45,9 @@ bool names_ranges(const Field& text, const Field& numbers, const Placement& plac
   };
   if (!std::ranges::all_of(text.levels, has_digit)) return false;
   std::map<Index, double> number_of_path;
-  for (std::size_t i = 0; i < numbers.values.size(); ++i)
+  for (std::size_t i = 0; i < numbers.values.size(); ++i) {
     number_of_path[placement.group_of[numbers.points[i]]] = numbers.values[i];
+  }
   std::map<double, double> level_of_number;
   for (std::size_t i = 0; i < text.values.size(); ++i) {
     const auto number = number_of_path.find(placement.group_of[text.points[i]]);
@@ -58,8 +59,9 @@ bool names_ranges(const Field& text, const Field& numbers, const Placement& plac
   }
   // In order of the numbers, each level must come in one run, and long enough not to be chance.
   std::size_t runs = 0;
-  for (double last = -1; const auto& [number, level] : level_of_number)
+  for (double last = -1; const auto& [number, level] : level_of_number) {
     runs += std::exchange(last, level) != level ? 1 : 0;
+  }
   return runs == text.levels.size() && level_of_number.size() >= 4 * runs;
 }
 

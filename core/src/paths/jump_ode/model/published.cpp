@@ -59,8 +59,9 @@ class PublishedFlow final : public Flow {
     if (shape.feedback) {
       feedback_.grow(count);
       readout_.forward(input, count, feedback_.from(0));
-      for (int r = 0; r < count; ++r)
+      for (int r = 0; r < count; ++r) {
         std::copy_n(feedback_[r], shape.coordinates, input[r] + state + shape.coordinates);
+      }
     }
     nn::kernels().tanh(input.data, count * input.stride);
     for (int r = 0; r < count; ++r) {
@@ -80,8 +81,9 @@ class PublishedFlow final : public Flow {
     const int state = shape.state();
     const nn::Rows grads = tape.backward(squashed_inputs(shape), true);
     if (shape.feedback) {
-      for (int r = 0; r < count; ++r)
+      for (int r = 0; r < count; ++r) {
         add(feedback_[r], grads[r] + state + shape.coordinates, shape.coordinates);
+      }
       readout_.backward(feedback_.from(0), count, grads);
     }
     for (int r = 0; r < count; ++r) {

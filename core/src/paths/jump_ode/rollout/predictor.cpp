@@ -27,15 +27,17 @@ void Predictor::run(const Schedule& schedule, std::span<PathState> paths,
   const TimePoint* const first_point = schedule.points().data();
   const std::vector<Visit>& visits = rollout_.visits();
   visit_of_point_.resize(schedule.points().size());
-  for (std::size_t i = 0; i < visits.size(); ++i)
+  for (std::size_t i = 0; i < visits.size(); ++i) {
     visit_of_point_[visits[i].point - first_point] = static_cast<int>(i);
+  }
 
   auto target = targets.begin();
   for (int path = 0; path < schedule.paths(); ++path) {
     for (std::size_t i = 0; i < schedule.early(path).size(); ++i) write_population(*target++, out);
     for (const TimePoint& point : schedule.points(path)) {
-      if (point.reported)
+      if (point.reported) {
         write_visit(visit_of_point_[&point - first_point], *target++, out, caveats);
+      }
     }
   }
 }

@@ -82,8 +82,9 @@ void Rollout::tick(PathState* first_path) {
   if (count_of(visits_) > from.visits) read_before(first_path, from.visits);
   if (const Arrivals arrivals = std::span(inputs_).subspan(from.inputs); !arrivals.empty()) {
     for (const auto& [path, point, visit] : arrivals) {
-      if (!training() && visits_[visit].lead > k_forgotten * model_.timing.horizon_steps)
+      if (!training() && visits_[visit].lead > k_forgotten * model_.timing.horizon_steps) {
         path->restart();
+      }
     }
     jump_->forward(arrivals, before.from(0));
     if (learning_.read_after) read_after(arrivals);
@@ -114,8 +115,9 @@ Rollout::StepEnd Rollout::end_of_step(const Mover& mover) {
     if (point.time > whole.time + k_time_slack && !skips) return whole;
     // The next tick's feedback will be this time point's forecast.
     if (mover.fed_back && point.time == whole.time && !point.interrupts() &&
-        path.points.size() > 1 && !frozen)
+        path.points.size() > 1 && !frozen) {
       return whole;
+    }
 
     const float fraction = skips ? 0 : static_cast<float>(point.time - path.time);
     if (point.reported || point.input) visit(mover, point, fraction);

@@ -61,8 +61,9 @@ Design first_design(const Observations& paths, const ChannelPlan& plan) {
   if (!plan.baseline) return design;
   // One path cannot tell a shared course from its own.
   design.curve = Curve::through(std::move(times), paths.size() > 1 ? k_most_knots : 1);
-  for (const FoundSeason& season : plan.periods.seasons)
+  for (const FoundSeason& season : plan.periods.seasons) {
     design.seasons.push_back({season.exact, season.orders});
+  }
   return design;
 }
 
@@ -105,8 +106,9 @@ void add_pilot(ChannelFit& fit, const Observations& paths, const ChannelPlan& pl
     value -= features.regressors.dot(channel.effects);
   });
   if (channel.design.curve.size() > 2) set_pilot_curve(channel.design, channel.effects);
-  if (plan.layout->exposures() > 0)
+  if (plan.layout->exposures() > 0) {
     set_pilot_response(channel.design, channel.effects, paths, *plan.layout);
+  }
   fit.priors = choose_priors(channel.design, plan.periods, residuals, plan.gap);
   channel.parameters = to_list(fit.priors.mean);
 }
@@ -184,8 +186,9 @@ void estimate_effects(Channel& channel, const Observations& paths) {
   channel.effects_root = posterior.matrixU().solve(identity).cast<float>().cast<double>();
 
   Curve::Variances variances;
-  for (int i = 0; i < Curve::k_parts; ++i)
+  for (int i = 0; i < Curve::k_parts; ++i) {
     variances[i] = std::exp(2 * channel.parameters[k_curve_line + i]);
+  }
   design.curve.set_extrapolation(variances,
                                  prior.topLeftCorner(design.curve.size(), design.curve.size()));
 }

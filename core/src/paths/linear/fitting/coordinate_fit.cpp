@@ -31,16 +31,18 @@ constexpr double k_baseline_gain = 0.25;
 
 std::vector<double> all_values(const Observations& paths) {
   std::vector<double> values;
-  for (const ObservedPath& path : paths)
+  for (const ObservedPath& path : paths) {
     values.insert(values.end(), path.values.begin(), path.values.end());
+  }
   return values;
 }
 
 double usual_gap(const Observations& paths) {
   std::vector<double> gaps;
   for (const ObservedPath& path : paths) {
-    for (std::size_t i = 1; i < path.times.size(); ++i)
+    for (std::size_t i = 1; i < path.times.size(); ++i) {
       gaps.push_back(path.times[i] - path.times[i - 1]);
+    }
   }
   return gaps.empty() ? 1 : std::max(base::quantile(gaps, 0.5), 1e-12);
 }
@@ -98,8 +100,9 @@ Observations without_rows(const Observations& paths, const std::vector<std::size
   for (const ObservedPath& path : paths) {
     ObservedPath rest{path.origin, path.start};
     for (std::size_t i = 0; i < path.times.size(); ++i) {
-      if (!std::ranges::binary_search(sorted_rows, path.rows[i]))
+      if (!std::ranges::binary_search(sorted_rows, path.rows[i])) {
         rest.add(path.rows[i], path.times[i], path.values[i], path.inputs_at(i));
+      }
     }
     if (!rest.times.empty()) kept.push_back(std::move(rest));
   }
@@ -109,8 +112,9 @@ Observations without_rows(const Observations& paths, const std::vector<std::size
 }  // namespace
 
 Observations transformed(Observations paths, const Transform& transform) {
-  for (ObservedPath& path : paths)
+  for (ObservedPath& path : paths) {
     std::ranges::transform(path.values, path.values.begin(), transform);
+  }
   return paths;
 }
 
@@ -234,13 +238,15 @@ CoordinateModel CoordinateFit::finish(const Observations& paths, int iterations)
   const Observations kept = wild_rows_.empty() ? Observations() : without_rows(paths, wild_rows_);
   for (Scale scale : scales_) {
     const Observations scaled = transformed(sample, scale.transform);
-    if (iterations > 0 && scale.weight > 0 && !scaled.empty())
+    if (iterations > 0 && scale.weight > 0 && !scaled.empty()) {
       optimise(scale.fit, scaled, iterations);
+    }
     Channel& channel = scale.fit.channel;
     estimate_effects(channel, transformed(wild_rows_.empty() ? paths : kept, scale.transform));
     if (!scaled.empty()) fit_robustness(channel, *plan_.layout, scaled);
-    if (scale.transform.logarithmic)
+    if (scale.transform.logarithmic) {
       scale.transform.smearing = smearing_factor(channel, scale.transform, *plan_.layout, scaled);
+    }
     if (model.scales.empty()) {
       model.findings = describe_channel(channel, channel_plan_.periods, scaled);
     }

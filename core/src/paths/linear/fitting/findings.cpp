@@ -34,8 +34,9 @@ Findings describe_channel(const Channel& channel, const Periods& periods,
   if (!design.baseline) return findings;
 
   for (int first = k_first_season; const FoundSeason& season : periods.seasons) {
-    if (season.evident && size(first) > k_notable * size(k_noise))
+    if (season.evident && size(first) > k_notable * size(k_noise)) {
       findings.seasons.push_back(size(first + 4));
+    }
     first += k_season_parameters;
   }
   if (design.cycle && size(k_cycle) > k_notable) findings.cycle = size(k_cycle_period);

@@ -98,8 +98,9 @@ class Spectrum {
       values[i] = std::lerp(path.values[next], path.values[next - 1], std::min(share, 1.0));
     }
     const double drift = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
-    for (std::size_t i = 0; i + 1 < values.size(); ++i)
+    for (std::size_t i = 0; i + 1 < values.size(); ++i) {
       values[i] = values[i + 1] - values[i] - drift;
+    }
     values.pop_back();
     return values;
   }
@@ -176,9 +177,10 @@ std::optional<FoundSeason> search_season(const Spectrum& spectrum,
     most = evidence;
     best = {period * gap, "", exact, true};
   };
-  for (int period = 2; period <= longest; ++period)
+  for (int period = 2; period <= longest; ++period) {
     consider(period,
              period <= std::max(k_short_period, spectrum.length() / k_cycles_to_fix_period));
+  }
   const double peak = spectrum.peak(2, longest, std::divides());
   // A whole period is kept only if it stays in phase with the peak over the whole series.
   const double cycles = spectrum.length() / peak;

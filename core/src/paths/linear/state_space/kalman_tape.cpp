@@ -33,8 +33,9 @@ Eigen::VectorXd KalmanTape::backward(std::span<const Transition> transitions, do
   Eigen::VectorXd error_grad(values.rows());
   Eigen::VectorXd gain_grad(states);
   const auto add_noise_grad = [&](Transition& grad) {
-    for (Eigen::Index i = 0; i < states; i += 2)
+    for (Eigen::Index i = 0; i < states; i += 2) {
       grad.noise[i / 2] += covariance_grad.block<2, 2>(i, i);
+    }
   };
   for (Eigen::Index t = values.cols(); t-- > 0;) {
     // Back through the measurement update.

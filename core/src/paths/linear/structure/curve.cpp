@@ -34,8 +34,9 @@ Curve Curve::through(std::vector<double> times, int most_knots) {
   drop_repeats(curve.knots);
   if (curve.size() > most_knots) {
     curve.knots.resize(most_knots);
-    for (int i = 1; i < most_knots; ++i)
+    for (int i = 1; i < most_knots; ++i) {
       curve.knots[i] = times[(times.size() - 1) * i / (most_knots - 1)];
+    }
     drop_repeats(curve.knots);
   }
   curve.end_slope.resize(curve.knots.size());
