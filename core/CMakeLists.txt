@@ -40,11 +40,6 @@ function(driftline_kernels name)
   target_compile_options(kernels_${name} PRIVATE -O3 -ffp-contract=off ${ARGN})
   # GCC 12 warns of its own AVX-512 intrinsics (its bug 105593).
   target_compile_options(kernels_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
-  # These checks on the unrolled tiles take minutes to compile. Array bounds are still checked.
-  if(CMAKE_BUILD_TYPE STREQUAL "Sanitised")
-    target_compile_options(kernels_${name} PRIVATE -fno-sanitize-address-use-after-scope
-                           -fno-sanitize=null,alignment,pointer-overflow,object-size)
-  endif()
   target_sources(driftline PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 

@@ -24,6 +24,12 @@ if(EMSCRIPTEN)
 endif()
 add_custom_target(core_tests)
 
+# These train long enough to judge accuracy. Under a sanitiser that takes minutes.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitised")
+  string(JOIN ":" filter --gtest_filter=-Pages/Manual.* Blend.Resumes* PathTraining.InOtherUnits*
+         Equation.Finds* Conditions.EachArm* Growth.IsFoundOnly* BrownianFates.Forward*)
+endif()
+
 # One program a folder, so that a change to one layer relinks and reruns little.
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)
 if(NOT DRIFTLINE_CLI)
@@ -38,7 +44,7 @@ foreach(folder IN LISTS folders)
     target_include_directories(${name}_tests PRIVATE .)
     target_compile_definitions(${name}_tests PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
     target_compile_options(${name}_tests PRIVATE -O0) # The library does the work, and compiling is what takes time.
-    add_test(NAME ${name} COMMAND ${name}_tests)
+    add_test(NAME ${name} COMMAND ${name}_tests ${filter})
     add_dependencies(core_tests ${name}_tests)
     list(APPEND test_programs ${name}_tests)
   endif()
@@ -64,8 +70,10 @@ function(driftline_example_test name page expected)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
-driftline_example_test(manual_example docs/cpp.md "\na,1,[0-9].*\n1,[0-9]")
-driftline_example_test(readme_example README.md "\na,1,[0-9]")
+if(NOT filter)
+  driftline_example_test(manual_example docs/cpp.md "\na,1,[0-9].*\n1,[0-9]")
+  driftline_example_test(readme_example README.md "\na,1,[0-9]")
+endif()
 
 # Two types of one name would link without complaint, and crash. In one file they cannot compile.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/src/*.hpp)

@@ -10,6 +10,12 @@ int main(int count, char** words) try {
   using namespace driftline;
   constexpr int k_threads = 3;
   const std::string_view kind = count > 1 ? words[1] : "paths";
+  if (kind == "folds") {
+    const Evaluation scored =
+        cross_validate(simulate("paired-bm", {.count = 6}),
+                       {.threads = k_threads, .model = ModelType::linear}, {.folds = 2});
+    return scored.paths ? 0 : 1;
+  }
   const bool paths = kind == "paths";
   const Table data = simulate(paths ? "gbm" : "linear",
                               {.count = 300, .times = "0:0.3:0.1", .threads = k_threads});

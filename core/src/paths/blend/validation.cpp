@@ -16,6 +16,7 @@ constexpr double k_tail_score = 2.3263478740408408;  // This is the standard nor
 constexpr double k_prior_deviation = 0.25;
 constexpr double k_coordinate_deviation = 0.15;
 constexpr double k_least_weight = 0.1;
+constexpr double k_negligible_gain = 1.02;
 
 // Calibration moves halfway to what the held-out values say once they are worth this many.
 constexpr double k_values_for_width = 60;
@@ -42,9 +43,15 @@ struct Regression {
     }
     // Few clusters understate their own scatter, so the error that is left adds to it.
     const double clusters = square * square / square_squares;
-    variance += std::max(0.0, errors - slope * (2 * product - slope * square)) / square /
-                (clusters * clusters);
+    variance += std::max(0.0, error_at(slope)) / square / (clusters * clusters);
     return std::lerp(slope, prior, variance / (variance + deviation * deviation));
+  }
+
+  [[nodiscard]] double error_at(double slope) const {
+    double error = errors;
+    for (std::size_t i = 0; i < products.size(); ++i)
+      error -= slope * (2 * products[i] - slope * squares[i]);
+    return error;
   }
 
   std::vector<double> products;
@@ -126,6 +133,9 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
     pooled.errors += own[c].errors = 1;
   }
   const double shared = pooled.shrunk(prior, k_prior_deviation);
+  // A rival that was expected to win keeps no partner that adds next to nothing.
+  if (prior > 0.5 && pooled.error_at(1) < k_negligible_gain * pooled.error_at(shared))
+    return std::vector(own.size(), 1.0);
   std::vector<double> weights(own.size(), snapped(shared));
   for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c) {
     weights[c] = snapped(own[c].shrunk(shared, k_coordinate_deviation));
