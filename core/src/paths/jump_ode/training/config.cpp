@@ -155,6 +155,8 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   config.shape = choose_shape(schema, stats, options, scarce);
 
   config.skipping = options.skipping.value_or(Skipping::mixed);
+  // A row that lacks coordinates does not fix the state, so little is learned from it alone.
+  config.start_share = stats.masked && !scarce ? 0.15 : 0.45;
   config.far_share = scarce ? 1 : 0.2;  // Scarce data would overfit before a curriculum ended.
   config.keep = options.keep.value_or(0.5);
   config.seed = options.seed;

@@ -16,7 +16,8 @@ struct TrainingConfig {
   bool windowed = false;  // Training cuts windows out of long series, and the model has no clock.
 
   Skipping skipping = Skipping::mixed;
-  double far_share = 0;  // This share of windows looks a whole horizon ahead from the start.
+  double start_share = 0;  // This share of whole paths is seen only at its first row.
+  double far_share = 0;    // This share of windows looks a whole horizon ahead from the start.
   double keep = 1;       // With fixed skipping, this is the chance that an observation is an input.
   double skip_time = 0;  // With exponential skipping, this is the mean in solver steps.
 

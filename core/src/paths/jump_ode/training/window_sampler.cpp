@@ -90,8 +90,9 @@ WindowSampler::Plan WindowSampler::mixed_plan(Opening opening, double progress,
     plan.length = plan.cut + std::max(plan.blind, timing_.horizon_steps / 4);
     return plan;
   }
-  // 45% see the first row alone, 20% see all, and the others see up to a random row.
-  const double share = std::clamp((draw - 0.45) / 0.35, 0.0, 1.0);
+  // Some see the first row alone, 20% see all, and the others see up to a random row.
+  const double share =
+      std::clamp((draw - config_.start_share) / (0.8 - config_.start_share), 0.0, 1.0);
   const auto rows = static_cast<std::size_t>(std::ceil(share * (opening.end - opening.first - 1)));
   plan.cut = steps_between(opening.first, opening.first + rows) + k_time_slack;
   plan.length = timing_.span;
