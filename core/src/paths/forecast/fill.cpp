@@ -28,19 +28,15 @@ void join(std::span<const double> forecast, std::span<const double> linear_forec
   const auto variance = [](std::span<const double> cell) {
     return std::pow(cell.back() - cell[cell.size() - 2], 2) + 1e-300;
   };
-  // The smoother is a weighted mean of the linear forecast and of what later values tell. The
-  // blend's forecast takes the place of the first.
-  const double from_past = std::min(1.0, variance(smoothed) / variance(linear_forecast));
-  const double shift = from_past * (forecast[0] - linear_forecast[0]);
   // A band under half as wide shows knowledge that the linear model lacks, which adds its
   // precision.
   const double further = std::max(0.0, 1 / variance(forecast) - 4 / variance(linear_forecast));
   const bool nothing_later =
       std::abs(smoothed[0] - linear_forecast[0]) < 1e-4 * std::sqrt(variance(smoothed)) &&
-      from_past > 0.999;
+      variance(smoothed) > 0.999 * variance(linear_forecast);
   const double share = nothing_later ? 1 : further / (further + 1 / variance(smoothed));
   for (std::size_t q = 0; q < smoothed.size(); ++q) {
-    smoothed[q] = std::lerp(smoothed[q] + shift, forecast[q], share);
+    smoothed[q] = std::lerp(smoothed[q], forecast[q], share);
   }
 }
 
