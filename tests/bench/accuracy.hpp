@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <numeric>
 
 #include "read_table.hpp"
 
@@ -35,12 +36,11 @@ driftline::Table rows_where(const driftline::Table& table, Keep keep) {
 }
 
 // Runs each case of `[CASE]... [seeds=3] [paths=20000] [data=FOLDER] [OPTION=VALUE]...`, and prints
-// its figures' means over the seeds.
-inline int run_cases(
-    const std::vector<std::string>& words,
-    const std::function<Figures(const std::string&, driftline::Options)>& run) try {
+// each figure's mean and range over the seeds.
+inline int run_cases(const std::vector<std::string>& words,
+                     const std::function<Figures(const std::string&, driftline::Options)>& run,
+                     driftline::Options options = {.seed = 1}) try {
   std::vector<std::string> cases;
-  driftline::Options options{.seed = 1};
   int seeds = 3;
   for (const std::string& word : words) {
     const std::size_t equals = word.find('=');
@@ -57,14 +57,16 @@ inline int run_cases(
     }
   }
   for (const std::string& name : cases) {
-    Figures means;
+    std::map<std::string, std::vector<double>> results;
     driftline::Options seeded = options;
     for (int i = 0; i < seeds; ++i, ++seeded.seed) {
-      for (const auto& [figure, value] : run(name, seeded)) means[figure] += value / seeds;
+      for (const auto& [figure, value] : run(name, seeded)) results[figure].push_back(value);
     }
-    std::printf("%s", name.c_str());
-    for (const auto& [figure, value] : means) std::printf(" | %s %.4g", figure.c_str(), value);
-    std::printf("\n");
+    for (const auto& [figure, values] : results) {
+      std::printf("%-22s %-32s %10.4g  (%.4g to %.4g)\n", name.c_str(), figure.c_str(),
+                  std::reduce(values.begin(), values.end()) / seeds, std::ranges::min(values),
+                  std::ranges::max(values));
+    }
     std::fflush(stdout);
   }
   return 0;

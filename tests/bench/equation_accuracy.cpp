@@ -1,26 +1,23 @@
-// Reruns the figures of docs/benchmarks.md for equations, with a line for each case and seed.
-// Usage: equation_accuracy [CASE]... [seeds=3] [tables=FOLDER] [OPTION=VALUE]...
-// With `tables`, the noisy Lorenz tables are also written there, for peers/lorenz_pysindy.py.
+// Reruns the figures of docs/benchmarks.md for equations.
+// Usage: equation_accuracy CASE... [seeds=3] [data=FOLDER] [OPTION=VALUE]...
+// With `data`, the noisy Lorenz tables are also written there, for peers/lorenz_pysindy.py.
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <ctime>
 #include <fstream>
 #include <map>
 #include <regex>
 
+#include "accuracy.hpp"
 #include "base/quantile.hpp"
 #include "base/random.hpp"
-#include "driftline/driftline.hpp"
 #include "systems/dynamics.hpp"
 
 namespace {
 
 using namespace driftline;
-using Figures = std::map<std::string, double>;
+using namespace accuracy;
 using Terms = std::map<std::string, double>;  // A key is a coordinate and a term, as in "y: x*z".
-
-std::string tables_folder;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -210,8 +207,8 @@ Figures lorenz(const std::string& name, const Options& options) {
     const double deviation = 0.02 * std::sqrt(variance(data.columns[c].cells));
     for (double& value : data.columns[c].cells) value += deviation * random.normal();
   }
-  if (noisy && !tables_folder.empty()) {
-    std::ofstream(tables_folder + "/" + name + "-" + std::to_string(options.seed) + ".csv")
+  if (noisy && !data_folder.empty()) {
+    std::ofstream(data_folder + "/" + name + "-" + std::to_string(options.seed) + ".csv")
         << to_csv(data);
   }
   Figures figures;
@@ -245,38 +242,7 @@ Figures run(const std::string& name, const Options& options) {
 
 }  // namespace
 
-int main(int count, char** words) try {
-  std::vector<std::string> cases;
-  Options options{.seed = 1, .threads = 1, .model = ModelType::sde};
-  int seeds = 3;
-  for (const std::string word : std::vector(words + 1, words + count)) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) {
-      cases.push_back(word);
-    } else if (word.starts_with("tables=")) {
-      tables_folder = word.substr(equals + 1);
-    } else if (word.starts_with("seeds=")) {
-      seeds = std::stoi(word.substr(equals + 1));
-    } else {
-      options.set(word.substr(0, equals), word.substr(equals + 1));
-    }
-  }
-  if (cases.empty()) {
-    cases = {"double-well",  "double-well-forecasts", "cir", "gbm", "ou", "lorenz", "lorenz-fine",
-             "lorenz-noisy", "lorenz-noisy-dense"};
-  }
-  for (const std::string& name : cases) {
-    Options seeded = options;
-    for (int i = 0; i < seeds; ++i, ++seeded.seed) {
-      std::printf("%s, seed %d", name.c_str(), static_cast<int>(seeded.seed));
-      for (const auto& [figure, value] : run(name, seeded)) {
-        std::printf(" | %s %.3g", figure.c_str(), value);
-      }
-      std::printf("\n");
-      std::fflush(stdout);
-    }
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+int main(int count, char** words) {
+  return run_cases({words + 1, words + count}, run,
+                   {.seed = 1, .threads = 1, .model = ModelType::sde});
 }

@@ -2,7 +2,7 @@
 """Accuracy peer: PySINDy's coefficients for Lorenz's system, on tables of id,time,x,y,z.
 
 It gets the same cubic library, and then the derivative and the threshold that come closest to the
-true coefficients, which no user could choose. `equation_accuracy tables=FOLDER` writes the tables.
+true coefficients, which no user could choose. `equation_accuracy data=FOLDER` writes the tables.
 Run it with the Python of `sh scripts/environment.sh sindy`.
 """
 

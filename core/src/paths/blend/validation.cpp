@@ -49,8 +49,9 @@ struct Regression {
 
   [[nodiscard]] double error_at(double slope) const {
     double error = errors;
-    for (std::size_t i = 0; i < products.size(); ++i)
+    for (std::size_t i = 0; i < products.size(); ++i) {
       error -= slope * (2 * products[i] - slope * squares[i]);
+    }
     return error;
   }
 
@@ -134,8 +135,9 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
   }
   const double shared = pooled.shrunk(prior, k_prior_deviation);
   // A rival that was expected to win keeps no partner that adds next to nothing.
-  if (prior > 0.5 && pooled.error_at(1) < k_negligible_gain * pooled.error_at(shared))
+  if (prior > 0.5 && pooled.error_at(1) < k_negligible_gain * pooled.error_at(shared)) {
     return std::vector(own.size(), 1.0);
+  }
   std::vector<double> weights(own.size(), snapped(shared));
   for (std::size_t c = 0; c < own.size() && own.size() > 1; ++c) {
     weights[c] = snapped(own[c].shrunk(shared, k_coordinate_deviation));
