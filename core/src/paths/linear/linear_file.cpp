@@ -33,10 +33,10 @@ void list_shared(Archive& archive, Model& model) {
 
 template <class Archive, class Scaled>
 void list_channel(Archive& archive, Scaled& scaled) {
-  auto& [transform, channel, weight, fill_weight] = scaled;
+  auto& [transform, channel, weight, fill_weight, smearing] = scaled;
   auto& design = channel.design;
   archive(weight, fill_weight, transform.logarithmic, transform.binary, transform.shift,
-          transform.floor, transform.knee, transform.centre, transform.scale, transform.smearing);
+          transform.floor, transform.knee, transform.centre, transform.scale, smearing);
   archive(design.own_clock, design.baseline, design.cycle, design.covariates,
           design.exposure_scale);
   archive(design.curve.knots, design.curve.end_slope, design.curve.growth);

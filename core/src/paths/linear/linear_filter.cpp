@@ -125,8 +125,8 @@ void LinearFilter::measure(std::span<const double> row,
   }
 }
 
-void LinearFilter::combine(std::span<const Gaussian> channels, double ScaledChannel::* weights,
-                           Predictions& out, std::size_t row) const {
+void LinearFilter::combine(std::span<const Gaussian> channels, bool between, Predictions& out,
+                           std::size_t row) const {
   const std::size_t d = model_->coordinates.size();
   for (std::size_t c = 0; c < d; ++c) {
     const std::span<double> cell = out.at(row, c);
@@ -137,7 +137,8 @@ void LinearFilter::combine(std::span<const Gaussian> channels, double ScaledChan
                             });
     for (std::size_t s = 0; s < scales.size(); ++s) {
       const Transform& transform = scales[s].transform;
-      const double weight = !plain_only ? scales[s].*weights : transform.logarithmic ? 0 : 1;
+      const double usual = between ? scales[s].fill_weight : scales[s].weight;
+      const double weight = !plain_only ? usual : transform.logarithmic ? 0 : 1;
       if (weight == 0) continue;
       Gaussian z = channels[firsts_[c] + s];
       for (Eigen::Index f = 0; f < model_->factors.count(); ++f) {
@@ -148,7 +149,7 @@ void LinearFilter::combine(std::span<const Gaussian> channels, double ScaledChan
         z.mean += loading * own.inverse(factor.mean);
         z.variance += std::pow(loading * own.scale, 2) * factor.variance;
       }
-      cell[0] += weight * transform.mean(z);
+      cell[0] += weight * (between ? 1 : scales[s].smearing) * transform.mean(z);
       const double deviation = std::sqrt(z.variance);
       for (std::size_t q = 0; q < out.scores.size(); ++q) {
         cell[1 + q] += weight * transform.inverse(z.mean + out.scores[q] * deviation);
@@ -162,7 +163,7 @@ void LinearFilter::answer(double time, Predictions& out, std::size_t row) {
   for (std::size_t i = 0; i < filters_.size(); ++i) {
     forecasts_[i] = filters_[i].forecast(now, inputs);
   }
-  combine(forecasts_, &ScaledChannel::weight, out, row);
+  combine(forecasts_, false, out, row);
 }
 
 void LinearFilter::observe(double time, std::span<const double> row) {

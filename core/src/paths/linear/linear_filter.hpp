@@ -28,9 +28,10 @@ class LinearFilter final : public PathFilter {
   // Writes one row of predictions from each channel's forecast at `time`.
   void answer(double time, Predictions& out, std::size_t row);
 
-  // Writes one row of predictions from a distribution for each channel.
-  void combine(std::span<const Gaussian> channels, double ScaledChannel::* weights,
-               Predictions& out, std::size_t row) const;
+  // Writes one row of predictions from a distribution for each channel. With `between`, the time
+  // lies between two measurements, where a forecast's corrections for looking ahead do not apply.
+  void combine(std::span<const Gaussian> channels, bool between, Predictions& out,
+               std::size_t row) const;
 
   // A time as the channels take it: on the model's clock, and with the inputs then.
   [[nodiscard]] std::pair<double, std::span<const double>> moment(double time);

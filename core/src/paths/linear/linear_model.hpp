@@ -24,6 +24,7 @@ struct ScaledChannel {
   Channel channel;
   double weight = 1;
   double fill_weight = 1;  // Between measurements, the likelihood alone weighs the scales.
+  double smearing = 1;     // This multiplies a forecast's mean, where errors are not Gaussian.
 };
 
 // A coordinate's forecast is the weighted mean of those on its scales, quantile by quantile.

@@ -85,8 +85,7 @@ void smooth_path(LinearFilter& filter, const table::Dataset& data, PathQuery que
       });
   for (std::size_t c = 0; c < channels; ++c) traces[c].backward(filter.channel(c));
   for (std::size_t i = 0; i < count; ++i) {
-    filter.combine(std::span(answers).subspan(i * channels, channels),
-                   times[i] < last_measured ? &ScaledChannel::fill_weight : &ScaledChannel::weight,
+    filter.combine(std::span(answers).subspan(i * channels, channels), times[i] < last_measured,
                    out, query.first_row + i);
   }
 }

@@ -244,13 +244,14 @@ CoordinateModel CoordinateFit::finish(const Observations& paths, int iterations)
     Channel& channel = scale.fit.channel;
     estimate_effects(channel, transformed(wild_rows_.empty() ? paths : kept, scale.transform));
     if (!scaled.empty()) fit_robustness(channel, *plan_.layout, scaled);
-    if (scale.transform.logarithmic) {
-      scale.transform.smearing = smearing_factor(channel, scale.transform, *plan_.layout, scaled);
-    }
+    const double smearing = scale.transform.logarithmic
+                                ? smearing_factor(channel, scale.transform, *plan_.layout, scaled)
+                                : 1;
     if (model.scales.empty()) {
       model.findings = describe_channel(channel, channel_plan_.periods, scaled);
     }
-    model.scales.push_back({scale.transform, std::move(channel), scale.weight, scale.fill_weight});
+    model.scales.push_back(
+        {scale.transform, std::move(channel), scale.weight, scale.fill_weight, smearing});
   }
   return model;
 }

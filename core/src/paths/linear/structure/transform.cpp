@@ -45,7 +45,7 @@ double Transform::mean(const Gaussian& transformed) const {
   };
   double sum = k_central_weight * at(0);
   for (const auto& [node, weight] : k_nodes_and_weights) sum += weight * (at(-node) + at(node));
-  return smearing * sum;
+  return sum;
 }
 
 }  // namespace driftline::paths::linear

@@ -29,7 +29,6 @@ struct Transform {
   double knee = std::numeric_limits<double>::max();
   double centre = 0;
   double scale = 1;
-  double smearing = 1;  // This multiplies the mean, where errors are not Gaussian on this scale.
 };
 
 }  // namespace driftline::paths::linear
