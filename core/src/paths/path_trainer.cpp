@@ -16,7 +16,7 @@ namespace driftline::paths {
 namespace {
 
 constexpr int k_most_folds = 5;
-constexpr double k_as_good = 1.01;  // Two models that are both right differ by about this ratio.
+constexpr double k_as_good = 1.002;  // Two models that are both right differ by about this ratio.
 constexpr int k_linear_iterations = 60;
 constexpr std::size_t k_all = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t k_draft_queries = 32;

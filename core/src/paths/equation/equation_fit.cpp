@@ -33,6 +33,8 @@ constexpr int k_rounds_to_thin_out = 4;
 // With this many values of one coordinate, even an affine drift pays, as the noise gets its true
 // form.
 constexpr std::size_t k_values_to_show_noise = 5000;
+// From about this many, the search sees only a sample, and a network that sees all does better.
+constexpr std::size_t k_most_values_searched = 250000;
 // A drift that needs more solver steps than this is too fast for the gaps to show it.
 constexpr double k_most_steps_a_gap = 16;
 constexpr double k_most_steps_a_lead = 4096;  // Longer forecasts would make validation slow.
@@ -55,8 +57,9 @@ double longest_lead(const table::Dataset& data, double horizon) {
 bool is_promising(const Estimate& estimate, const Problem& problem) {
   const Equation& equation = estimate.equation();
   const bool bends = equation.nonlinear() && estimate.nonlinear_gain() > k_clear_gain;
-  const bool shows_noise =
-      equation.dimension() == 1 && problem.stats.values >= k_values_to_show_noise;
+  const bool shows_noise = equation.dimension() == 1 &&
+                           problem.stats.values >= k_values_to_show_noise &&
+                           problem.stats.values < k_most_values_searched;
   return (bends || shows_noise) && !is_unwieldy(equation, 1) &&
          longest_lead(problem.data, problem.horizon) <
              k_most_steps_a_lead * equation.step * equation.time_unit;
