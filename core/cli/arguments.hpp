@@ -23,6 +23,7 @@ struct Arguments {
   std::string label;
   std::optional<std::string> rows_file;
   std::vector<std::string> settings;  // KEY=VALUE
+  std::vector<std::string> only;      // the parts of an experiment
   Flags flags;                        // those that stand for a field of `Options`
   Flags request_flags;                // those that stand for a field of the request
 

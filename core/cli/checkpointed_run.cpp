@@ -1,5 +1,6 @@
 #include "checkpointed_run.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "input.hpp"
@@ -16,24 +17,25 @@ constexpr double k_checkpoint_seconds = 10;
 }  // namespace
 
 CheckpointedRun::CheckpointedRun(std::filesystem::path folder, std::string data_file, bool full,
-                                 const Options& options)
+                                 std::vector<std::string> only, const Options& options)
     : folder_(std::move(folder)),
       data_file_(std::move(data_file)),
       full_(full),
+      only_(std::move(only)),
       options_{.seed = options.seed, .threads = options.threads, .steps = options.steps} {}
 
 Table CheckpointedRun::data(const TableOptions& options) const {
   return load_table(data_file_, options);
 }
 
-std::filesystem::path CheckpointedRun::checkpoint(int fit) const {
-  return folder_ / (std::to_string(fit) + ".checkpoint");
+bool CheckpointedRun::includes(const std::string& part) const {
+  return only_.empty() || std::ranges::find(only_, part) != only_.end();
 }
 
 Model CheckpointedRun::fit(const std::string& label, const Table& data, const Options& options) {
   Training training(data, options);
   std::filesystem::create_directories(folder_);
-  const Output file(checkpoint(++fits_).string());
+  const Output file(checkpoints_.emplace_back(folder_ / (label + ".checkpoint")).string());
   if (std::filesystem::exists(file.path())) {
     try {
       training.resume(read_file(file.path()));
@@ -58,7 +60,7 @@ Model CheckpointedRun::fit(const std::string& label, const Table& data, const Op
 void CheckpointedRun::tell(const std::string& lines) const { cli::tell(spelled(lines)); }
 
 void CheckpointedRun::finish() {
-  for (int fit = 1; fit <= fits_; ++fit) std::filesystem::remove(checkpoint(fit));
+  for (const std::filesystem::path& file : checkpoints_) std::filesystem::remove(file);
   std::error_code kept;  // if it holds anything else
   std::filesystem::remove(folder_, kept);
 }

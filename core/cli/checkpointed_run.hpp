@@ -12,11 +12,12 @@ namespace driftline::cli {
 class CheckpointedRun final : public experiments::Run {
  public:
   CheckpointedRun(std::filesystem::path folder, std::string data_file, bool full,
-                  const Options& options);
+                  std::vector<std::string> only, const Options& options);
 
   [[nodiscard]] bool full() const override { return full_; }
   [[nodiscard]] Options options() const override { return options_; }
   [[nodiscard]] Table data(const TableOptions& options) const override;
+  [[nodiscard]] bool includes(const std::string& part) const override;
   [[nodiscard]] Model fit(const std::string& label, const Table& data,
                           const Options& options) override;
   void tell(const std::string& lines) const override;
@@ -25,13 +26,12 @@ class CheckpointedRun final : public experiments::Run {
   void finish();
 
  private:
-  [[nodiscard]] std::filesystem::path checkpoint(int fit) const;
-
   std::filesystem::path folder_;
   std::string data_file_;
   bool full_;
+  std::vector<std::string> only_;  // These are the parts to run, or none for all.
   Options options_;
-  int fits_ = 0;
+  std::vector<std::filesystem::path> checkpoints_;
 };
 
 }  // namespace driftline::cli

@@ -141,6 +141,8 @@ class Takes {
     value("NAME", "", arguments_.experiment, "Without one, they are listed");
     value("--data", "DIR", arguments_.data, "The folder of its real data");
     command_.add_flag("--full", arguments_.full, "Run the full size, not the reduced one");
+    value("--only", "MODEL,...", arguments_.only, "Fit only these models of table1 or table2")
+        ->delimiter(',');
     option("steps", "N", "Cut every fit to this many iterations, for a trial run");
     json();
     seed_and_threads();

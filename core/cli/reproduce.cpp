@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "checkpointed_run.hpp"
 #include "commands.hpp"
@@ -24,6 +25,17 @@ std::vector<Experiment> all_experiments() {
 
 std::string needs(const Experiment& experiment) {
   return "needs --data DIR with " + experiment.file + ": " + experiment.layout;
+}
+
+void check_parts(const Experiment& experiment, const std::vector<std::string>& asked) {
+  for (const std::string& part : asked) {
+    if (std::ranges::find(experiment.parts, part) != experiment.parts.end()) continue;
+    std::string message = experiment.name + " cannot run \"" + part + "\" alone";
+    for (const char* joint = "; --only takes "; const std::string& known : experiment.parts) {
+      message += std::exchange(joint, ", ") + known;
+    }
+    throw Error(ErrorCode::bad_option, message);
+  }
 }
 
 std::string listing(bool as_json) {
@@ -92,9 +104,10 @@ int run_reproduce(const Arguments& arguments) {
   if (!experiment->file.empty() && (arguments.data.empty() || !std::filesystem::exists(file))) {
     throw Error(ErrorCode::bad_option, experiment->name + " " + needs(*experiment));
   }
+  check_parts(*experiment, arguments.only);
   CheckpointedRun run(
       "driftline-" + experiment->name + (arguments.full ? "-full" : "") + ".partial", file.string(),
-      arguments.full, arguments.options());
+      arguments.full, arguments.only, arguments.options());
   const std::vector<ResultTable> tables = experiment->run(run);
   output.write(arguments.json ? as_json(experiment->name, arguments.full, tables)
                               : as_text(tables));

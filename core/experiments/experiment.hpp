@@ -36,7 +36,10 @@ class Run {
   // Reads the experiment's file of real data.
   [[nodiscard]] virtual Table data(const TableOptions& options) const = 0;
 
-  // Fits must come in the same order in every run. The label is for the progress messages.
+  // Whether one of the experiment's `parts` is to be run.
+  [[nodiscard]] virtual bool includes(const std::string& part) const = 0;
+
+  // The label names the fit's checkpoint and its progress, so no two fits may share one.
   [[nodiscard]] virtual Model fit(const std::string& label, const Table& data,
                                   const Options& options) = 0;
 
@@ -50,6 +53,7 @@ struct Experiment {
   std::vector<ResultTable> (*run)(Run&);
   std::string file;    // Any real data is in this file, in the folder that --data names.
   std::string layout;  // This describes that file.
+  std::vector<std::string> parts;  // These take so long that each can be run alone.
 };
 
 // Each has a file of its own, and a place in the list in cli/reproduce.cpp.

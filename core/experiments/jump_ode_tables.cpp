@@ -11,20 +11,33 @@ constexpr int k_training_paths = 20000;
 constexpr int k_test_paths = 4000;
 
 struct Task {
+  const char* name;
   const char* system;
   double observe;
   int paths = k_training_paths;
 };
 
+constexpr std::array<std::pair<const char*, double>, 6> k_variants{{{"N", 2.492},
+                                                                    {"N-OF", 2.024},
+                                                                    {"N-IS", 0.719},
+                                                                    {"N-OF-IS", 0.641},
+                                                                    {"N-IIS", 0.474},
+                                                                    {"N-OF-IIS", 0.468}}};
+
 // Squared error against the exact answer on the whole grid, given only the start of fresh paths.
-double score(Run& run, const std::string& label, const Task& task, const Options& options) {
+double score(Run& run, const std::string& part, const Task& task, const Options& options) {
+  if (!run.includes(part)) return k_no_figure;
+  const std::string label = task.name + (", " + part);
   const Table train =
       simulate(task.system, {.count = task.paths, .observe = task.observe, .seed = options.seed});
   const Table test =
       simulate(task.system, {.count = k_test_paths, .observe = 0, .seed = options.seed + 1});
-  return run.fit(label, train, options)
-      .evaluate(test, {.until = 0.0, .truth = task.system, .threads = options.threads})
-      .paths->overall.mse;
+  const double error =
+      run.fit(label, train, options)
+          .evaluate(test, {.until = 0.0, .truth = task.system, .threads = options.threads})
+          .paths->overall.mse;
+  run.tell(label + ": MSE " + std::to_string(error) + "\n");
+  return error;
 }
 
 Options published(const Run& run, Preset preset, const char* variant, int epochs,
@@ -38,13 +51,7 @@ Options published(const Run& run, Preset preset, const char* variant, int epochs
 }
 
 std::vector<ResultTable> run_table1(Run& run) {
-  constexpr std::array<std::pair<const char*, double>, 6> k_variants{{{"N", 2.492},
-                                                                      {"N-OF", 2.024},
-                                                                      {"N-IS", 0.719},
-                                                                      {"N-OF-IS", 0.641},
-                                                                      {"N-IIS", 0.474},
-                                                                      {"N-OF-IIS", 0.468}}};
-  const Task task{"pendulum", 0.1};
+  const Task task{"Pendulum", "pendulum", 0.1};
   ResultTable table{"Double pendulum: MSE of forecasts from the start", {"ours", "paper"}};
   for (const auto& [variant, paper] : k_variants) {
     const Options options = published(run, Preset::paper_pendulum, variant, 200, 50);
@@ -53,8 +60,8 @@ std::vector<ResultTable> run_table1(Run& run) {
   const Options large = published(run, Preset::paper_pendulum, "N-OF-IIS", 300, 25);
   table.rows.push_back(
       {"N-OF-IIS large",
-       {score(run, "large", {"pendulum", 0.25, 5 * k_training_paths}, large), 0.181}});
-  table.rows.push_back({"Default", {score(run, "default", task, run.options()), k_no_figure}});
+       {score(run, "Large", {task.name, task.system, 0.25, 5 * k_training_paths}, large), 0.181}});
+  table.rows.push_back({"Default", {score(run, "Default", task, run.options()), k_no_figure}});
   if (!run.full()) {
     table.notes = {
         "The published rows cannot be compared with the paper's, only with each other: they have "
@@ -64,20 +71,22 @@ std::vector<ResultTable> run_table1(Run& run) {
 }
 
 std::vector<ResultTable> run_table2(Run& run) {
-  constexpr std::array<Task, 3> k_tasks{{{"gbm", 0.1}, {"gbm", 0.4}, {"gbm-seasonal", 0.1}}};
+  constexpr std::array<Task, 3> k_tasks{
+      {{"BS-Base", "gbm", 0.1}, {"BS-HighFreq", "gbm", 0.4}, {"BS-TimeDep", "gbm-seasonal", 0.1}}};
   ResultTable table{"Geometric Brownian motion: MSE of forecasts from the start",
-                    {"BS-Base", "BS-HighFreq", "BS-TimeDep"},
+                    {},
                     {{"N"},
                      {"N, paper", {3.59e-3, 2.506, 3.52e-2}},
                      {"N-OF-IIS"},
                      {"N-OF-IIS, paper", {0.58e-3, 0.37e-3, 2.3e-3}},
                      {"Default"}}};
-  for (std::size_t i = 0; i < k_tasks.size(); ++i) {
+  for (const Task& task : k_tasks) {
+    table.columns.emplace_back(task.name);
     for (ResultRow* row : {&table.rows[0], &table.rows[2], &table.rows[4]}) {
       const Options options = row->label == "Default"
                                   ? run.options()
                                   : published(run, Preset::paper_gbm, row->label.c_str(), 200, 40);
-      row->figures.push_back(score(run, table.columns[i] + ", " + row->label, k_tasks[i], options));
+      row->figures.push_back(score(run, row->label, task, options));
     }
   }
   table.notes = {
@@ -95,13 +104,19 @@ std::vector<ResultTable> run_table2(Run& run) {
 }  // namespace
 
 Experiment table1_experiment() {
-  return {"table1", "Input skipping and output feedback on a double pendulum (Krach and Teichmann)",
-          run_table1};
+  Experiment experiment{
+      "table1", "Input skipping and output feedback on a double pendulum (Krach and Teichmann)",
+      run_table1};
+  for (const auto& [variant, paper] : k_variants) experiment.parts.emplace_back(variant);
+  experiment.parts.insert(experiment.parts.end(), {"Large", "Default"});
+  return experiment;
 }
 
 Experiment table2_experiment() {
-  return {"table2", "Long forecasts of geometric Brownian motion (Krach and Teichmann)",
-          run_table2};
+  return {.name = "table2",
+          .summary = "Long forecasts of geometric Brownian motion (Krach and Teichmann)",
+          .run = run_table2,
+          .parts = {"N", "N-OF-IIS", "Default"}};
 }
 
 }  // namespace driftline::experiments

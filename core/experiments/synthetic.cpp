@@ -38,7 +38,9 @@ ResultTable compare(Run& run, const SystemInfo& system, const std::vector<double
       options.method = k_contenders[c].method;
       options.form = k_contenders[c].form;
       const std::vector<SnapshotScore> scores =
-          run.fit(system.name + ", " + k_contenders[c].label, train, options)
+          run.fit(system.name + ", seed " + std::to_string(options.seed) + ", " +
+                      k_contenders[c].label,
+                  train, options)
               .evaluate(test, {.until = 0.0,
                                .truth = system.name,
                                .seed = options.seed,

@@ -17,6 +17,11 @@ TEST_F(Reproduce, ListsTheExperimentsAndNamesWhatTheyNeed) {
   EXPECT_THAT(refusal("driftline reproduce volume --data ."), HasSubstr("bins"));
 }
 
+TEST_F(Reproduce, NamesTheModelsThatCanRunAlone) {
+  EXPECT_THAT(refusal("driftline reproduce table2 --only N,N-IS"),
+              HasSubstr("\"N-IS\" alone; --only takes N, N-OF-IIS, Default"));
+}
+
 TEST_F(Reproduce, ResumesToTheSameTablesAndLeavesNothingBehind) {
   std::string cells = "day,Mt1,Mt2,Tdh,Gsn\n";
   for (const int day : {0, 2, 4, 7}) {

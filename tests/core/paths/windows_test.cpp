@@ -36,6 +36,17 @@ TEST(Skipping, EachFormUsesItsShareOfTheMeasurements) {
   EXPECT_NEAR(input_share({.skipping = Skipping::mixed}, 1), (0.2 + 0.35 / 2) * 0.88, 0.07);
 }
 
+TEST(Skipping, FollowsThePapersScheduleHoweverLongTheTraining) {
+  for (const int epochs : {200, 300}) {
+    const Options options{.epochs = epochs, .skipping = Skipping::increasing};
+    for (const double epoch : {0.9, 25.0, 60.5, 100.0, 140.0}) {
+      EXPECT_NEAR(input_share(options, epoch / epochs), std::max(0.0, 1 - std::floor(epoch) / 100),
+                  epoch < 1 || epoch >= 100 ? 0 : 0.015);
+    }
+  }
+  EXPECT_EQ(input_share({.epochs = 40, .skipping = Skipping::increasing}, 0.5), 0);
+}
+
 TEST(TimeWarp, ShortensALateGapAndLeavesEvenOnesAlone) {
   const auto warp_of = [](const std::vector<double>& times) {
     table::Dataset data{.schema = {.coordinates = {"x"}}, .starts = {0}};

@@ -103,6 +103,7 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
     if (epoch * *options.epochs > 1e7) {
       throw Error(ErrorCode::limit, "`epochs` gives more than 10 million iterations");
     }
+    config.epochs = *options.epochs;
     config.first_batch = config.last_batch;
     config.plan.steps = static_cast<int>(epoch) * *options.epochs;
     config.plan.validate_every = static_cast<int>(epoch);
@@ -129,6 +130,16 @@ void check_memory(const TrainingConfig& config, const DataStats& stats) {
 }
 
 }  // namespace
+
+// The paper's chance is 1 - epoch / 100. A shorter training than its own would never reach 0, so
+// there the chance falls over the first half.
+double TrainingConfig::falling_keep(double progress) const {
+  constexpr double k_falling_epochs = 100;
+  const double fallen =
+      epochs > 0 ? std::floor(progress * epochs + 1e-9) / std::min(k_falling_epochs, epochs / 2.0)
+                 : 2 * progress;
+  return std::max(0.0, 1 - fallen);
+}
 
 int TrainingConfig::batch(int step) const {
   const int stages = (last_batch - first_batch) / k_batch_growth + 1;

@@ -31,7 +31,11 @@ struct TrainingConfig {
   bool annealed = true;  // The rate falls and the weights are averaged, unlike in the paper.
   int first_batch = 0;
   int last_batch = 0;
+  int epochs = 0;  // It is 0 if the training is sized in iterations.
   training::TrainingPlan plan;
+
+  // With increasing skipping, returns the chance that an observation is an input.
+  [[nodiscard]] double falling_keep(double progress) const;
 
   // The batch grows, since small ones learn fastest at first and large ones settle best at the end.
   [[nodiscard]] int batch(int step) const;

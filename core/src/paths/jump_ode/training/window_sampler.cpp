@@ -107,7 +107,7 @@ WindowSampler::Plan WindowSampler::plain_plan(Skipping skipping, double progress
   Plan plan{.cut = k_never, .length = config_.windowed ? timing_.horizon_steps : timing_.span};
   if (skipping == Skipping::all) plan.keep = 0;
   if (skipping == Skipping::fixed) plan.keep = config_.keep;
-  if (skipping == Skipping::increasing) plan.keep = std::max(0.0, 1 - 2 * progress);
+  if (skipping == Skipping::increasing) plan.keep = config_.falling_keep(progress);
   if (skipping == Skipping::exponential) {
     plan.cut = 0;
     plan.blind = config_.skip_time;
