@@ -62,6 +62,7 @@ void upgrade_paths_to_3(ModelFile& file) {
   file.metadata["model_type"] = file.metadata["members"] = "jump-ode";
   file.set_numbers("blend_weights", std::vector(coordinates, 1.0));
   file.set_number("error_ratio", 0);
+  file.set_number("curved", 0);
   std::vector<double> calibration;
   std::vector<double> change_limits;
   for (std::size_t c = 0; c < coordinates; ++c) {

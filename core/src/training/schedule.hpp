@@ -12,8 +12,8 @@ inline double rate_share(int step, int steps) {
 }
 
 // A batch is cut into this many shards whatever the thread count, and their gradients are added in
-// order. A shard has at least `fewest_rows` rows; under 16 would starve the kernels.
-inline int shard_count(int batch, int fewest_rows = 16) {
+// order. A shard has at least `fewest_rows` rows, since fewer would starve the kernels.
+inline int shard_count(int batch, int fewest_rows) {
   const int most = batch / fewest_rows;
   return most < 32 ? std::clamp(most, 1, 8) : 16;
 }

@@ -15,6 +15,12 @@ constexpr int k_most_recoveries = 12;
 // A held-out loss this many times the untrained model's is divergence, even if finite.
 constexpr double k_diverged = 30;
 
+// A loss that keeps this share when the iterations double is mostly noise that no model explains.
+// What is left to gain comes from letting the rate fall, so the rest of the plan is taken in
+// strides.
+constexpr double k_plateau_share = 0.85;
+constexpr int k_plateau_stride = 3;
+
 }  // namespace
 
 TrainingLoop::TrainingLoop(Learner& learner)
@@ -32,13 +38,13 @@ bool TrainingLoop::step() {
     }
     validated_ = true;
   }
-  const double loss = learner_.learn(step_, std::pow(k_recovery_lr_scale, recoveries_));
+  const double loss = learner_.learn(planned_step(), std::pow(k_recovery_lr_scale, recoveries_));
   if (!std::isfinite(loss)) {
     go_back();
   } else {
     ++step_;
     loss_ += (loss - loss_) / std::min(step_, 30);
-    if (step_ % plan_.validate_every == 0 || step_ == plan_.steps) validate();
+    if (step_ % plan_.validate_every == 0 || step_ == last_step()) validate();
   }
   return !ended();
 }
@@ -54,6 +60,26 @@ void TrainingLoop::validate() {
     best_step_ = step_;
     best_weights_ = learner_.weights().copy();
   }
+  watch_for_plateau();
+}
+
+void TrainingLoop::watch_for_plateau() {
+  if (plan_.plateau_from == 0 || plateau_step_ > 0 || step_ < 2 * marked_step_) return;
+  if (marked_step_ > 0 && step_ >= plan_.plateau_from &&
+      lowest_loss_ > k_plateau_share * marked_loss_) {
+    plateau_step_ = step_;
+  }
+  marked_step_ = step_;
+  marked_loss_ = lowest_loss_;
+}
+
+int TrainingLoop::planned_step() const {
+  return plateau_step_ > 0 ? plateau_step_ + k_plateau_stride * (step_ - plateau_step_) : step_;
+}
+
+int TrainingLoop::last_step() const {
+  return plateau_step_ > 0 ? plateau_step_ + (plan_.steps - plateau_step_) / k_plateau_stride
+                           : plan_.steps;
 }
 
 void TrainingLoop::go_back() {
@@ -72,18 +98,19 @@ bool TrainingLoop::stalled() const {
 }
 
 bool TrainingLoop::ended() const {
-  return step_ >= plan_.steps || stalled() || recoveries_ >= k_most_recoveries;
+  return step_ >= last_step() || stalled() || recoveries_ >= k_most_recoveries;
 }
 
 Progress TrainingLoop::progress() const {
-  return {step_, plan_.steps, loss_, validated_ ? std::optional(latest_loss_) : std::nullopt};
+  return {step_, last_step(), loss_, validated_ ? std::optional(latest_loss_) : std::nullopt};
 }
 
 Summary TrainingLoop::summary() const {
-  const char* stopped = step_ >= plan_.steps ? "it took all its steps"
-                        : stalled()          ? "the held-out loss stopped improving"
-                        : ended()            ? "it kept diverging"
-                                             : "it was interrupted";
+  const char* stopped = step_ >= plan_.steps   ? "it took all its steps"
+                        : step_ >= last_step() ? "the held-out loss levelled off"
+                        : stalled()            ? "the held-out loss stopped improving"
+                        : ended()              ? "it kept diverging"
+                                               : "it was interrupted";
   return {.steps = step_, .best_step = best_step_, .recoveries = recoveries_, .stopped = stopped};
 }
 
@@ -93,6 +120,9 @@ base::StateViews TrainingLoop::counters() {
   views.add("recoveries", recoveries_);
   views.add("best_step", best_step_);
   views.add("good_step", good_step_);
+  views.add("marked_step", marked_step_);
+  views.add("marked_loss", marked_loss_);
+  views.add("plateau_step", plateau_step_);
   views.add("validated", validated_);
   views.add("loss", loss_);
   views.add("untrained_loss", untrained_loss_);

@@ -13,6 +13,8 @@ struct TrainingPlan {
   // Later weights are kept unless they validate worse than the best by this share. Otherwise the
   // held-out sample's own noise would pick early, less settled weights.
   double tolerance = 0;
+  // From this iteration on, a plateau of the held-out loss shortens the training; 0 is never.
+  int plateau_from = 0;
 };
 
 // What one kind of model gives the training loop. All that a step depends on must be in `state`,
@@ -23,8 +25,8 @@ class Learner {
 
   [[nodiscard]] virtual TrainingPlan plan() const = 0;
 
-  // Does one iteration, at `lr_scale` times the usual rate. Returns the batch's loss, or NaN if it
-  // failed.
+  // Does the iteration at this place in the plan, at `lr_scale` times the usual rate. Returns the
+  // batch's loss, or NaN if it failed.
   virtual double learn(int step, double lr_scale) = 0;
 
   // Returns the held-out loss of `weights`, which is never negative.
@@ -67,7 +69,10 @@ class TrainingLoop {
  private:
   [[nodiscard]] base::StateViews counters();
   void validate();
+  void watch_for_plateau();
   void go_back();
+  [[nodiscard]] int planned_step() const;
+  [[nodiscard]] int last_step() const;
   [[nodiscard]] bool stalled() const;
   [[nodiscard]] bool ended() const;
 
@@ -81,6 +86,10 @@ class TrainingLoop {
   double untrained_loss_ = 0;
   double latest_loss_ = 0;
   double lowest_loss_ = 0;
+
+  int marked_step_ = 0;  // The lowest loss is compared each time that the iterations double.
+  double marked_loss_ = 0;
+  int plateau_step_ = 0;
 
   int best_step_ = 0;
   base::State best_weights_;

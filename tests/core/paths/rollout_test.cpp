@@ -8,11 +8,11 @@ namespace driftline::paths::jump_ode {
 namespace {
 
 // Paths with everything at once: gaps, skipped inputs, covariates and events. One is on the grid.
-void expect_rollout_gradient(Architecture architecture, Loss loss) {
+void expect_rollout_gradient(Architecture architecture, Loss loss, bool curved = false) {
   const bool published = architecture == Architecture::published;
   SCOPED_TRACE(testing::Message() << "architecture " << int(architecture) << ", loss "
                                   << int(loss));
-  JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true},
+  JumpOde model({architecture, 2, 1, 1, 3, 5, 2, 2, published, true, curved},
                 {.span = 12, .horizon_steps = 12, .gap = 2, .unit = 0.1, .blank_starts = true},
                 training::Scaling::identity(4),
                 {.change = {0.5, 0.8}, .first_mean = {0, 1}, .first_spread = {1, 0.5}});
@@ -59,6 +59,10 @@ TEST(Rollout, GradientMatchesFiniteDifferences) {
       expect_rollout_gradient(architecture, loss);
     }
   }
+}
+
+TEST(Rollout, GradientOfCurvedStepsMatchesFiniteDifferences) {
+  expect_rollout_gradient(Architecture::filter, Loss::squared, true);
 }
 
 TEST(Signature, OfAStraightLineIsTheExponentialHoweverItIsCut) {

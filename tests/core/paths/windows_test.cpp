@@ -47,6 +47,31 @@ TEST(Skipping, FollowsThePapersScheduleHoweverLongTheTraining) {
   EXPECT_EQ(input_share({.epochs = 40, .skipping = Skipping::increasing}, 0.5), 0);
 }
 
+TEST(SolverStep, IsLongAndCurvedOnlyBetweenSparseObservations) {
+  const auto config_of = [](double observe, const Options& options) {
+    const table::Dataset data =
+        table::arrange(simulate("ou", {.count = 200, .observe = observe}), {});
+    return choose_config(data.schema, summarise_paths(data), options);
+  };
+  EXPECT_NEAR(config_of(0.1, {}).timing.step, 0.03, 1e-9);
+  EXPECT_TRUE(config_of(0.1, {}).shape.curved);
+  EXPECT_NEAR(config_of(0.9, {}).timing.step, 0.01, 1e-9);
+  EXPECT_FALSE(config_of(0.9, {}).shape.curved);
+  EXPECT_NEAR(config_of(0.1, {.preset = Preset::paper_gbm}).timing.step, 0.01, 1e-9);
+}
+
+TEST(ClassWeights, MeasureHowErrorsGrowWithTheLead) {
+  LossSums sums;
+  for (int lead = 0; lead < 4; ++lead) {
+    sums.class_count[k_lead_classes + lead] = 100;
+    sums.class_loss[k_lead_classes + lead] = 0.1F * std::exp(2.F * static_cast<float>(lead));
+  }
+  ClassWeights weights;
+  EXPECT_EQ(weights.log_growth(), 0);
+  for (int i = 0; i < 1000; ++i) weights.observe(sums);
+  EXPECT_NEAR(weights.log_growth(), 3, 0.01);
+}
+
 TEST(TimeWarp, ShortensALateGapAndLeavesEvenOnesAlone) {
   const auto warp_of = [](const std::vector<double>& times) {
     table::Dataset data{.schema = {.coordinates = {"x"}}, .starts = {0}};

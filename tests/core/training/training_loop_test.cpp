@@ -12,7 +12,8 @@ struct Descent final : Learner {
   Descent(double rate, float target, TrainingPlan given)
       : rate(rate), target(target), given(given) {}
   [[nodiscard]] TrainingPlan plan() const override { return given; }
-  double learn(int /*step*/, double lr_scale) override {
+  double learn(int step, double lr_scale) override {
+    last_step = step;
     x -= static_cast<float>(2 * rate * lr_scale) * x;
     return x * x;
   }
@@ -30,6 +31,7 @@ struct Descent final : Learner {
   float target;
   TrainingPlan given;
   float x = 1;
+  int last_step = 0;
   float refits_below = -INFINITY;
 };
 
@@ -46,6 +48,22 @@ TEST(TrainingLoop, KeepsTheBestWeightsAndStopsWhenTheyStopComing) {
   EXPECT_EQ(loop.summary().best_step, 2);
   EXPECT_EQ(loop.summary().steps, 5);
   EXPECT_EQ(loop.summary().stopped, "the held-out loss stopped improving");
+}
+
+TEST(TrainingLoop, HurriesThroughThePlanOnlyOnceTheHeldOutLossLevelsOff) {
+  const TrainingPlan plan{.steps = 100, .validate_every = 5, .plateau_from = 10};
+  Descent level(0.25, -1, plan);  // Its held-out loss falls towards 1.
+  TrainingLoop hurried(level);
+  finish(hurried);
+  EXPECT_EQ(hurried.summary().steps, 10 + 90 / 3);
+  EXPECT_EQ(hurried.progress().steps, hurried.progress().step);
+  EXPECT_EQ(hurried.summary().stopped, "the held-out loss levelled off");
+  EXPECT_EQ(level.last_step, 97);
+
+  Descent falling(0.05, 0, plan);
+  TrainingLoop whole(falling);
+  finish(whole);
+  EXPECT_EQ(whole.summary().steps, 100);
 }
 
 TEST(TrainingLoop, KeepsTheLatestWeightsOnceTheHeldOutDataTrainToo) {

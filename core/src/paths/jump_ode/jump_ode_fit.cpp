@@ -77,6 +77,7 @@ class JumpOdeFit final : public Candidate {
     Progress progress = runs_.front()->loop.progress();
     for (const auto& run : runs_) {
       progress.step = std::max(progress.step, run->loop.progress().step);
+      progress.steps = std::max(progress.steps, run->loop.progress().steps);
     }
     if (closing_) progress.step += closing_->loop.progress().step;
     progress.steps += closing_steps_;

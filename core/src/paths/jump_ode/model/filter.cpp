@@ -39,7 +39,9 @@ class FilterFlow final : public Flow {
       const double margin = (seen.most[c] - seen.least[c]) / 2;
       const bool leaving = field[c] > 0 ? path.state[c] > seen.most[c] + margin
                                         : path.state[c] < seen.least[c] - margin;
-      if (leaving) field[c] = 0;
+      if (!leaving) continue;
+      field[c] = 0;
+      if (model_.shape.curved) field[path.state.size() + c] = 0;
     }
   }
 };
@@ -162,7 +164,7 @@ class FilterComponents final : public Components {
     Sizes sizes{std::vector(shape.depth + 2, shape.width),
                 std::vector(std::min(shape.depth, 2) + 2, shape.width)};
     sizes.field.front() = inputs;
-    sizes.field.back() = shape.state();
+    sizes.field.back() = shape.field_outputs();
     sizes.jump.front() = inputs + (shape.masked ? 3 : 1) * shape.coordinates;
     sizes.jump.back() = 2 * shape.state();
     return sizes;

@@ -19,6 +19,7 @@ void each_shape_number(S& shape, Visit visit) {
   visit("signature", shape.signature, 0, 16);
   visit("feedback", shape.feedback, 0, 1);
   visit("masked", shape.masked, 0, 1);
+  visit("curved", shape.curved, 0, 1);
 }
 
 template <class T, class Visit>

@@ -23,11 +23,16 @@ struct Shape {
   int signature = 0;      // This is the signature's level, or 0 for none.
   bool feedback = false;  // The published field also sees the forecast.
   bool masked = false;    // The jump is told which coordinates an observation lacks.
+  bool curved = false;    // The field also gives the forecast's curvature within a solver step.
 
   // The published state is all latent, and the filter's has the forecast before its memory.
   [[nodiscard]] int memory() const { return architecture == Architecture::filter ? latent : 0; }
   [[nodiscard]] int state() const {
     return architecture == Architecture::filter ? coordinates + latent : latent;
+  }
+  // The curvatures follow the state's padded row.
+  [[nodiscard]] int field_outputs() const {
+    return curved ? nn::padded(state()) + coordinates : state();
   }
   [[nodiscard]] int columns() const { return coordinates + covariates + events; }
 };

@@ -31,7 +31,7 @@ Rollout::Rollout(const JumpOde& model)
       bands_(model),
       states_(model.shape.state()),
       forecasts_(model.shape.coordinates),
-      no_field_(model.shape.state()) {}
+      no_field_(model.shape.field_outputs()) {}
 
 Rollout::Tick Rollout::mark() const {
   return {count_of(moved_), count_of(visits_), count_of(inputs_), count_of(events_)};
@@ -95,8 +95,7 @@ void Rollout::tick(PathState* first_path) {
 void Rollout::move(const Mover& mover) {
   PathState& path = mover.path;
   const auto [time, fraction] = end_of_step(mover);
-  advance(path.state.data(), path.state.data(), flow_->rate * fraction, mover.field,
-          path.state.size());
+  flow_->step(path.state.data(), path.state.data(), mover.field, fraction);
   path.time = time;
   if (!training()) return;
   moved_.push_back(&path);
@@ -135,8 +134,7 @@ void Rollout::visit(const Mover& mover, const TimePoint& point, float fraction) 
   const int state_row = mover.fed_back && fraction == 0 ? -1 : unread_++;
   if (state_row >= 0) {
     states_.grow(unread_);
-    advance(states_[state_row], path.state.data(), flow_->rate * fraction, mover.field,
-            path.state.size());
+    flow_->step(states_[state_row], path.state.data(), mover.field, fraction);
   }
   visits_.push_back({mover.index, &point, static_cast<float>(point.time - path.input_time),
                      path.inputs, point.reported ? reported_++ : -1, mover.row, fraction,
@@ -160,7 +158,7 @@ void Rollout::read_before(PathState* first_path, int first_visit) {
     const bool read = visit.state_row >= 0;
     const float* forecast = read ? forecasts_[visit.state_row] : flow_->feedback(visit.field_row);
     put(before[i], {forecast, forecast + model_.shape.coordinates});
-    if (visit.band < 0) continue;
+    if (visit.band < 0 || visit.path % learning_.band_stride != 0) continue;
     // Only the filter's bands look at the state, and it has no feedback.
     bands_.add(path, *visit.point, read ? states_[visit.state_row] : path.state.data(), forecast);
   }
@@ -204,8 +202,7 @@ void Rollout::read_before_backward(const Tick& from, const Tick& to, PathList pa
   for (const Visit& visit : std::span(visits_).first(to.visits).subspan(from.visits)) {
     if (visit.state_row < 0) continue;
     float* state_grad = paths[visit.field_row]->state_grad.data();
-    float* field_grad = field_grads[visit.field_row];
-    advance(field_grad, field_grad, flow_->rate * visit.fraction, grads[visit.state_row], size);
+    flow_->step_backward(field_grads[visit.field_row], grads[visit.state_row], visit.fraction);
     advance(state_grad, state_grad, 1, grads[visit.state_row], size);
   }
 }
@@ -232,14 +229,13 @@ void Rollout::tick_backward(const Tick& from, const Tick& to) {
     jump_->backward(arrivals, before_grads.from(0));
   }
 
-  const float rate = flow_->rate;
   const std::size_t size = states_.stride();
   const PathList paths = std::span(moved_).subspan(from.moves, to.moves - from.moves);
   const nn::Rows field = from.flows ? flow_->pop(count_of(paths)) : no_field_.zeros(paths.size());
   for (int row = 0; row < count_of(paths); ++row) {
     const float steps = moved_by_[from.moves + row];
     float* grad = paths[row]->state_grad.data();
-    advance(field[row], field[row], rate * steps, grad, size);
+    flow_->step_backward(field[row], grad, steps);
     advance(grad, grad, -learning_.adjoint_decay * steps, grad, size);
   }
   if (to.visits > from.visits) read_before_backward(from, to, paths, field);

@@ -28,6 +28,7 @@ class Rollout {
   struct Learning {
     float* gradient = nullptr;
     float* band_gradient = nullptr;
+    int band_stride = 1;  // The bands learn from one path in this many.
     float dropout = 0;
     // Going back, gradients lose this share each step. Through chaos they would grow into noise,
     // and the true conditional mean is still where the faded gradient vanishes.

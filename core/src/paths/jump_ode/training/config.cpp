@@ -19,7 +19,13 @@ constexpr int k_many_coordinates = 16;
 constexpr double k_fewest_steps_a_horizon = 16;
 constexpr double k_usual_steps_a_horizon = 100;
 constexpr double k_most_steps_a_horizon = 4000;
-constexpr int k_batch_growth = 32;  // This is two shards, so that two threads stay even.
+
+// A long step still leaves this many in the median gap and in the horizon, and joins at most three.
+constexpr double k_steps_a_gap = 1.5;
+constexpr double k_fewest_long_steps_a_horizon = 24;
+constexpr double k_longest_stride = 3;
+
+constexpr int k_batch_growth = 32;  // The shards stay even.
 constexpr double k_most_shard_floats = 2.5e8;
 
 // The solver step is the grid's own where that is affordable, or else a multiple or fraction of it.
@@ -39,6 +45,14 @@ double choose_step(const DataStats& stats, const Options& options, double horizo
   return stats.fine_gap / std::max(1.0, std::ceil(k_fewest_steps_a_horizon / steps - 1e-3));
 }
 
+// Where observations are sparse, most of the work is in the steps between them. The field learns
+// the map over a whole step, and a parabola through it, so a step can be several times as long.
+int choose_stride(const DataStats& stats, double step, double horizon) {
+  const double most = std::min({stats.median_gap / k_steps_a_gap / step,
+                                horizon / k_fewest_long_steps_a_horizon / step, k_longest_stride});
+  return std::max(1, static_cast<int>(most + k_time_slack));
+}
+
 void choose_timing(TrainingConfig& config, const DataStats& stats, const Options& options,
                    const TimeForm& form) {
   const double horizon = choose_horizon(stats, options, form);
@@ -46,6 +60,9 @@ void choose_timing(TrainingConfig& config, const DataStats& stats, const Options
 
   Timing& timing = config.timing;
   timing.step = choose_step(stats, options, horizon);
+  if (options.architecture == Architecture::filter && !options.step) {
+    timing.step *= choose_stride(stats, timing.step, horizon);
+  }
   timing.horizon_steps = std::max(snapped(horizon / timing.step), k_time_slack);
   timing.gap = std::clamp(std::round(16 * stats.usual_gap / timing.step) / 16, 1e-2, 1e6);
   timing.span = config.windowed ? 0 : snapped(stats.span / timing.step);
@@ -108,9 +125,14 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
     config.plan.steps = static_cast<int>(epoch) * *options.epochs;
     config.plan.validate_every = static_cast<int>(epoch);
   }
+  // The bands have few weights, which settle long before those of the mean.
+  config.band_stride = std::clamp(config.plan.steps / 1500, 1, 4);
   if (config.annealed) config.plan.tolerance = 0.005;
   if (config.annealed && !options.steps && !options.epochs) {
     config.plan.patience = config.plan.steps / 3;
+    // Before that, the loss may be level only because the long forecasts are not yet trained.
+    if (options.effort != Effort::thorough)
+      config.plan.plateau_from = std::max(config.plan.steps / 7, 500);
   }
 }
 
@@ -121,7 +143,8 @@ void check_memory(const TrainingConfig& config, const DataStats& stats) {
   for (const int size : sizes) floats += 3.0 * nn::padded(size);
   const double ticks = std::max(config.timing.span, 3 * config.timing.horizon_steps) +
                        static_cast<double>(std::min(stats.usual_rows, k_most_window_rows));
-  if (floats * ticks * config.last_batch / training::shard_count(config.last_batch) >
+  if (floats * ticks * config.last_batch /
+          training::shard_count(config.last_batch, k_fewest_shard_paths) >
       k_most_shard_floats) {
     throw Error(ErrorCode::limit,
                 "an iteration would need more than 1 GB a thread; lower `batch`, `width`, `latent` "
@@ -164,6 +187,9 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   // Windows start anywhere and see no clock, so they make more of the same values.
   const bool scarce = stats.values < (config.windowed ? 600 : 3000);
   config.shape = choose_shape(schema, stats, options, scarce);
+  // A curvature is learned only from observations that lie inside a step.
+  config.shape.curved = config.shape.architecture == Architecture::filter &&
+                        config.timing.step > 1.5 * stats.fine_gap;
 
   config.skipping = options.skipping.value_or(Skipping::mixed);
   // A row that lacks coordinates does not fix the state, so little is learned from it alone.
@@ -178,9 +204,7 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   const bool filters = config.shape.architecture == Architecture::filter;
   const bool soap = options.optimiser != OptimiserKind::adam;
   config.annealed = soap || filters;
-  if (filters) {
-    config.adjoint_decay = static_cast<float>(std::min(0.05, 5 / config.timing.horizon_steps));
-  }
+  config.decays_adjoint = filters;
   // Weight decay is a prior, which counts for less the more separate stretches of data there are.
   const double stretches = config.windowed ? static_cast<double>(stats.rows) * config.timing.gap /
                                                  config.timing.horizon_steps

@@ -7,6 +7,9 @@
 
 namespace driftline::paths::jump_ode {
 
+// Shards this small cost the kernels under 1%, and let the first batches use four cores.
+inline constexpr int k_fewest_shard_paths = 8;
+
 // This holds every choice about a network's training. The user's options come first, then the
 // preset's, and then what the data suggest.
 struct TrainingConfig {
@@ -25,7 +28,8 @@ struct TrainingConfig {
   std::optional<base::State> start_weights;  // Without them, the weights start at random.
   Loss loss = Loss::squared;
   float dropout = 0;
-  float adjoint_decay = 0;
+  bool decays_adjoint = false;
+  int band_stride = 1;
   nn::OptimiserSettings optimiser;
   double learning_rate = 0;
   bool annealed = true;  // The rate falls and the weights are averaged, unlike in the paper.

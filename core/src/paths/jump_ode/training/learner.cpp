@@ -53,7 +53,7 @@ PathLearner::PathLearner(const table::Dataset& data, TrainingConfig config, cons
       band_optimiser_(model_.band_parameters, {.soap = false, .beta1 = 0.9F}),
       learning_spaces_(executor_.size()),
       validating_spaces_(executor_.size()),
-      gradients_(training::shard_count(config_.last_batch),
+      gradients_(training::shard_count(config_.last_batch, k_fewest_shard_paths),
                  nn::Floats(model_.parameters.values().size())),
       band_gradients_(gradients_.size(), nn::Floats(model_.band_parameters.values().size())),
       order_(windows_.count()) {}
@@ -81,20 +81,31 @@ void PathLearner::pick_windows(int step) {
   }
 }
 
+// The adjoint grows as fast as errors do, so this rate keeps it level. It is high under chaos, and
+// near zero where noise hides a calm motion, whose long memory then has its whole gradient.
+float PathLearner::adjoint_decay() const {
+  constexpr double k_most = 0.25;
+  if (!config_.decays_adjoint) return 0;
+  return static_cast<float>(
+      std::min(k_most, class_weights_.log_growth() / config_.timing.horizon_steps));
+}
+
 LossSums PathLearner::learn_shard(int step, int shard, int shards, const PerClass& weights,
                                   Workspace& space) {
   const int batch = static_cast<int>(picked_.size());
   const double progress =
       config_.start_weights ? 1 : static_cast<double>(step) / config_.plan.steps;
   for (int i = batch * shard / shards; i < batch * (shard + 1) / shards; ++i) {
-    base::Random random(config_.seed, k_window, step, i);
+    // Two windows share each plan, since the kernels are slow on a path that goes on alone.
+    base::Random random(config_.seed, k_window, step, i / 2);
     windows_.write(space.schedule, picked_[i], progress, random);
   }
   const std::span<PathState> paths = space.schedule.assign(space.paths);
   space.rollout.forward(paths, {.gradient = gradients_[shard].data(),
                                 .band_gradient = band_gradients_[shard].data(),
+                                .band_stride = config_.band_stride,
                                 .dropout = config_.dropout,
-                                .adjoint_decay = config_.adjoint_decay,
+                                .adjoint_decay = adjoint_decay(),
                                 .seed = base::Random(config_.seed, k_dropout, step, shard).bits(),
                                 .read_after = config_.loss == Loss::paper});
   const LossSums sums = measure_loss(config_.loss, space.rollout, space.schedule.paths(),
@@ -105,7 +116,7 @@ LossSums PathLearner::learn_shard(int step, int shard, int shards, const PerClas
 
 double PathLearner::learn(int step, double lr_scale) {
   pick_windows(step);
-  const int shards = training::shard_count(static_cast<int>(picked_.size()));
+  const int shards = training::shard_count(static_cast<int>(picked_.size()), k_fewest_shard_paths);
   const PerClass weights = class_weights_.weights(1.F / static_cast<float>(picked_.size()));
   sums_.resize(shards);
   executor_.run(shards, [&](int shard, int worker) {

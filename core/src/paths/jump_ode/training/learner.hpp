@@ -37,6 +37,7 @@ class PathLearner final : public training::Learner {
   Workspace& workspace(Workspaces& workspaces, int worker, const JumpOde& model);
   void pick_windows(int step);
   LossSums learn_shard(int step, int shard, int shards, const PerClass& weights, Workspace& space);
+  [[nodiscard]] float adjoint_decay() const;
   void average(int step);
 
   TrainingConfig config_;

@@ -1,9 +1,12 @@
 #include "paths/jump_ode/training/loss.hpp"
 
 #include <bit>
+#include <limits>
 
 namespace driftline::paths::jump_ode {
 namespace {
+
+constexpr float k_negligible_error = 1e-6F;
 
 // Writes forecast - value, or 0 where there is no value, and returns the sum of squares.
 float differences(const float* forecast, const float* values, int count, float* to) {
@@ -102,11 +105,24 @@ void ClassWeights::observe(const LossSums& sums) {
   }
 }
 
+float ClassWeights::log_growth() const {
+  float most = 1;
+  for (int history = 0; history < k_history_classes; ++history) {
+    float least = std::numeric_limits<float>::infinity();
+    for (const float error : std::span(errors_).subspan(history * k_lead_classes, k_lead_classes)) {
+      if (error == k_unseen) continue;
+      least = std::min(least, error + k_negligible_error);
+      most = std::max(most, error / least);
+    }
+  }
+  return std::log(most) / 2;
+}
+
 PerClass ClassWeights::weights(float factor) const {
-  constexpr float k_power = 0.7F;  // A power of 1 would neglect long leads.
+  constexpr float k_power = 0.85F;  // A power of 1 would neglect long leads.
   PerClass weights{};
   for (int kind = 0; kind < k_classes; ++kind) {
-    weights[kind] = factor * std::pow(errors_[kind] + 1e-6F, -k_power);
+    weights[kind] = factor * std::pow(errors_[kind] + k_negligible_error, -k_power);
   }
   return weights;
 }

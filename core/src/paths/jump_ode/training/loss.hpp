@@ -31,13 +31,19 @@ LossSums measure_loss(Loss loss, Rollout& rollout, int paths, int coordinates,
 // would drown the rest. A class depends only on the past, so weighting by it biases no forecast.
 class ClassWeights {
  public:
-  ClassWeights() { errors_.fill(1); }
+  ClassWeights() { errors_.fill(k_unseen); }
 
   void observe(const LossSums& sums);
   [[nodiscard]] PerClass weights(float factor) const;
+
+  // Returns the logarithm of the factor by which errors grow from the shortest lead to the longest.
+  [[nodiscard]] float log_growth() const;
+
   [[nodiscard]] std::span<float> state() { return errors_; }
 
  private:
+  static constexpr float k_unseen = 1;
+
   PerClass errors_{};
 };
 
