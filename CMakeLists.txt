@@ -21,8 +21,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict) # it warns of its own std::string (its bug 105329)
 endif()
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions)
-  add_link_options(-fwasm-exceptions)
+  add_compile_options(-msimd128 -fwasm-exceptions -sSHARED_MEMORY)
+  add_link_options(-fwasm-exceptions -sSHARED_MEMORY)
 endif()
 
 include(cmake/dependencies.cmake)

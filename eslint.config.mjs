@@ -19,6 +19,7 @@ export default defineConfig(
   globalIgnores(["build", "**/dist"]),
   js.configs.recommended,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
+  { files: ["web/public/*.js"], languageOptions: { globals: globals.serviceworker } },
   // Parts of these run in a page.
   { files: ["tests/**/*.{js,mjs}"], languageOptions: { globals: globals.browser } },
   {

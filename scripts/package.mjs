@@ -9,6 +9,7 @@ const dist = join(root, "wasm/dist");
 // The compiler may emit these features. Naming them keeps Binaryen from using anything newer.
 const features = [
   "simd",
+  "threads",
   "exception-handling",
   "bulk-memory",
   "sign-ext",

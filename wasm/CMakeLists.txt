@@ -1,6 +1,7 @@
-add_executable(driftline_wasm bindings/bindings.cpp bindings/fixed_notation.cpp bindings/values.cpp)
+add_executable(driftline_wasm bindings/bindings.cpp bindings/fixed_notation.cpp bindings/threads.cpp
+                              bindings/values.cpp)
 set_target_properties(driftline_wasm PROPERTIES OUTPUT_NAME driftline SUFFIX .mjs)
-target_link_libraries(driftline_wasm PRIVATE driftline nlohmann_json::nlohmann_json embind)
+target_link_libraries(driftline_wasm PRIVATE driftline driftline_internals embind)
 set_source_files_properties(bindings/bindings.cpp PROPERTIES COMPILE_OPTIONS -Oz)
 set_source_files_properties(bindings/values.cpp PROPERTIES COMPILE_OPTIONS -Os)
 
@@ -40,8 +41,9 @@ target_link_options(
   --profiling-funcs # scripts/package.mjs sorts the functions by these names
   -sMODULARIZE -sEXPORT_ES6
   -sENVIRONMENT=web,worker # Node-only glue breaks bundlers; the package loads the binary itself
-  -sINCOMING_MODULE_JS_API=instantiateWasm
+  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+  -sEXPORTED_FUNCTIONS=_malloc,_free,___wasm_init_tls,__emscripten_stack_restore
   -sDYNAMIC_EXECUTION=0 # no eval, for pages with a Content-Security-Policy
   -sFILESYSTEM=0
   LINKER:--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj # see bindings/fixed_notation.cpp
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
+  -sIMPORTED_MEMORY -sINITIAL_MEMORY=16MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)

@@ -3,6 +3,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 
+const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
 const LICENCES = "licences.md";
 
 // Vite lists the licences of the page's own bundle. These two plugins add those of its workers.
@@ -37,6 +41,6 @@ export default defineConfig({
   base: "./", // so that the site works from any folder
   plugins: [addWorkerLicences],
   worker: { format: "es", plugins: () => [noteWorkerPackages] },
-  server: { fs: { allow: [".", "../wasm/dist", "../node_modules"] } },
+  server: { headers: ISOLATION, fs: { allow: [".", "../wasm/dist", "../node_modules"] } },
   build: { target: "es2022", modulePreload: false, license: { fileName: LICENCES } },
 });

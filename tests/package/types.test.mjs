@@ -37,7 +37,6 @@ test.each(Object.keys(declared))("%s has the core's fields and types", (name) =>
     const key = field.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
     wanted[key] = { items, list: list || type === "times" };
   }
-  delete wanted.threads; // The package runs on one thread.
   if (wanted.missing) wanted.missing.items = ["number", "string"]; // A code may be a number.
   if (wanted.ahead) wanted.ahead.items = ["number", "string"]; // A lead is never a date.
 

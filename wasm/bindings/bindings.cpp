@@ -75,14 +75,12 @@ using TrainingHandle = std::shared_ptr<Training>;
 Options parse_options(Json json, const TableOptions& remembered = {}) {
   Options options{.table = remembered};
   options.set_json(json);
-  options.threads = 1;
   return options;
 }
 
 template <class Request>
 Request parse_request(Json json, Request request = {}) {
   set_json(request, json);
-  request.threads = 1;
   return request;
 }
 

@@ -1,5 +1,7 @@
 import createModule from "driftline-glue";
 import { DriftlineError, type ErrorCode } from "./errors.js";
+import { Helpers, type ThreadExports } from "./helpers.js";
+import { newMemory, type Code } from "./memory.js";
 import { fromCore } from "./spelling.js";
 import { copyTable, type Bindings, type Handle } from "./wire.js";
 
@@ -14,21 +16,34 @@ export class Engine {
   /** It has trapped, so its memory cannot be trusted. */
   broken = false;
 
+  readonly helpers: Helpers;
+
   readonly #exports: Exports;
   /** The most recently used is last. */
   readonly #models = new Map<symbol, Handle<"model">>();
 
-  private constructor(exports: Exports) {
+  private constructor(exports: Exports, helpers: Helpers) {
     this.#exports = exports;
+    this.helpers = helpers;
   }
 
-  static start(module: WebAssembly.Module): Promise<Engine> {
+  /** `script` is the address of worker.js. */
+  static start(code: Code, script: URL): Promise<Engine> {
     return new Promise((resolve, reject) => {
+      const memory = newMemory(code.shared);
+      let core: ThreadExports;
       createModule({
         copyTable,
+        wasmMemory: memory,
         instantiateWasm: (imports, receive) =>
-          void WebAssembly.instantiate(module, imports).then(receive, reject),
-      }).then((exports) => resolve(new Engine(exports)), reject);
+          void WebAssembly.instantiate(code.module, imports).then((instance) => {
+            core = instance.exports as unknown as ThreadExports;
+            receive(instance);
+          }, reject),
+      }).then(
+        (exports) => resolve(new Engine(exports, new Helpers(script, code, memory, core))),
+        reject,
+      );
     });
   }
 

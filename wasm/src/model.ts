@@ -11,16 +11,33 @@ import type {
   SampleOptions,
   ForecastOptions,
   TableOptions,
+  ThreadOptions,
   Time,
   Times,
 } from "./options.js";
 import type { Evaluation, ModelInfo, Summary } from "./reports.js";
-import { engine } from "./runtime.js";
+import { engine, withHelpers } from "./runtime.js";
 import { parseReport } from "./spelling.js";
 import { Table } from "./table.js";
-import { toJson, toOptionalTimes, toWireTime, toWireTimes, type Handle } from "./wire.js";
+import {
+  toJson,
+  toOptionalTimes,
+  toWireTime,
+  toWireTimes,
+  type Handle,
+  type WireData,
+} from "./wire.js";
 
 const isEmpty = (cell: unknown) => Number.isNaN(cell ?? NaN);
+
+/** Helpers take about as long to start as one thread needs for this much data. */
+const LARGE_BYTES = 300_000;
+const SLOW_MS = 60;
+
+const bytesOf = (data: WireData) =>
+  "columns" in data
+    ? data.columns.reduce((sum, { cells }) => sum + cells.byteLength, 0)
+    : data.length;
 
 /** Follows one path, an observation at a time, at a cost that does not grow with its history. */
 export class Tracker {
@@ -62,6 +79,8 @@ export class Model {
 
   readonly #key = Symbol();
   readonly #bytes: Uint8Array<ArrayBuffer>;
+  /** These jobs are slow even on a small table, or were so the last time. */
+  readonly #slow = new Set(["fates"]);
 
   /** @internal */
   constructor(bytes: Uint8Array<ArrayBuffer>, summary?: Summary) {
@@ -100,8 +119,9 @@ export class Model {
 
   /** Scores forecasts of the data, beside baselines. */
   async evaluate(data: Data, options?: EvaluateOptions): Promise<Evaluation> {
-    const [wire, core] = await Promise.all([toWire(data, options), engine()]);
-    return toEvaluation(core.call("evaluate", this.#in(core), wire, toJson(options)));
+    return this.#share("evaluate", data, options, (core, wire) =>
+      toEvaluation(core.call("evaluate", this.#in(core), wire, toJson(options))),
+    );
   }
 
   /** As the function `tidy`, with this model's columns. */
@@ -157,8 +177,33 @@ export class Model {
   ) {
     const { times, ahead, ...rest } = options ?? {};
     const request = toJson({ ...rest, ahead: toOptionalTimes(ahead) });
+    return this.#share(
+      job,
+      data,
+      options,
+      (core, wire) =>
+        new Table(core.call(job, this.#in(core), wire, toOptionalTimes(times), request)),
+    );
+  }
+
+  /** Does a job on the calling thread, with helpers if they are asked for or worth their start. */
+  async #share<Result>(
+    job: string,
+    data: Data,
+    options: (TableOptions & ThreadOptions) | undefined,
+    work: (core: Engine, wire: WireData) => Result,
+  ): Promise<Result> {
     const [wire, core] = await Promise.all([toWire(data, options), engine()]);
-    return new Table(core.call(job, this.#in(core), wire, toOptionalTimes(times), request));
+    const timed = (core: Engine) => {
+      const began = performance.now();
+      const result = work(core, wire);
+      if (performance.now() - began > SLOW_MS) this.#slow.add(job);
+      else this.#slow.delete(job);
+      return result;
+    };
+    const threads = options?.threads;
+    const helped = threads ? threads > 1 : this.#slow.has(job) || bytesOf(wire) > LARGE_BYTES;
+    return helped ? withHelpers(threads, timed) : timed(core);
   }
 
   async #atPoints(job: "drift" | "noise" | "growth", points: Data) {

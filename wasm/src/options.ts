@@ -50,7 +50,12 @@ export type Effort = "quick" | "standard" | "thorough";
 export type Variant = "N" | "N-OF" | "N-IS" | "N-OF-IS" | "N-IIS" | "N-OF-IIS";
 
 /** These say what to train, as the command line's `--set` takes it, in camelCase. */
-export interface Options extends TableOptions {
+export interface ThreadOptions {
+  /** The default uses every core where that pays. No result depends on it. */
+  threads?: number;
+}
+
+export interface Options extends TableOptions, ThreadOptions {
   seed?: number;
   effort?: Effort;
   steps?: number;
@@ -119,7 +124,7 @@ export interface BandOptions {
   quantiles?: ArrayLike<number>;
 }
 
-export interface ForecastOptions extends TableOptions, BandOptions {
+export interface ForecastOptions extends TableOptions, BandOptions, ThreadOptions {
   /** With none, each path gets its own future at the table's usual spacing. */
   times?: Times;
   /** Paths, in place of `times`: leads from each path's last measurement. */
@@ -137,7 +142,7 @@ export interface SampleOptions extends Omit<ForecastOptions, keyof BandOptions> 
 
 export type FillOptions = Omit<ForecastOptions, "ahead">;
 
-export interface FateOptions extends TableOptions {
+export interface FateOptions extends TableOptions, ThreadOptions {
   /** The column that holds the labels, such as cell types. */
   label: string;
   times: Times;
@@ -146,7 +151,7 @@ export interface FateOptions extends TableOptions {
   seed?: number;
 }
 
-export interface EvaluateOptions extends TableOptions {
+export interface EvaluateOptions extends TableOptions, ThreadOptions {
   /** Scores what comes after this time. Without it, each time is scored from earlier ones. */
   until?: Time;
   /** A simulated system whose exact answer is scored against. */
@@ -156,7 +161,7 @@ export interface EvaluateOptions extends TableOptions {
   seed?: number;
 }
 
-export interface SimulateOptions {
+export interface SimulateOptions extends ThreadOptions {
   /** Paths, or points in each snapshot. */
   count?: number;
   /** Paths: the chance that a later time is seen. One seed gives the same paths whatever it is. */

@@ -1,7 +1,8 @@
 // Calls the jobs of a worker, for one training.
 import { isDisposable } from "./data.js";
 import { DriftlineError } from "./errors.js";
-import { compiled } from "./runtime.js";
+import type { TrainOptions } from "./options.js";
+import { compiled, workerScript } from "./runtime.js";
 import { spawn, type Thread } from "./thread.js";
 import type { Jobs, Reply } from "./worker.js";
 
@@ -17,6 +18,7 @@ export class Remote {
 
   private constructor(signal?: AbortSignal) {
     this.#thread = spawn(
+      workerScript(),
       (reply) => this.#receive(reply),
       (reason) => this.close(new DriftlineError("unavailable", `the worker failed: ${reason}`)),
     );
@@ -26,13 +28,13 @@ export class Remote {
 
   /** Starts a worker and gives it its first job. The worker ends if that fails. */
   static async open<Result>(
-    signal: AbortSignal | undefined,
+    { signal, threads }: Pick<TrainOptions, "signal" | "threads">,
     first: (remote: Remote) => Promise<Result>,
   ): Promise<Result> {
     signal?.throwIfAborted();
     const remote = new Remote(signal);
     try {
-      await remote.call("boot", await compiled());
+      await remote.call("boot", await compiled(), threads);
       return await first(remote);
     } catch (error) {
       remote.close(error);
@@ -40,7 +42,10 @@ export class Remote {
     }
   }
 
-  async call<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>) {
+  async call<Job extends keyof Jobs>(
+    job: Job,
+    ...args: Parameters<Jobs[Job]>
+  ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
     if (this.#closed) throw this.#closed.reason;
     const id = this.#calls++;
     this.#thread.postMessage(
@@ -48,7 +53,7 @@ export class Remote {
       (args as unknown[]).filter(isDisposable).map(({ buffer }) => buffer),
     );
     this.#thread.ref?.();
-    return new Promise<Awaited<ReturnType<Jobs[Job]>>>((resolve, reject) => {
+    return new Promise<never>((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });
     });
   }

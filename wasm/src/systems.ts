@@ -1,7 +1,7 @@
 import { toWire, type Data } from "./data.js";
 import type { ForecastOptions, SimulateOptions, Times } from "./options.js";
 import type { SystemInfo } from "./reports.js";
-import { engine } from "./runtime.js";
+import { engine, withHelpers } from "./runtime.js";
 import { Table } from "./table.js";
 import { toJson, toOptionalTimes, toWireTimes } from "./wire.js";
 
@@ -13,7 +13,10 @@ export async function systems(): Promise<SystemInfo[]> {
 export async function simulate(system: string, options?: SimulateOptions): Promise<Table> {
   const { times, ...rest } = options ?? {};
   const given = toOptionalTimes(times);
-  return new Table((await engine()).call("simulate", String(system), given, toJson(rest)));
+  return withHelpers(
+    rest.threads ?? 1,
+    (core) => new Table(core.call("simulate", String(system), given, toJson(rest))),
+  );
 }
 
 /** The exact conditional mean of each path of `data`, laid out as a forecast is. */

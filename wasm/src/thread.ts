@@ -10,9 +10,11 @@ export interface Thread {
   unref?(): void;
 }
 
-export function spawn(receive: (reply: Reply) => void, fail: (reason: string) => void): Thread {
-  // Written as an asset's address, which bundlers copy and rewrite.
-  const url = new URL("./worker.js", import.meta.url);
+export function spawn(
+  url: URL,
+  receive: (reply: Reply) => void,
+  fail: (reason: string) => void,
+): Thread {
   // A polyfill may give Node a global Worker, so a page is told by its address.
   if (builtin && (typeof Worker === "undefined" || typeof location === "undefined")) {
     // Flags such as --input-type would stop a file from loading.

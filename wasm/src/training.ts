@@ -134,7 +134,7 @@ export class Training {
 export async function train(data: Data, options?: TrainOptions): Promise<Training> {
   const { onProgress, signal, ...settings } = options ?? {};
   const wire = await toWire(data, options);
-  return Remote.open(signal, async (remote) => {
+  return Remote.open({ signal, threads: settings.threads }, async (remote) => {
     const start = await remote.call("start", wire, toJson(settings));
     return new Training(remote, start, onProgress);
   });
@@ -149,10 +149,10 @@ export async function fit(data: Data, options?: TrainOptions): Promise<Model> {
 
 /** Runs one job of scoring in a worker of its own. */
 function scoreIn(
-  signal: AbortSignal | undefined,
+  options: Pick<TrainOptions, "signal" | "threads">,
   job: (remote: Remote) => Promise<WireEvaluation>,
 ): Promise<Evaluation> {
-  return Remote.open(signal, async (remote) => {
+  return Remote.open(options, async (remote) => {
     const evaluation = await job(remote);
     remote.close();
     return toEvaluation(evaluation);
@@ -166,7 +166,7 @@ export async function crossValidate(
 ): Promise<Evaluation> {
   const { signal, folds, until, rows, ...settings } = options ?? {};
   const wire = await toWire(data, options);
-  return scoreIn(signal, (remote) =>
+  return scoreIn({ signal, threads: settings.threads }, (remote) =>
     remote.call("crossValidate", wire, toJson(settings), toJson({ folds, until, rows })),
   );
 }
@@ -178,5 +178,7 @@ export async function leaveOneTimeOut(
 ): Promise<Evaluation> {
   const { signal, ...settings } = options ?? {};
   const wire = await toWire(data, options);
-  return scoreIn(signal, (remote) => remote.call("leaveOneTimeOut", wire, toJson(settings)));
+  return scoreIn({ signal, threads: settings.threads }, (remote) =>
+    remote.call("leaveOneTimeOut", wire, toJson(settings)),
+  );
 }

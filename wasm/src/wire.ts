@@ -132,7 +132,7 @@ export const unpack = (packed: Uint8Array) => decoder.decode(packed).split("\0")
 export function copyTable(spans: Uint32Array): WireTable {
   const { buffer } = spans;
   const bytesAt = (at: number) => new Uint8Array(buffer, spans[at], spans[at + 1]);
-  const headings = unpack(bytesAt(0));
+  const headings = unpack(bytesAt(0).slice()); /* A decoder refuses shared memory. */
   const columns: WireColumn[] = [];
   for (let at = 2; at < spans.length; at += 4) {
     columns.push({

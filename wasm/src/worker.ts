@@ -1,6 +1,8 @@
-// The worker that one training lives in. It is bundled alone, so it can be served from anywhere.
+// The worker that one training or one helper lives in. It is bundled alone, so it can be served from anywhere.
 import { Engine } from "./engine.js";
 import { DriftlineError, type ErrorCode } from "./errors.js";
+import { join, serve, type ThreadExports } from "./helpers.js";
+import type { Code } from "./memory.js";
 import { builtin } from "./node.js";
 import type { Progress, Reading, Summary } from "./reports.js";
 import { parseReport } from "./spelling.js";
@@ -11,13 +13,16 @@ const SLICE_MS = 50;
 
 let core: Engine;
 let training: Handle<"training">;
+let threads: number | undefined;
+let helper: ThreadExports;
 let done = false;
 
 const progress = () => parseReport<Progress>(core.call("progress", training));
 
 const jobs = {
-  async boot(module: WebAssembly.Module) {
-    core = await Engine.start(module);
+  async boot(code: Code, wanted?: number) {
+    core = await Engine.start(code, new URL(import.meta.url));
+    threads = wanted;
   },
   start(data: WireData, options: Json) {
     training = core.call("startTraining", data, options);
@@ -30,15 +35,26 @@ const jobs = {
     for (; !done && taken < limit && (taken === 0 || performance.now() < deadline); taken++) {
       done = !core.call("step", training);
     }
+    // A fit that ends in its first slice would be over before a helper had started.
+    if (!done) void core.helpers.hire(threads);
     return { taken, done, progress: progress() };
   },
   model: () => core.call("bestModel", training),
   preview: () => core.call("preview", training),
   summary: () => parseReport<Summary>(core.call("summary", training)),
-  leaveOneTimeOut: (...args: Parameters<Bindings["leaveOneTimeOut"]>) =>
-    core.call("leaveOneTimeOut", ...args),
-  crossValidate: (...args: Parameters<Bindings["crossValidate"]>) =>
-    core.call("crossValidate", ...args),
+  async leaveOneTimeOut(...args: Parameters<Bindings["leaveOneTimeOut"]>) {
+    await core.helpers.hire(threads);
+    return core.call("leaveOneTimeOut", ...args);
+  },
+  async crossValidate(...args: Parameters<Bindings["crossValidate"]>) {
+    await core.helpers.hire(threads);
+    return core.call("crossValidate", ...args);
+  },
+
+  join(...args: Parameters<typeof join>) {
+    helper = join(...args);
+  },
+  serve: (worker: number, shift: number) => serve(helper, worker, shift),
 };
 
 export type Jobs = typeof jobs;

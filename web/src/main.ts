@@ -1,5 +1,6 @@
 // Shows the view that the URL names. A view is built on its first visit and then kept.
 import notices from "driftline/THIRD_PARTY_NOTICES.txt?url";
+import { isolate } from "./basics/isolation";
 import { find } from "./ui/dom";
 import { watchTheme } from "./ui/theme";
 import type { View } from "./ui/view";
@@ -55,5 +56,7 @@ find<HTMLAnchorElement>(document, "#notices").href = notices;
 watchTheme(find(document, "#theme"));
 // A browser does not ask again for a module that it failed to load, until the page is reloaded.
 find(document, "#unloaded button").addEventListener("click", () => location.reload());
-addEventListener("hashchange", () => void route());
-void route();
+void isolate().then(() => {
+  addEventListener("hashchange", () => void route());
+  return route();
+});

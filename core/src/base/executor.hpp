@@ -1,23 +1,21 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <exception>
-#include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
 
+#include "base/task_board.hpp"
+
 namespace driftline::base {
 
-// Runs numbered tasks on the calling thread and on workers, which start at first need. Each call of
-// the public API makes one executor and passes it down. Any worker may get any task, so a result
-// must depend on the task alone; `worker` only picks scratch memory.
+// Runs numbered tasks on the calling thread and on workers. Each call of the public API makes one
+// executor and passes it down. Any worker may get any task, so a result must depend on the task
+// alone; `worker` only picks scratch memory.
 class Executor {
  public:
-  using Work = std::function<void(int task, int worker)>;
+  using Work = TaskBoard::Work;
 
-  // 0 asks for every core. WebAssembly always has one.
+  // 0 asks for every core.
   explicit Executor(int count);
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
@@ -30,21 +28,24 @@ class Executor {
   void run(int tasks, const Work& work);
 
  private:
-  void serve(int worker);
-  void drain(int worker);
+  // Returns a board that this many threads can serve, the caller among them.
+  TaskBoard& staffed_board(int threads);
 
   int size_;
-  std::vector<std::thread> workers_;
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable finished_;
-  const Work* work_ = nullptr;
-  int tasks_ = 0;
-  std::atomic<int> unclaimed_ = 0;
-  std::atomic<int> unfinished_ = 0;
   std::atomic<bool> busy_ = false;
-  std::atomic<bool> closing_ = false;
-  std::exception_ptr failure_;
+#ifndef __EMSCRIPTEN__
+  TaskBoard board_;
+  std::vector<std::thread> workers_;  // They start at first need.
+#endif
 };
+
+#ifdef __EMSCRIPTEN__
+// WebAssembly cannot start a thread. Its host lends some, which serve this board for all executors.
+struct LentThreads {
+  TaskBoard board;
+  int most = 1;  // This counts the calling thread too.
+};
+[[nodiscard]] LentThreads& lent_threads();
+#endif
 
 }  // namespace driftline::base

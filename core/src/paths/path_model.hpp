@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/executor.hpp"
+#include "base/memento.hpp"
 #include "driftline/reports.hpp"
 #include "paths/caveats.hpp"
 #include "storage/model_file.hpp"
@@ -59,10 +60,13 @@ class PathFilter {
   virtual ~PathFilter() = default;
 
   // Takes a row of coordinates, covariates and events, NaN where empty. Times must increase.
-  virtual void observe(double time, std::span<const double> row) = 0;
+  virtual void observe(double time, std::span<const double> row, Caveats& caveats) = 0;
 
   // Fills a row of `out` for each of these sorted times, which start from the last observation.
   virtual void forecast(std::span<const double> times, Predictions& out) = 0;
+
+  // Lists all that it knows of the path, so that one filter can serve many paths in turn.
+  virtual void remember(base::Memento& memento) = 0;
 };
 
 // Anything that forecasts a distribution from a path's history. Validation, blending, scoring, the

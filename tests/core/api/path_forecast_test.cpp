@@ -121,6 +121,24 @@ TEST(Tracker, AgreesWithTheBatchForecastAfterEveryRow) {
   }
 }
 
+TEST(Tracker, IsNotDisturbedByOthersOfItsModel) {
+  const Table data = simulate("ou", {.count = 3, .observe = 1, .times = "0:0.4:0.01"});
+  for (const Options& options :
+       {tiny(5), Options{.model = ModelType::linear}, Options{.model = ModelType::sde}}) {
+    const Model model = fit(data, options);
+    const std::array trackers{model.track(), model.track(), model.track()};
+    const Table batch = model.forecast(data, {"0.005:0.405:0.01"}).table;
+    for (std::size_t turn = 0; turn < 3 * 41; ++turn) {
+      const std::size_t row = turn % 3 * 41 + turn / 3;
+      trackers[turn % 3]->observe(cells(data, "time")[row], {{"x", cells(data, "x")[row]}});
+      static_cast<void>(model.track()->forecast("1"));
+      const Table online =
+          trackers[turn % 3]->forecast(std::vector{cells(batch, "time")[row]}).table;
+      ASSERT_EQ(cells(online, "x_upper")[0], cells(batch, "x_upper")[row]) << turn;
+    }
+  }
+}
+
 // A noisy wave. Its second coordinate goes unseen for longer than a piece's warm-up.
 Table long_series() {
   Table series{{{"time"}, {"wave"}, {"slow"}}};

@@ -38,13 +38,13 @@ TEST(Skipping, EachFormUsesItsShareOfTheMeasurements) {
 
 TEST(Skipping, FollowsThePapersScheduleHoweverLongTheTraining) {
   for (const int epochs : {200, 300}) {
-    const Options options{.epochs = epochs, .skipping = Skipping::increasing};
+    const Options options{.skipping = Skipping::increasing, .epochs = epochs};
     for (const double epoch : {0.9, 25.0, 60.5, 100.0, 140.0}) {
       EXPECT_NEAR(input_share(options, epoch / epochs), std::max(0.0, 1 - std::floor(epoch) / 100),
                   epoch < 1 || epoch >= 100 ? 0 : 0.015);
     }
   }
-  EXPECT_EQ(input_share({.epochs = 40, .skipping = Skipping::increasing}, 0.5), 0);
+  EXPECT_EQ(input_share({.skipping = Skipping::increasing, .epochs = 40}, 0.5), 0);
 }
 
 TEST(SolverStep, IsLongAndCurvedOnlyBetweenSparseObservations) {

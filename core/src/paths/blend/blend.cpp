@@ -38,9 +38,9 @@ class BlendFilter final : public PathFilter {
     for (const Member& member : blend.members) members_.push_back(member.model->filter());
   }
 
-  void observe(double time, std::span<const double> row) override {
-    if (linear_) linear_->observe(time, row);
-    for (const auto& member : members_) member->observe(time, row);
+  void observe(double time, std::span<const double> row, Caveats& caveats) override {
+    if (linear_) linear_->observe(time, row, caveats);
+    for (const auto& member : members_) member->observe(time, row, caveats);
   }
 
   void forecast(std::span<const double> times, Predictions& out) override {
@@ -48,6 +48,11 @@ class BlendFilter final : public PathFilter {
     for (std::size_t m = 0; m < members_.size(); ++m) members_[m]->forecast(times, parts[m]);
     if (blend_.needs_linear(parts, 0, times.size())) linear_->forecast(times, out);
     blend_.combine(parts, out);
+  }
+
+  void remember(base::Memento& memento) override {
+    if (linear_) linear_->remember(memento);
+    for (const auto& member : members_) member->remember(memento);
   }
 
  private:

@@ -37,11 +37,11 @@ class EquationFilter final : public PathFilter {
     outlook_.start(moments_);
   }
 
-  void observe(double time, std::span<const double> row) override {
+  void observe(double time, std::span<const double> row, Caveats& caveats) override {
     for (int c = 0; c < equation_.dimension(); ++c) {
       if (std::isnan(row[c])) continue;
       if (!screens_[c].accepts(limits_[c], time, row[c])) {
-        caveats_.wild.insert({path_, time, static_cast<std::size_t>(c), row[c]});
+        caveats.wild.insert({path_, time, static_cast<std::size_t>(c), row[c]});
         continue;
       }
       solver_.advance(moments_, lead(time));
@@ -59,7 +59,11 @@ class EquationFilter final : public PathFilter {
   void forecast(std::span<const double> times, Predictions& out) override {
     outlook_.start(moments_);
     for (std::size_t i = 0; i < times.size(); ++i) answer(times[i], out, i);
-    hand_over(out.caveats);
+  }
+
+  void remember(base::Memento& memento) override {
+    memento.values(time_);
+    memento.arrays(moments_.y, screens_);
   }
 
   // Times must not decrease between observations.
@@ -77,8 +81,6 @@ class EquationFilter final : public PathFilter {
     out.novelty[row] = static_cast<float>(std::min(novelty, 1e6));
   }
 
-  void hand_over(Caveats& caveats) { caveats.add(std::exchange(caveats_, {})); }
-
   [[nodiscard]] const Moments& moments() const { return moments_; }
   [[nodiscard]] double lead(double time) const {
     return time_ ? std::max(time - *time_, 0.0) / equation_.time_unit : 0;
@@ -93,7 +95,6 @@ class EquationFilter final : public PathFilter {
   std::optional<double> time_;  // This is that of the last measurement.
   std::vector<WildScreen> screens_;
   std::size_t path_ = 0;
-  Caveats caveats_;
 };
 
 }  // namespace
@@ -119,10 +120,9 @@ void EquationModel::predict(const table::Dataset& data, std::span<const PathQuer
           filter.restart(query.path);
           walk_query(
               data, query, equation_.time_unit, [](std::size_t) {},
-              [&](std::size_t row) { filter.observe(data.times[row], data.row(row)); },
+              [&](std::size_t row) { filter.observe(data.times[row], data.row(row), caveats); },
               [&](std::size_t i) { filter.answer(query.times[i], out, query.first_row + i); });
         }
-        filter.hand_over(caveats);
       });
 }
 
@@ -134,8 +134,9 @@ void EquationModel::simulate(const table::Dataset& data, const PathQuery& query,
                              base::Random random, const UseDraws& use) const {
   if (query.times.empty()) return;
   EquationFilter filter(equation_, limits_);
+  Caveats untold;
   for (std::size_t row = data.starts[query.path]; row < query.inputs_end; ++row) {
-    filter.observe(data.times[row], data.row(row));
+    filter.observe(data.times[row], data.row(row), untold);
   }
   const double last = filter.lead(query.times.back());
   require_reachable(equation_, last);

@@ -43,6 +43,11 @@ class History {
   // The quantile, at a normal score, of a yes-or-no value with this chance of a yes.
   [[nodiscard]] static double yes_or_no(double chance, double score);
 
+  void remember(base::Memento& memento) {
+    memento.values(since_);
+    memento.arrays(last_, seen_at_);
+  }
+
  private:
   const Profile& profile_;
   bool exact_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "paths/blend/blend.hpp"
 #include "paths/forecast/history.hpp"
 #include "training/forecaster.hpp"
@@ -7,6 +9,7 @@
 namespace driftline::paths {
 
 class PathScoring;
+class TrackerWorkspace;
 
 namespace equation {
 class EquationModel;
@@ -60,6 +63,10 @@ class PathForecaster final : public training::Forecaster,
 
   Profile profile_;
   Blend blend_;
+
+  friend class PathTracker;
+  mutable std::mutex idle_mutex_;
+  mutable std::vector<std::shared_ptr<TrackerWorkspace>> idle_workspaces_;
 };
 
 }  // namespace driftline::paths

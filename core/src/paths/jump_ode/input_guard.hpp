@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/memento.hpp"
 #include "paths/wild_values.hpp"
 
 // A network is right only near what it was trained on. This keeps wild values from it, and measures
@@ -38,6 +39,8 @@ class InputGuard {
 
   // Returns how far those lie outside training's, as `Predictions::novelty` has it.
   [[nodiscard]] float novelty() const;
+
+  void remember(base::Memento& memento) { memento.arrays(screens_, largest_, conditions_); }
 
  private:
   const InputLimits* limits_;

@@ -5,6 +5,7 @@
 #include "paths/jump_ode/rollout/pieces.hpp"
 #include "paths/jump_ode/rollout/predictor.hpp"
 #include "paths/query_walk.hpp"
+#include "table/numbers.hpp"
 
 namespace driftline::paths::jump_ode {
 namespace {
@@ -105,12 +106,14 @@ class JumpOdeFilter final : public PathFilter {
         rows_(model.networks.shape, model.networks.scaling),
         schedule_(model.networks, rows_),
         predictor_(model.networks),
-        state_(model.networks.shape) {}
+        state_(model.networks.shape) {
+    // An empty row stands for the last one until there is any.
+    rows_.append(std::vector(model.networks.shape.columns(), table::k_empty_cell), false);
+  }
 
-  void observe(double time, std::span<const double> row) override {
-    caveats_ = {};
+  void observe(double time, std::span<const double> row, Caveats& caveats) override {
     if (!last_time_) first_time_ = time;
-    rows_.append(guard_.admit(0, time, row, true, caveats_), last_time_.has_value());
+    rows_.append(guard_.admit(0, time, row, true, caveats), last_time_.has_value());
     open_schedule();
     if (last_time_) schedule_.add_events(warped(*last_time_), 0);
     schedule_.add_measurements(warped(time), rows_.size() - 1, {.input = true});
@@ -133,7 +136,13 @@ class JumpOdeFilter final : public PathFilter {
       targets.push_back({targets.size(), guard_.novelty()});
     }
     predictor_.predict(schedule_, state_, targets, out);
-    out.caveats.add(caveats_);
+  }
+
+  void remember(base::Memento& memento) override {
+    memento.values(first_time_, last_time_, origin_);
+    guard_.remember(memento);
+    rows_.remember(memento);
+    state_.remember(memento);
   }
 
  private:
@@ -154,7 +163,6 @@ class JumpOdeFilter final : public PathFilter {
   Schedule schedule_;
   Predictor predictor_;
   PathState state_;
-  Caveats caveats_;
   double first_time_ = 0;
   std::optional<double> last_time_;
   std::optional<double> origin_;

@@ -24,6 +24,13 @@ ChannelFilter::ChannelFilter(const Channel& channel, const InputLayout& layout)
       noises_(noise_variances(channel.parameters)) {
   step_.gain.resize(channel.design.state_count());
   values_.resize(channel.effects.size() + 1);
+  state_.means.setZero(values_.size(), step_.gain.size());
+  state_.covariance.setZero(step_.gain.size(), step_.gain.size());
+}
+
+void ChannelFilter::remember(base::Memento& memento) {
+  memento.arrays(state_.means, state_.covariance);
+  memento.values(time_, origin_, squares_, count_, run_sum_, run_length_, last_value_, doubt_);
 }
 
 void ChannelFilter::start(double time, double origin) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "base/memento.hpp"
 #include "paths/linear/channel.hpp"
 #include "paths/linear/state_space/kalman.hpp"
 #include "paths/linear/structure/transform.hpp"
@@ -62,6 +63,8 @@ class ChannelFilter {
 
   // The factor by which this path's variances exceed the model's.
   [[nodiscard]] double scale() const;
+
+  void remember(base::Memento& memento);
 
  private:
   // Sets `features_`, and returns the plain filter's forecast given the shared effects.

@@ -166,15 +166,21 @@ void LinearFilter::answer(double time, Predictions& out, std::size_t row) {
   combine(forecasts_, false, out, row);
 }
 
-void LinearFilter::observe(double time, std::span<const double> row) {
-  caveats = {};  // A tracker tells only of its last row, so that its memory does not grow.
+void LinearFilter::observe(double time, std::span<const double> row, Caveats& found) {
   reach(time, row);
   measure(row);
+  found.add(std::exchange(caveats, {}));
 }
 
 void LinearFilter::forecast(std::span<const double> times, Predictions& out) {
   for (std::size_t i = 0; i < times.size(); ++i) answer(times[i], out, i);
-  out.caveats.add(caveats);
+}
+
+void LinearFilter::remember(base::Memento& memento) {
+  memento.values(time_);
+  memento.arrays(negative_);
+  inputs_.remember(memento);
+  for (ChannelFilter& filter : filters_) filter.remember(memento);
 }
 
 std::unique_ptr<PathFilter> LinearModel::filter() const {

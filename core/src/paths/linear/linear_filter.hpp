@@ -14,8 +14,9 @@ class LinearFilter final : public PathFilter {
  public:
   explicit LinearFilter(const LinearModel& model);
 
-  void observe(double time, std::span<const double> row) override;
+  void observe(double time, std::span<const double> row, Caveats& found) override;
   void forecast(std::span<const double> times, Predictions& out) override;
+  void remember(base::Memento& memento) override;
 
   // Forgets the path. `path` is the next one's place in its table, for naming wild cells.
   void restart(std::size_t path);

@@ -25,6 +25,12 @@ void PathState::restart() {
   signature.clear();
 }
 
+void PathState::remember(base::Memento& memento) {
+  memento.values(started, inputs, time, input_time, interrupted_at);
+  memento.arrays(state, anchor, last, seen_at, covariates);
+  signature.remember(memento);
+}
+
 void PathState::record(const TimePoint& point, const Timing& timing) {
   increment_[0] = static_cast<float>((point.time - input_time) * timing.unit);
   bool measured = false;

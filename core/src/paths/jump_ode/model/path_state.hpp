@@ -41,6 +41,8 @@ struct PathState {
   // Forgets the history, but for the covariates.
   void restart();
 
+  void remember(base::Memento& memento);
+
   // Notes which coordinates an input has, and their values.
   void record(const TimePoint& point, const Timing& timing);
 

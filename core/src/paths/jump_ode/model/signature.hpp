@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "base/memento.hpp"
+
 namespace driftline::paths::jump_ode {
 
 // This is the signature of a piecewise linear path: levels 1 to `level`, each in lexicographic
@@ -16,6 +18,7 @@ class Signature {
   [[nodiscard]] static int size(int dimension, int level);
 
   void clear();
+  void remember(base::Memento& memento) { memento.arrays(terms_); }
 
   // Appends a straight piece, by Chen's identity.
   void extend(std::span<const float> increment);

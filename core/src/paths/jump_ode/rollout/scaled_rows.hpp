@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/memento.hpp"
 #include "paths/jump_ode/model/jump_ode.hpp"
 
 namespace driftline::paths::jump_ode {
@@ -23,6 +24,7 @@ class ScaledRows {
   void append(std::span<const double> row, bool continues);
   void keep_only_last();
   void clear();
+  void remember(base::Memento& memento) { memento.arrays(values_, contents_); }
 
   [[nodiscard]] std::size_t size() const { return contents_.size(); }
   [[nodiscard]] const Content& content(std::size_t row) const { return contents_[row]; }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/memento.hpp"
 #include "paths/linear/structure/clock.hpp"
 
 namespace driftline::paths::linear {
@@ -36,6 +37,11 @@ class Inputs {
 
   // The inputs at a time from the last row on. The view lasts until the next call.
   [[nodiscard]] std::span<const double> at(double time);
+
+  void remember(base::Memento& memento) {
+    memento.values(time_, started_, rate_);
+    memento.arrays(values_, amounts_);
+  }
 
  private:
   const InputLayout* layout_;
