@@ -18,6 +18,16 @@ dependencies:
   - clang-22=22.1 # lint
   - clang-tools=22.1 # lint
   - ruff=0.16 # python
+  - anndata=0.13 # wheel
+  - matplotlib-base=3 # wheel
+  - mypy=1.20 # wheel
+  - nanobind=2.12 # wheel
+  - pandas=3 # wheel
+  - pandas-stubs # wheel
+  - pip # wheel
+  - pytest=9 # wheel
+  - python=3.13 # wheel
+  - scikit-build-core # wheel
   - jax=0.10 # peer
   - jaxlib=*=cpu* # peer
   - optax # peer

@@ -1,7 +1,7 @@
 // Builds the presets of CMakePresets.json.
 import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { jobs, onPath, output, root, run, tool } from "./tools.mjs";
+import { jobs, onPath, output, python, root, run, tool } from "./tools.mjs";
 
 /** Where Emscripten is, and the variables that it runs with. */
 export function emscripten() {
@@ -15,8 +15,8 @@ export function emscripten() {
 
 const variables = (preset) => (preset === "wasm" ? emscripten().env : {});
 
-/** Configures a preset where needed, and returns its folder. */
-export async function configure(preset) {
+/** Configures a preset where needed, and returns its folder. The Python package stays once added. */
+export async function configure(preset, { withPython = false } = {}) {
   const folder = join(root, "build", preset);
   const env = variables(preset);
   const args = [
@@ -29,14 +29,15 @@ export async function configure(preset) {
   const wanted = JSON.stringify([args, env]);
   const previous = existsSync(stamp) ? readFileSync(stamp, "utf8") : undefined;
   if (previous && previous !== wanted) rmSync(folder, { recursive: true });
+  if (withPython) args.push("-DDRIFTLINE_PYTHON=ON", `-DPython_EXECUTABLE=${python()}`);
   await run(tool("cmake"), [...args, "--log-level=WARNING", "-Wno-dev"], { env });
   writeFileSync(stamp, wanted);
   return folder;
 }
 
 /** Builds these targets of a preset, or all of them, and returns the folder that they land in. */
-export async function buildTargets(preset, targets = []) {
-  const folder = await configure(preset);
+export async function buildTargets(preset, targets = [], options = {}) {
+  const folder = await configure(preset, options);
   const args = ["--build", folder, "--parallel", String(jobs)];
   if (targets.length > 0) args.push("--target", ...targets);
   await run(tool("cmake"), args, { env: variables(preset) });

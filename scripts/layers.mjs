@@ -17,7 +17,8 @@ const MAY_USE = new Map([
   ...LAYERS.map((layer, place) => [layer, [PUBLIC, ...LAYERS.slice(0, place)]]),
   [EXPERIMENTS, [PUBLIC, ...LAYERS]],
   ["core/cli/", [PUBLIC, EXPERIMENTS]],
-  ["wasm/", [PUBLIC, EXPERIMENTS]],
+  ["wasm/", [PUBLIC, LAYERS[0]]], // It lends threads to the executor.
+  ["python/", [PUBLIC]],
 ]);
 
 const layerOf = (path) => [...MAY_USE.keys()].find((folder) => path.startsWith(folder));

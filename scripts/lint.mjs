@@ -18,7 +18,7 @@ export function sources(...patterns) {
 export async function format({ write = false } = {}) {
   const mode = write ? ["-i"] : ["--dry-run", "--Werror"];
   await run(tool("clang-format"), [...mode, ...sources("*.cpp", "*.hpp")]);
-  await run(tool("ruff"), ["format", ...(write ? [] : ["--check"]), ...sources("*.py")]);
+  await run(tool("ruff"), ["format", ...(write ? [] : ["--check"]), ...sources("*.py", "*.pyi")]);
   await runPackage("prettier", [write ? "--write" : "--check", "--log-level=warn", "."]);
 }
 
@@ -34,7 +34,7 @@ function wasmArguments() {
 
 /** Lists what a build compiles, with the arguments that let clang-tidy read each file. */
 async function compiled(preset, extra = []) {
-  const folder = await configure(preset);
+  const folder = await configure(preset, { withPython: preset === "native" });
   const commands = JSON.parse(readFileSync(join(folder, "compile_commands.json"), "utf8"));
   return [...new Set(commands.map(({ file }) => file))].map((file) => ({
     file,
@@ -49,7 +49,7 @@ export async function tidy() {
   const queue = [
     ...bindings.filter(({ file }) => file.startsWith(join(root, "wasm"))),
     ...(await compiled("native")).filter(
-      ({ file }) => !file.startsWith(join(root, "build/native/tests")),
+      ({ file }) => file.startsWith(root) && !file.startsWith(join(root, "build/native/tests")),
     ),
   ].reverse();
   // The fuzzers are built only on request, so clang-tidy borrows their neighbours' flags.

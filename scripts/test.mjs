@@ -4,6 +4,7 @@ import { buildTargets } from "./cmake.mjs";
 import { checkLayers } from "./layers.mjs";
 import { format, tidy } from "./lint.mjs";
 import { buildPackage, buildSite } from "./package.mjs";
+import { checkPythonTypes, testPython } from "./python.mjs";
 import { Failure, installPackages, jobs, main, run, runPackage, tool } from "./tools.mjs";
 
 async function ctest(preset) {
@@ -36,6 +37,8 @@ const stages = {
   types: withPackage(() => runPackage("tsc", ["--project", "web"])),
   eslint: withPackage(() => runPackage("eslint", ["--max-warnings=0", "."])),
   ruff: () => run(tool("ruff"), ["check"]),
+  mypy: checkPythonTypes,
+  python: () => builtCommand().then(testPython),
   package: withPackage(() => vitest("tests/package", "tests/install/packed")),
   browser: withPackage(() => buildSite().then(() => vitest("tests/browser"))),
   sanitised: () => ctest("sanitised"),

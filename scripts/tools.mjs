@@ -63,6 +63,9 @@ export function environment(group) {
   return stdout.trim();
 }
 
+/** The Python that has the package's tools and libraries. */
+export const python = () => join(environment("wheel"), "bin/python");
+
 // Formatters and linters change their minds between releases, so theirs must match.
 const tools = {
   cmake: { group: "tool", suits: (major, minor) => major > 3 || minor >= 25 },

@@ -12,6 +12,12 @@ export function scratch() {
   return { folder, remove: () => rmSync(folder, { recursive: true, force: true }) };
 }
 
+/** With these headers, a page may use threads. */
+export const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
 /** A plain file server on this machine, which shows `folder` under the path `at`. */
 export async function serve(folder, { at = "/", headers = {} } = {}) {
   const files = sirv(folder, { dev: true });

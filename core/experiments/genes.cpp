@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include "experiments/baselines/adversarial.hpp"
+#include "experiments/baselines/clouds.hpp"
 #include "experiments/baselines/flow_matching.hpp"
 #include "experiments/experiment.hpp"
 
@@ -9,27 +11,10 @@ namespace {
 
 constexpr std::array<const char*, 4> k_genes{"Mt1", "Mt2", "Tdh", "Gsn"};
 
-// The table's first column is the day.
-template <class Keep>
-Table days_where(const Table& cells, Keep keep) {
-  Table kept = cells;
-  for (Column& column : kept.columns) {
-    column.cells.clear();
-    const std::vector<double>& all = cells.columns[&column - kept.columns.data()].cells;
-    for (std::size_t row = 0; row < all.size(); ++row) {
-      if (keep(cells.columns.front().cells[row])) column.cells.push_back(all[row]);
-    }
-  }
-  return kept;
-}
-
 ResultTable forecast_day(Run& run, const Table& cells, double from, double day,
-                         const std::array<double, 2>& published) {
-  const auto on = [&](double wanted) {
-    return days_where(cells, [&](double d) { return d == wanted; });
-  };
-  const Table train = days_where(cells, [&](double d) { return d != day; });
-  const Table start = on(from), observed = on(day);
+                         const std::array<std::array<double, 2>, 3>& published) {
+  const Table train = times_where(cells, [&](double own) { return own != day; });
+  const Table start = cloud_at(cells, from), observed = cloud_at(cells, day);
   ResultTable table{"Day " + format_time(day, {}) + ", left out of training, from day " +
                         format_time(from, {}) + ": W1",
                     {k_genes.begin(), k_genes.end()}};
@@ -54,14 +39,22 @@ ResultTable forecast_day(Run& run, const Table& cells, double from, double day,
   options.effort = run.full() ? Effort::thorough : Effort::standard;
   add("Unmoved", start);
   add("Flow matching", flow_match(train, start, day, options.seed, options.steps.value_or(3000)));
+  for (const auto& [label, generator] : k_rivals) {
+    add(label, generate(generator, train, start, {day}, options.seed,
+                        options.steps.value_or(k_rival_iterations))
+                   .front());
+  }
   Options weak = options;
   weak.method = Method::weak_form;
   weak.width = 64;
   weak.depth = 3;
   add_fit("Weak form", weak);
   add_fit("Default", options);
-  table.rows.push_back(
-      {"Paper*", {k_no_figure, k_no_figure, published[0], published[1], k_no_figure, k_no_figure}});
+  for (std::size_t i = 0;
+       const char* label : {"NN, paper*", "LEGEND, paper*", "Weak form, paper*"}) {
+    const auto [tdh, gsn] = published[i++];
+    table.rows.push_back({label, {k_no_figure, k_no_figure, tdh, gsn, k_no_figure, k_no_figure}});
+  }
   return table;
 }
 
@@ -78,8 +71,9 @@ std::vector<ResultTable> run_genes(Run& run) {
       throw Error(ErrorCode::bad_table, "the table has no cells of day " + format_time(day, {}));
     }
   }
-  std::vector tables{forecast_day(run, cells, 0, 2, {2.15, 3.31}),
-                     forecast_day(run, cells, 4, 7, {1.03, 2.07})};
+  std::vector tables{
+      forecast_day(run, cells, 0, 2, {{{16.28, 34.94}, {5.75, 10.77}, {2.15, 3.31}}}),
+      forecast_day(run, cells, 4, 7, {{{28.19, 15.74}, {22.49, 10.42}, {1.03, 2.07}}})};
   tables.back().notes = {
       "* Cannot be compared with ours: the paper's preprocessing and distance are not known."};
   return tables;

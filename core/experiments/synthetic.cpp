@@ -1,5 +1,7 @@
 #include <array>
 
+#include "experiments/baselines/adversarial.hpp"
+#include "experiments/baselines/clouds.hpp"
 #include "experiments/experiment.hpp"
 
 namespace driftline::experiments {
@@ -24,6 +26,7 @@ ResultTable compare(Run& run, const SystemInfo& system, const std::vector<double
   const std::vector<double> zeros(table.columns.size());
   table.rows = {{"Floor: the true system", zeros}, {"Unmoved", zeros}};
   for (const Contender& contender : k_contenders) table.rows.push_back({contender.label, zeros});
+  for (const Rival& rival : k_rivals) table.rows.push_back({rival.label, zeros});
 
   const int seeds = run.full() ? 3 : 1;
   for (int repeat = 0; repeat < seeds; ++repeat) {
@@ -34,29 +37,38 @@ ResultTable compare(Run& run, const SystemInfo& system, const std::vector<double
     const Table train = simulate(system.name, {.seed = 2 * options.seed});
     const Table test =
         simulate(system.name, {.count = 800, .times = times, .seed = 2 * options.seed + 1});
-    for (std::size_t c = 0; c < k_contenders.size(); ++c) {
-      options.method = k_contenders[c].method;
-      options.form = k_contenders[c].form;
-      const std::vector<SnapshotScore> scores =
-          run.fit(system.name + ", seed " + std::to_string(options.seed) + ", " +
-                      k_contenders[c].label,
-                  train, options)
-              .evaluate(test, {.until = 0.0,
-                               .truth = system.name,
-                               .seed = options.seed,
-                               .threads = options.threads})
-              .snapshots;
-      const auto add = [&](ResultRow& row, double SnapshotScore::* w1) {
-        for (std::size_t t = 0; t < scores.size(); ++t) {
-          row.figures[t] += scores[t].*w1 / seeds;
-          row.figures.back() +=
-              scores[t].*w1 / scores[t].floor / static_cast<double>(seeds * scores.size());
-        }
-      };
-      add(table.rows[2 + c], &SnapshotScore::w1);
-      if (c > 0) continue;
-      add(table.rows[0], &SnapshotScore::floor);
-      add(table.rows[1], &SnapshotScore::unmoved);
+    std::vector<SnapshotScore> scores;
+    const auto add = [&](ResultRow& row, double SnapshotScore::* w1) {
+      for (std::size_t t = 0; t < scores.size(); ++t) {
+        row.figures[t] += scores[t].*w1 / seeds;
+        row.figures.back() +=
+            scores[t].*w1 / scores[t].floor / static_cast<double>(seeds * scores.size());
+      }
+    };
+    auto row = table.rows.begin() + 2;
+    for (const Contender& contender : k_contenders) {
+      options.method = contender.method;
+      options.form = contender.form;
+      const std::string label =
+          system.name + ", seed " + std::to_string(options.seed) + ", " + contender.label;
+      scores = run.fit(label, train, options)
+                   .evaluate(test, {.until = 0.0,
+                                    .truth = system.name,
+                                    .seed = options.seed,
+                                    .threads = options.threads})
+                   .snapshots;
+      add(*row++, &SnapshotScore::w1);
+    }
+    add(table.rows[0], &SnapshotScore::floor);
+    add(table.rows[1], &SnapshotScore::unmoved);
+    for (const Rival& rival : k_rivals) {
+      const std::vector<Table> moved =
+          generate(rival.generator, train, cloud_at(test, 0), {times.begin() + 1, times.end()},
+                   options.seed, options.steps.value_or(k_rival_iterations));
+      for (std::size_t t = 0; t < moved.size(); ++t) {
+        scores[t].w1 = score_cloud(moved[t], cloud_at(test, times[t + 1])).w1;
+      }
+      add(*row++, &SnapshotScore::w1);
     }
   }
   return table;
@@ -78,9 +90,10 @@ std::vector<ResultTable> run_synthetic(Run& run) {
 }  // namespace
 
 Experiment synthetic_experiment() {
-  return {"synthetic",
-          "Three simulated populations: both weak forms and the default (Ma et al. 2021)",
-          run_synthetic};
+  return {
+      "synthetic",
+      "Three simulated populations: both weak forms, their rivals and the default (Ma et al. 2021)",
+      run_synthetic};
 }
 
 }  // namespace driftline::experiments

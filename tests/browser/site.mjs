@@ -1,9 +1,9 @@
-// Opens the built site, from a sub-folder of a plain file server, and watches for what must never happen.
+// Opens the built site, from a sub-folder of a file server, and watches for what must never happen.
 import { join } from "node:path";
 import axe from "axe-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { root } from "../../scripts/tools.mjs";
-import { launchChromium, part, serve } from "../support.mjs";
+import { ISOLATION, launchChromium, part, serve } from "../support.mjs";
 
 export const serveSite = (headers) =>
   serve(join(root, "web/dist"), { at: "/some/folder/", headers });
@@ -12,10 +12,10 @@ export const serveSite = (headers) =>
  * Returns the function that opens a page. Pages are still unless a test asks for motion. The first
  * download that matches `failOnce` fails.
  */
-export function useSite() {
+export function useSite(headers = ISOLATION) {
   let server, browser, faults;
   beforeAll(async () => {
-    [server, browser] = await Promise.all([serveSite(), launchChromium()]);
+    [server, browser] = await Promise.all([serveSite(headers), launchChromium()]);
     faults = [];
   });
   afterEach(async () => {

@@ -13,7 +13,9 @@ export async function report({ fit, load, simulate }) {
   const model = await fit(data, { steps: 10, onProgress: ({ step }) => (lastStep = step) });
   control.abort();
 
-  const forecast = await (await load(await model.save())).forecast(data, { times: [0.5, 1] });
+  const forecast = await (
+    await load(await model.save())
+  ).forecast(data, { times: [0.5, 1], threads: 2 });
   const codeOf = (call) => call.catch((error) => `${error.name} ${error.code}`);
   return {
     columns: forecast.names,

@@ -85,6 +85,7 @@ export async function visit(url) {
 export async function expectWorksInPage(url) {
   const page = await visit(url);
   expect(await page.evaluate(() => window.outcome)).toEqual(await working());
+  await expect.poll(() => page.workers().length).toBe(0);
   await page.getByRole("button", { name: "Train" }).click();
   await page.getByText("Step 5 of 5").waitFor();
   await expect.poll(() => page.locator("#forecast").getAttribute("d")).toMatch(/^M0,/);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { runPackage } from "../../scripts/tools.mjs";
-import { serve } from "../support.mjs";
+import { ISOLATION, serve } from "../support.mjs";
 import {
   expectWorksInNode,
   expectWorksInPage,
@@ -52,20 +52,28 @@ test("its types check a strict project", async () => {
 
 test("it works in Node", () => expectWorksInNode(app));
 
-test("it works in a plain page whose policy forbids eval", async () => {
+const PAGES = [
+  ["a plain page", {}],
+  ["an isolated page", ISOLATION],
+];
+
+test.each(PAGES)("it works in %s whose policy forbids eval", async (_, headers) => {
   writePage(...["index", "element"].map((name) => `./node_modules/driftline/wasm/dist/${name}.js`));
   const policy = "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'";
-  await expectWorksInPage(await served(".", { "Content-Security-Policy": policy }));
+  await expectWorksInPage(await served(".", { ...headers, "Content-Security-Policy": policy }));
 });
 
-test("it works from another origin, under the policy that the manual gives", async () => {
-  const cdn = await served("node_modules/driftline/wasm/dist", {
-    "Access-Control-Allow-Origin": "*",
-  });
-  writePage(`${cdn}index.js`, `${cdn}element.js`);
-  const policy = `default-src 'none'; img-src data:; script-src 'self' 'wasm-unsafe-eval' ${cdn}; connect-src ${cdn}; worker-src blob: ${cdn}`;
-  await expectWorksInPage(await served(".", { "Content-Security-Policy": policy }));
-});
+test.each(PAGES)(
+  "it works in %s from another origin, under the manual's policy",
+  async (_, headers) => {
+    const cdn = await served("node_modules/driftline/wasm/dist", {
+      "Access-Control-Allow-Origin": "*",
+    });
+    writePage(`${cdn}index.js`, `${cdn}element.js`);
+    const policy = `default-src 'none'; img-src data:; script-src 'self' 'wasm-unsafe-eval' ${cdn}; connect-src ${cdn}; worker-src blob: ${cdn}`;
+    await expectWorksInPage(await served(".", { ...headers, "Content-Security-Policy": policy }));
+  },
+);
 
 test("a tag and a script make a demo, which ends its training when it leaves the page", async () => {
   app.write(

@@ -16,6 +16,7 @@ test.each([
   ["core/cli/b.cpp", '"nn/a.hpp"', 1],
   ["wasm/bindings/b.cpp", '"driftline/a.hpp"', 0],
   ["wasm/bindings/b.cpp", '"nn/a.hpp"', 1],
+  ["python/bindings/b.cpp", '"nn/a.hpp"', 1],
 ])("%s including %s breaks %i rules of layering", (path, header, count) => {
   const files = new Map([...HEADERS.map((name) => [name, ""]), [path, `#include ${header}\n`]]);
   expect(violations(files)).toHaveLength(count);

@@ -4,7 +4,6 @@
 
 #include <memory>
 #include <new>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <type_traits>
 
@@ -12,22 +11,6 @@
 
 namespace driftline::bindings {
 namespace {
-
-const char* code_name(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::bad_table:
-      return "bad_table";
-    case ErrorCode::bad_option:
-      return "bad_option";
-    case ErrorCode::bad_model:
-      return "bad_model";
-    case ErrorCode::limit:
-      return "limit";
-    case ErrorCode::diverged:
-      return "diverged";
-  }
-  return "internal";
-}
 
 val failure(const char* code, const std::string& message) {
   val result = val::object();
@@ -109,19 +92,6 @@ std::string time_text(double time, const std::string& pattern, int offset) {
 }
 
 // Systems
-
-std::string systems_to_json() {
-  auto list = nlohmann::json::array();
-  for (const SystemInfo& system : systems()) {
-    list.push_back({{"name", system.name},
-                    {"kind", system.kind == Kind::paths ? "paths" : "snapshots"},
-                    {"description", system.description},
-                    {"coordinates", system.coordinates},
-                    {"step", system.step},
-                    {"sigma", system.sigma}});
-  }
-  return list.dump();
-}
 
 val simulate_system(const std::string& system, const val& times, Json json) {
   auto options = parse_request<SimulateOptions>(json);
@@ -235,7 +205,7 @@ EMSCRIPTEN_BINDINGS(driftline) {
   expose<inspect_table>("inspect");
   expose<tidy_table>("tidy");
   expose<time_text>("formatTime");
-  expose<systems_to_json>("systems");
+  expose<declared_systems>("systems");
   expose<simulate_system>("simulate");
   expose<system_truth>("truth");
   expose<load>("load");

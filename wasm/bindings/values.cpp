@@ -56,7 +56,7 @@ Table table_from_js(const val& data, const TableOptions& options) {
       table.columns.back().labels = unpack(bytes_from_js(labels));
     }
   }
-  return table;
+  return data["unread"].isTrue() ? read_columns(std::move(table), options) : std::move(table);
 }
 
 Time time_from_js(const val& time) {

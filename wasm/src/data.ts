@@ -3,7 +3,7 @@ import { DriftlineError } from "./errors.js";
 import type { TableOptions } from "./options.js";
 import { engine } from "./runtime.js";
 import { Table, wireTable } from "./table.js";
-import type { WireData } from "./wire.js";
+import { pack, type WireColumn, type WireData } from "./wire.js";
 
 /** null, undefined and NaN are empty cells. */
 export type Cell = number | bigint | boolean | string | Date | null | undefined;
@@ -79,25 +79,31 @@ function toNumbers(cells: ArrayLike<Cell>): Float64Array {
   return numbers;
 }
 
-function field(cell: Cell, column: string): string {
-  if (isNumeric(cell)) {
-    const text = Number.isFinite(cell) ? String(cell) : "";
+function textOf(cell: NonNullable<Cell>, column: string): string {
+  if (typeof cell === "string") return cell;
+  if (typeof cell === "boolean") return cell ? "1" : "0";
+  if (typeof cell !== "object") {
+    const text = String(cell);
     // Beside text with decimal commas, 1.234 would be read as a thousand and more.
     return text.at(-4) === "." ? `${text}0` : text;
   }
-  if (typeof cell === "boolean") return cell ? "1" : "0";
-  if (typeof cell !== "object") return `"${String(cell).replaceAll('"', '""')}"`;
-  if (tag(cell) === "Date" && !isNaN(Number(cell))) return (cell as Date).toISOString();
+  if (tag(cell) === "Date" && !isNaN(Number(cell))) return cell.toISOString();
   return refuse(`column "${column}" holds a cell that is not a number, text or a valid date`);
 }
 
-// Text goes through the CSV reader, so that "NA" or "1.5" in an array means what it does in a file.
-function toCsv(entries: Entries): string {
-  const lines = [entries.map(([name]) => field(name, name)).join()];
-  for (let row = 0; row < entries[0][1].length; row++) {
-    lines.push(entries.map(([name, cells]) => field(cells[row], name)).join());
+function toColumn([name, given]: Entries[number]): WireColumn {
+  if (holdsNumbers(given)) return { name, cells: toNumbers(given) };
+  const cells = new Float64Array(given.length).fill(NaN);
+  const places = new Map<string, number>();
+  for (let row = 0; row < given.length; row++) {
+    const cell = given[row];
+    if (cell === null || cell === undefined || Number.isNaN(cell)) continue;
+    const text = textOf(cell, name);
+    let place = places.get(text);
+    if (place === undefined) places.set(text, (place = places.size));
+    cells[row] = place;
   }
-  return lines.join("\n");
+  return { name, cells, labels: pack([...places.keys()]) };
 }
 
 function decode(bytes: Uint8Array, encoding: string): string {
@@ -129,9 +135,5 @@ export async function toWire(data: Data, options?: TableOptions): Promise<WireDa
     refuse(`the data must be CSV text or bytes, rows, columns or a Table, not ${tag(data)}`);
   }
   const entries = Array.isArray(data) ? fromRows(data) : fromColumns(data as Columns);
-  if (!entries.every(([, cells]) => holdsNumbers(cells))) return toWire(toCsv(entries));
-  return {
-    columns: entries.map(([name, cells]) => ({ name, cells: toNumbers(cells) })),
-    notes: [],
-  };
+  return { columns: entries.map(toColumn), notes: [], unread: true };
 }

@@ -49,12 +49,12 @@ export type Domain = "real" | "positive" | "count" | "share" | "binary";
 export type Effort = "quick" | "standard" | "thorough";
 export type Variant = "N" | "N-OF" | "N-IS" | "N-OF-IS" | "N-IIS" | "N-OF-IIS";
 
-/** These say what to train, as the command line's `--set` takes it, in camelCase. */
 export interface ThreadOptions {
   /** The default uses every core where that pays. No result depends on it. */
   threads?: number;
 }
 
+/** These say what to train, as the command line's `--set` takes it, in camelCase. */
 export interface Options extends TableOptions, ThreadOptions {
   seed?: number;
   effort?: Effort;

@@ -12,6 +12,8 @@ export interface WireColumn {
 export interface WireTable {
   columns: WireColumn[];
   notes: readonly string[];
+  /** Its text is as the user gave it, and may stand for numbers or gaps. */
+  unread?: boolean;
 }
 
 /** CSV bytes, or columns. */
@@ -123,6 +125,8 @@ export const toOptionalTimes = (times?: Times | Leads | null) =>
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Packed text is UTF-8, with a NUL after each item. */
+export const pack = (texts: string[]) =>
+  new TextEncoder().encode(texts.map((text) => `${text.replaceAll("\0", " ")}\0`).join(""));
 export const unpack = (packed: Uint8Array) => decoder.decode(packed).split("\0").slice(0, -1);
 
 /**

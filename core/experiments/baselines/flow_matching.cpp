@@ -1,11 +1,10 @@
 #include "experiments/baselines/flow_matching.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "experiments/baselines/clouds.hpp"
 #include "nn/optimiser.hpp"
 #include "nn/tape.hpp"
-#include "scoring/snapshot_scores.hpp"
 #include "transport/assignment.hpp"
 
 namespace driftline::experiments {
@@ -16,33 +15,11 @@ constexpr int k_solver_steps = 100;
 constexpr double k_blur = 0.1;
 constexpr double k_rate = 1e-3;
 
-transport::Sample points_of(const Table& table) {
-  transport::Sample sample{table.columns.size() - 1, {}};
-  for (std::size_t row = 0; row < table.columns.front().cells.size(); ++row) {
-    for (std::size_t c = 1; c < table.columns.size(); ++c) {
-      sample.values.push_back(table.columns[c].cells[row]);
-    }
-  }
-  return sample;
-}
-
 // Regresses the velocity on the straight lines between optimally paired points.
 void learn(const Table& train, const nn::Network& network, nn::Parameters& parameters,
            base::Random& random, int iterations) {
-  const transport::Sample points = points_of(train);
+  const std::vector<Cloud> snapshots = clouds_of(train);
   const int dimension = network.outputs();
-  std::map<double, std::vector<std::size_t>> by_time;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    by_time[train.columns.front().cells[row]].push_back(row);
-  }
-  const std::vector<std::pair<double, std::vector<std::size_t>>> snapshots(by_time.begin(),
-                                                                           by_time.end());
-  const auto draw = [&](const std::vector<std::size_t>& rows, nn::Matrix& batch) {
-    for (int i = 0; i < k_batch; ++i) {
-      std::ranges::copy(points.point(rows[random.below(rows.size())]), batch[i]);
-    }
-  };
-
   nn::Optimiser adam(parameters, {.soap = false, .beta1 = 0.9F, .beta2 = 0.999F});
   nn::Floats gradient(parameters.values().size());
   nn::Tape tape(network, parameters);
@@ -52,8 +29,8 @@ void learn(const Table& train, const nn::Network& network, nn::Parameters& param
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const auto& [from, early] = snapshots[iteration % (snapshots.size() - 1)];
     const auto& [to, late] = snapshots[iteration % (snapshots.size() - 1) + 1];
-    draw(early, starts);
-    draw(late, ends);
+    draw_points(early, k_batch, random, starts.from(0));
+    draw_points(late, k_batch, random, ends.from(0));
     const auto partners =
         assignment.match(starts[0], ends[0], k_batch, dimension, static_cast<int>(starts.stride()));
     const auto change = [&](int i, int k) { return ends[partners[i]][k] - starts[i][k]; };
@@ -108,13 +85,6 @@ Table flow_match(const Table& train, const Table& start, double to, std::uint64_
   }
   std::ranges::fill(times, to);
   return moved;
-}
-
-SnapshotScore score_cloud(const Table& forecast, const Table& observed) {
-  const transport::Sample points = points_of(forecast);
-  base::Executor executor(0);
-  return scoring::score_snapshot(observed.columns.front().cells.front(), points,
-                                 points_of(observed), points, {}, executor);
 }
 
 }  // namespace driftline::experiments

@@ -14,7 +14,11 @@ enum class ErrorCode {
   bad_model,   // The model file is truncated, corrupted or from a later release.
   limit,       // The job is past a stated limit.
   diverged,    // Training or simulation gave no finite result.
+  stopped,     // The caller ended the job.
 };
+
+// Returns the code as it is spelt above.
+[[nodiscard]] const char* code_name(ErrorCode code);
 
 // Everything that Driftline refuses is thrown as this, with a message that names the cause.
 class Error : public std::runtime_error {

@@ -53,6 +53,8 @@ struct CrossValidateOptions {
   // For subjects, what comes after this time is hidden. For series, it is the first cut.
   std::optional<Time> until;
   bool rows = false;  // This also lists each scored value.
+  // Any thread may ask this between iterations. If it returns false, `stopped` is thrown.
+  std::function<bool()> keep_going;
 };
 
 struct Forecast {
@@ -178,6 +180,7 @@ class Training {
 
 // Leaves out each inner time of a table of snapshots in turn, trains on the rest and scores that
 // time.
-[[nodiscard]] Evaluation leave_one_time_out(const Table& data, const Options& options = {});
+[[nodiscard]] Evaluation leave_one_time_out(const Table& data, const Options& options = {},
+                                            const std::function<bool()>& keep_going = {});
 
 }  // namespace driftline

@@ -22,4 +22,7 @@ void set_json(SimulateOptions& request, std::string_view object);
 // of its choices), and "list" says whether it takes several values.
 [[nodiscard]] std::string declared_options();
 
+// Returns `systems()` as a JSON array.
+[[nodiscard]] std::string declared_systems();
+
 }  // namespace driftline

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,10 +23,33 @@ struct Notation {
   bool operator==(const Notation&) const = default;
 };
 
+// A form of time is how a table spells its times.
+struct TimeForm {
+  std::string pattern;      // Examples are "%Y-%m-%d" and "Day %f". Plain numbers have none.
+  int offset = 0;           // The time zone is this many seconds east of UTC.
+  std::string format;       // This `time_format` is tried first when times are read.
+  bool month_ends = false;  // Every time is on the last day of a month.
+
+  // Dates and clock times count in seconds.
+  [[nodiscard]] bool in_seconds() const {
+    return !pattern.empty() && pattern.find("%f") == std::string::npos;
+  }
+  [[nodiscard]] bool has_dates() const {
+    return in_seconds() && pattern.find_first_of("YyG") != std::string::npos;
+  }
+};
+
+// These are the times that some labels spell.
+struct LabelTimes {
+  TimeForm form;
+  std::vector<double> seconds;  // Dates count from 1970.
+};
+
 struct Column {
   std::string name;
   std::vector<double> cells;        // NaN is an empty cell.
   std::vector<std::string> labels;  // In a column of text, each cell is an index into these.
+  std::shared_ptr<const LabelTimes> times;  // A result's column of dates or clock times has these.
 };
 
 // A table is columns of equal length. Data, simulations and forecasts all take this form.
@@ -77,22 +101,6 @@ using Time = std::variant<double, std::string>;
 // Times are numbers, or text of the form "T1,T2,..." or "START:STOP:STEP", which includes STOP.
 using Times = std::variant<std::vector<double>, std::string>;
 
-// A form of time is how a table spells its times.
-struct TimeForm {
-  std::string pattern;      // Examples are "%Y-%m-%d" and "Day %f". Plain numbers have none.
-  int offset = 0;           // The time zone is this many seconds east of UTC.
-  std::string format;       // This `time_format` is tried first when times are read.
-  bool month_ends = false;  // Every time is on the last day of a month.
-
-  // Dates and clock times count in seconds.
-  [[nodiscard]] bool in_seconds() const {
-    return !pattern.empty() && pattern.find("%f") == std::string::npos;
-  }
-  [[nodiscard]] bool has_dates() const {
-    return in_seconds() && pattern.find_first_of("YyG") != std::string::npos;
-  }
-};
-
 // A reading says how a table was read.
 struct Reading {
   Kind kind = Kind::paths;
@@ -110,6 +118,14 @@ struct Reading {
 };
 
 [[nodiscard]] Table read_csv(std::string_view text, const TableOptions& options = {});
+
+// Reads columns that a program holds. Text means what it would in a file, so "1,5" and "NA" become
+// a number and a gap. Labels must be distinct, and in the order of their first rows.
+[[nodiscard]] Table read_columns(Table table, const TableOptions& options = {});
+
+// Makes a column of dates from seconds since 1970. A time zone is in seconds east of UTC.
+[[nodiscard]] Column date_column(std::string name, std::vector<double> seconds,
+                                 std::optional<int> zone = {});
 
 // Hands the text to `write` piece by piece. The first piece is the header.
 void write_csv(const Table& table, const std::function<void(std::string_view)>& write);

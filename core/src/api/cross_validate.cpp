@@ -37,7 +37,7 @@ Evaluation cross_validate(const Table& data, const Options& options,
       base::refuse_option(
           "`until` and `rows` are for paths; of snapshots, each inner time is left out in turn");
     }
-    return leave_one_time_out(data, options);
+    return leave_one_time_out(data, options, request.keep_going);
   }
   options::refuse_unsuited(options, whole.schema);
   if (request.folds < 2) base::refuse_option("`folds` must be at least 2");
@@ -47,13 +47,14 @@ Evaluation cross_validate(const Table& data, const Options& options,
                                                  options.seed,
                                                  executor,
                                                  {.rows = request.rows}},
-                                                options, request.folds);
+                                                options, request);
   evaluation.coordinates = whole.schema.coordinates;
   evaluation.notes.insert(evaluation.notes.begin(), whole.notes.begin(), whole.notes.end());
   return evaluation;
 }
 
-Evaluation leave_one_time_out(const Table& data, const Options& options) {
+Evaluation leave_one_time_out(const Table& data, const Options& options,
+                              const std::function<bool()>& keep_going) {
   options::validate(options);
   const table::Dataset whole = table::arrange(data, options.table);
   if (whole.schema.kind != Kind::snapshots || whole.groups() < 3) {
@@ -65,8 +66,7 @@ Evaluation leave_one_time_out(const Table& data, const Options& options) {
     const table::Dataset rest =
         select_groups(whole, [&](std::size_t group) { return group != out; });
     const auto trainer = make_trainer(rest, options, executor);
-    while (trainer->step()) {
-    }
+    trainer->finish(keep_going);
     const table::Dataset pair =
         select_groups(whole, [&](std::size_t group) { return group == out || group + 1 == out; });
     evaluation.snapshots.push_back(

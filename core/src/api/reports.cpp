@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "driftline/requests.hpp"
+
 namespace driftline {
 namespace {
 
@@ -82,6 +84,19 @@ std::string text(const Json& json) {
 std::string to_json(const Reading& reading) { return text(as_json(reading)); }
 
 std::string to_json(const Evaluation& evaluation) { return text(as_json(evaluation)); }
+
+std::string declared_systems() {
+  auto list = Json::array();
+  for (const SystemInfo& system : systems()) {
+    list.push_back({{"name", system.name},
+                    {"kind", system.kind == Kind::paths ? "paths" : "snapshots"},
+                    {"description", system.description},
+                    {"coordinates", system.coordinates},
+                    {"step", system.step},
+                    {"sigma", system.sigma}});
+  }
+  return list.dump();
+}
 
 std::string to_json(const Progress& progress) {
   Json json{{"step", progress.step}, {"steps", progress.steps}, {"loss", progress.loss}};

@@ -7,6 +7,24 @@
 
 namespace driftline {
 
+const char* code_name(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::bad_table:
+      return "bad_table";
+    case ErrorCode::bad_option:
+      return "bad_option";
+    case ErrorCode::bad_model:
+      return "bad_model";
+    case ErrorCode::limit:
+      return "limit";
+    case ErrorCode::diverged:
+      return "diverged";
+    case ErrorCode::stopped:
+      return "stopped";
+  }
+  return "internal";
+}
+
 std::string spell_options(std::string_view message, const OptionSpeller& spell) {
   const auto in_name = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
   const auto parts = base::split_at(message, '`');

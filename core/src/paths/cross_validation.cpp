@@ -64,16 +64,17 @@ std::vector<double> rolling_origins(const training::Query& query, const DataStat
 
 }  // namespace
 
-Evaluation cross_validate(const training::Query& query, const Options& options, int wanted_folds) {
+Evaluation cross_validate(const training::Query& query, const Options& options,
+                          const CrossValidateOptions& request) {
   const table::Dataset& data = query.data;
   const DataStats stats = summarise_paths(data);
   const bool in_time = splits_in_time(stats);
   std::vector<double> origins;
   std::vector<std::size_t> fold_of(data.groups());
-  std::size_t folds = std::min<std::size_t>(wanted_folds, data.groups());
+  std::size_t folds = std::min<std::size_t>(request.folds, data.groups());
   if (in_time) {
     origins = rolling_origins(query, stats, choose_horizon(stats, options, data.schema.time_form),
-                              wanted_folds);
+                              request.folds);
     folds = origins.size() - 1;
   } else {
     std::iota(fold_of.begin(), fold_of.end(), 0);
@@ -94,8 +95,7 @@ Evaluation cross_validate(const training::Query& query, const Options& options, 
     Round round = round_of(k);
     const auto trainer =
         train_paths(std::move(round.training), {data.schema, options}, query.executor);
-    while (trainer->step()) {
-    }
+    trainer->finish(request.keep_going);
     const auto model = std::static_pointer_cast<const PathForecaster>(trainer->model());
     model->score({round.test, round.until, query.seed, query.executor}, scorings[k]);
   });

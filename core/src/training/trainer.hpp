@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "driftline/error.hpp"
 #include "training/forecaster.hpp"
 
 namespace driftline::training {
@@ -14,6 +15,13 @@ class Trainer {
 
   // Does one short piece of work. Returns false once the fit has ended.
   virtual bool step() = 0;
+
+  // Takes all the steps, unless `keep_going` is set and returns false.
+  void finish(const std::function<bool()>& keep_going) {
+    while (step()) {
+      if (keep_going && !keep_going()) throw Error(ErrorCode::stopped, "the training was stopped");
+    }
+  }
   [[nodiscard]] virtual Progress progress() const = 0;
 
   // The best model so far.

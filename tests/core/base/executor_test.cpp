@@ -14,6 +14,25 @@ TEST(Executor, RunsEachTaskOnceAndPassesOnFailures) {
                std::runtime_error);
 }
 
+TEST(TaskBoard, GivesTasksOnlyToTheWorkersThatARunAllows) {
+  TaskBoard board;
+  std::thread allowed(&TaskBoard::serve, &board, 1, board.shift());
+  std::thread spare(&TaskBoard::serve, &board, 2, board.shift());
+  for (int round = 0; round < 50; ++round) {
+    // Each task waits for the other, so two workers must take one each.
+    std::atomic<int> arrived = 0;
+    std::atomic<int> workers = 0;
+    board.run(2, 2, [&](int, int worker) {
+      workers += worker;
+      for (++arrived; arrived < 2;) std::this_thread::yield();
+    });
+    EXPECT_EQ(workers, 1);
+  }
+  board.dismiss();
+  allowed.join();
+  spare.join();
+}
+
 TEST(Executor, LetsATaskRunTasksOfItsOwn) {
   Executor executor(4);
   for (const int outer : {1, 5}) {

@@ -39,7 +39,7 @@ TEST_F(Reproduce, ResumesToTheSameTablesAndLeavesNothingBehind) {
   const auto rows = nlohmann::json::parse(whole)["tables"][1]["rows"];
   EXPECT_EQ(rows[0]["label"], "Unmoved");
   EXPECT_NEAR(rows[0]["figures"][3], 4 * (7 - 4), 1e-5);
-  EXPECT_TRUE(rows[4]["figures"][0].is_null());
+  EXPECT_TRUE(rows.back()["figures"][0].is_null());
 
   EXPECT_NE(run(command + " >/dev/full").status, 0);
   const Outcome resumed = run(command);

@@ -4,11 +4,28 @@
 
 #include "base/random.hpp"
 #include "driftline/systems.hpp"
+#include "experiments/baselines/adversarial.hpp"
+#include "experiments/baselines/clouds.hpp"
 #include "experiments/baselines/flow_matching.hpp"
 #include "experiments/baselines/kalman.hpp"
 
 namespace driftline::experiments {
 namespace {
+
+TEST(Rivals, LearnACloudThatMovesAndSpreads) {
+  base::Random random(1);
+  Table table{{{"time"}, {"x"}}};
+  for (int i = 0; i < 600; ++i) {
+    table.columns[0].cells.push_back(i % 2);
+    table.columns[1].cells.push_back(i % 2 == 0 ? random.normal() : 5 + 2 * random.normal());
+  }
+  for (const Rival& rival : k_rivals) {
+    const Table moved = generate(rival.generator, table, cloud_at(table, 0), {1}, 1, 200).front();
+    const SnapshotScore score = score_cloud(moved, cloud_at(table, 1));
+    EXPECT_LT(score.w1, 0.5) << rival.label;
+    EXPECT_NEAR(score.spread, 1, 0.25) << rival.label;
+  }
+}
 
 TEST(VolumeKalman, RecoversTheModelThatMadeItsData) {
   base::Random random(1);

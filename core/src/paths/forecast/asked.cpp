@@ -95,8 +95,8 @@ Table AskedTimes::blank_table(const table::Dataset& data, const std::vector<std:
     }
   }
   for (Column& listed : table::time_columns(std::move(times), data.schema)) {
-    Column& column =
-        table.columns.emplace_back(Column{.name = listed.name, .labels = std::move(listed.labels)});
+    Column& column = table.columns.emplace_back(
+        Column{.name = listed.name, .labels = std::move(listed.labels), .times = listed.times});
     column.cells.reserve(rows);
     for (const std::size_t list : list_of_path_) {
       const double* first = listed.cells.data() + firsts[list];

@@ -92,20 +92,13 @@ std::size_t start_of_line(std::string_view text, std::size_t start, int line) {
   return start;
 }
 
-// Ids keep their exact text, so that 007 is not 7. So do times such as 0845, which is no number.
 bool is_text(const std::string& name, std::size_t column, std::span<const Record> rows,
              const TableOptions& options) {
-  const auto is_given = [&](const std::string& option) {
-    return !option.empty() && base::same_letters(name, option);
-  };
-  const Hint hint = hint_of(name);
-  if (is_given(options.id) || hint == Hint::id) return true;
-  return (is_given(options.time) || hint == Hint::time) &&
-         std::ranges::any_of(rows, [&](const Record& row) {
-           const std::string_view cell =
-               column < row.cells.size() ? row.cells[column] : std::string_view();
-           return cell.size() >= 4 && cell[0] == '0' && base::leading_digits(cell) == cell.size();
-         });
+  std::vector<std::string> cells;
+  for (const Record& row : rows) {
+    if (column < row.cells.size()) cells.push_back(row.cells[column]);
+  }
+  return keeps_text(name, cells, options);
 }
 
 // Reduces "A13" to "a0", so that ids of one scheme look the same.
@@ -142,6 +135,19 @@ bool has_hashed_ids(std::string_view text, const Dialect& dialect, std::span<con
 }
 
 }  // namespace
+
+bool keeps_text(const std::string& name, std::span<const std::string> cells,
+                const TableOptions& options) {
+  const auto is_given = [&](const std::string& option) {
+    return !option.empty() && base::same_letters(name, option);
+  };
+  const Hint hint = hint_of(name);
+  if (is_given(options.id) || hint == Hint::id) return true;
+  return (is_given(options.time) || hint == Hint::time) &&
+         std::ranges::any_of(cells, [](std::string_view cell) {
+           return cell.size() >= 4 && cell[0] == '0' && base::leading_digits(cell) == cell.size();
+         });
+}
 
 Dialect find_dialect(std::string_view text, const TableOptions& options) {
   std::size_t start = text.starts_with("\xef\xbb\xbf") ? 3 : 0;

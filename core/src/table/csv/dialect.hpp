@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,10 @@ struct Dialect {
   std::size_t body = 0;            // The rows start at this offset.
   std::vector<std::string> notes;
 };
+
+// Ids keep their exact text, so that 007 is not 7. So do times such as 0845, which is no number.
+[[nodiscard]] bool keeps_text(const std::string& name, std::span<const std::string> cells,
+                              const TableOptions& options);
 
 [[nodiscard]] Dialect find_dialect(std::string_view text, const TableOptions& options);
 

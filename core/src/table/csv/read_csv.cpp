@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "driftline/table.hpp"
+#include "table/columns.hpp"
 #include "table/csv/body.hpp"
 #include "table/csv/decode.hpp"
 #include "table/csv/dialect.hpp"
@@ -132,6 +133,30 @@ void convert_written_numbers(Column& column, std::optional<Decimal> mark,
   column.labels = {};
 }
 
+void finish_columns(Table& table, const Dialect& dialect, const TableOptions& options) {
+  std::vector<Column> kept;
+  for (std::size_t c = 0; c < table.columns.size(); ++c) {
+    Column& column = table.columns[c];
+    if (column.name.empty()) {
+      if (all_empty(column.cells)) continue;
+      column.name = "unnamed " + std::to_string(c + 1);
+    }
+    base::require_utf8(column.name);
+    if (!dialect.as_text[c]) convert_written_numbers(column, dialect.decimal, options);
+    kept.push_back(std::move(column));
+  }
+  table.columns = std::move(kept);
+}
+
+void blank_empty_labels(Column& column) {
+  const auto empty = std::ranges::find(column.labels, std::string());
+  if (empty == column.labels.end()) return;
+  const auto place = static_cast<double>(empty - column.labels.begin());
+  column.labels.erase(empty);
+  for (double& cell : column.cells)
+    cell = cell == place ? k_empty_cell : cell - (cell > place ? 1 : 0);
+}
+
 }  // namespace
 }  // namespace driftline::table
 
@@ -166,18 +191,21 @@ Table read_csv(std::string_view text, const TableOptions& options) {
   }
   if (dialect.decimal) table.notation = {dialect.separator, *dialect.decimal};
 
-  std::vector<Column> kept;
-  for (std::size_t c = 0; c < table.columns.size(); ++c) {
-    Column& column = table.columns[c];
-    if (column.name.empty()) {
-      if (table::all_empty(column.cells)) continue;
-      column.name = "unnamed " + std::to_string(c + 1);
-    }
-    base::require_utf8(column.name);
-    if (!dialect.as_text[c]) table::convert_written_numbers(column, dialect.decimal, options);
-    kept.push_back(std::move(column));
+  table::finish_columns(table, dialect, options);
+  return table;
+}
+
+Table read_columns(Table table, const TableOptions& options) {
+  base::require_table_size(table::checked_rows(table), table.columns.size());
+  table::Dialect dialect;
+  for (Column& column : table.columns) {
+    table::blank_empty_labels(column);
+    dialect.as_text.push_back(table::keeps_text(column.name, column.labels, options));
   }
-  table.columns = std::move(kept);
+  table::drop_totals(table);
+  dialect.decimal =
+      options.decimal ? options.decimal : table::late_decimal(table.columns, dialect, options);
+  table::finish_columns(table, dialect, options);
   return table;
 }
 

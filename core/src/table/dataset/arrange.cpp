@@ -177,9 +177,7 @@ Dataset arrange_for(const Table& given, const Schema* trained, TableOptions opti
     if (rates != nullptr) keep_rates(*rates, placement, data);
     shuffle_snapshots(data);
   } else {
-    Columns unread = columns.all();
-    if (subjects.label != nullptr) unread.insert(unread.begin(), subjects.label);
-    keep_labels(unread, data);
+    keep_labels(subjects.label, columns.all(), data);
   }
   return data;
 }

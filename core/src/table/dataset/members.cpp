@@ -52,8 +52,9 @@ void keep_rates(const Column& column, const Placement& placement, Dataset& data)
   data.schema.growth = column.name;
 }
 
-void keep_labels(const Columns& columns, Dataset& data) {
+void keep_labels(const Column* id, Columns columns, Dataset& data) {
   const Schema& schema = data.schema;
+  if (id != nullptr) columns.insert(columns.begin(), id);
   for (const Column* column : columns) {
     const auto among = [&](const auto& names) {
       return find_name(names, column->name) != k_no_index;
@@ -62,7 +63,9 @@ void keep_labels(const Columns& columns, Dataset& data) {
     const Hint hint = hint_of(column->name);
     const bool names_rows = hint == Hint::id || hint == Hint::row_name || hint == Hint::label;
     const bool label = among(schema.labels);
-    if (!label && column->labels.empty() && !(names_rows && all_whole(column->cells))) continue;
+    if (!label && column != id && column->labels.empty() &&
+        !(names_rows && all_whole(column->cells)))
+      continue;
     if (label || !tells_members_apart(*column, data)) {
       data.members.labels.push_back(*column);
     } else if (!data.members.id) {

@@ -15,8 +15,8 @@ void keep_rows(const Placement& placement, Dataset& data);
 void keep_rates(const Column& column, const Placement& placement, Dataset& data);
 
 // Keeps the members' id and labels, which are among those `columns` that the model does not read.
-// The id is the first that tells the members of each snapshot apart.
-void keep_labels(const Columns& columns, Dataset& data);
+// The id is the first that tells the members of each snapshot apart, and any `id` is tried first.
+void keep_labels(const Column* id, Columns columns, Dataset& data);
 
 // Makes sure that the column of this name is among the labels, and puts it first.
 void keep_label(const Table& table, const std::string& name, Dataset& data);

@@ -47,6 +47,12 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
       label_of_level.push_back(labels.add(base::split_at(text, k_cell_break)[part]));
     }
     Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
+    if (names.size() == 1 && schema.time_form.in_seconds()) {
+      LabelTimes spelt{schema.time_form, std::vector<double>(column.labels.size())};
+      for (std::size_t i = 0; i < distinct.size(); ++i)
+        spelt.seconds[label_of_level[i]] = distinct[i];
+      column.times = std::make_shared<LabelTimes>(std::move(spelt));
+    }
     for (std::size_t row = 0; row < times.size(); ++row) {
       if (levels.of_row[row] != k_no_index) column.cells[row] = label_of_level[levels.of_row[row]];
     }
@@ -57,6 +63,13 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
 }  // namespace driftline::table
 
 namespace driftline {
+
+Column date_column(std::string name, std::vector<double> seconds, std::optional<int> zone) {
+  const TimeForm form{zone ? "%Y-%m-%d %H:%M:%S%z" : "%Y-%m-%d", zone.value_or(0)};
+  Column column = std::move(table::time_columns(std::move(seconds), {.time_form = form}).front());
+  column.name = std::move(name);
+  return column;
+}
 
 std::string format_time(double time, const TimeForm& form) {
   std::string text = table::format_times({&time, 1}, form)[0];
