@@ -34,4 +34,6 @@ dependencies:
   - pandas # peer
   - pot # peer
   - pytorch-cpu # peer
+  - r-base # r
+  - r-forecast # r
   - pysindy=2.1 # sindy

@@ -86,7 +86,7 @@ class Source:
         if self._cell_names is None or PLACE not in frame:
             return frame
         frame = frame.sort_values(PLACE, kind="stable")
-        return frame.set_index(self._cell_names[frame.pop(PLACE).to_numpy()])
+        return frame.set_index(self._cell_names[frame.pop(PLACE).to_numpy(int)])
 
     def evaluation(self, scores: _core.Evaluation) -> Evaluation:
         report, rows = scores

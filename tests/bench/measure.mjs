@@ -17,6 +17,12 @@ export function pythonPeer(name, ...args) {
   return figures(python, join(root, "tests/bench/peers", name), ...args);
 }
 
+export function seconds(work) {
+  const began = performance.now();
+  work();
+  return (performance.now() - began) / 1e3;
+}
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const brief = (value) => Number(value.toPrecision(3));

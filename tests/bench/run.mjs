@@ -15,6 +15,7 @@ await main(async (args) => {
   const { kernels, nativeSteps, wasmSteps } = await import("./steps.mjs");
   const { reading, snapshots, threads } = await import("./jobs.mjs");
   const { wide } = await import("./wide.mjs");
+  const { fleet } = await import("./fleet.mjs");
   const sections = {
     kernels,
     native: nativeSteps,
@@ -23,6 +24,7 @@ await main(async (args) => {
     reading,
     threads,
     wide,
+    fleet,
   };
   const unknown = positionals.find((name) => !Object.hasOwn(sections, name));
   if (unknown)

@@ -14,13 +14,13 @@ PAGE = (ROOT / "docs/python.md").read_text()
 @pytest.mark.filterwarnings("ignore::driftline.DriftlineWarning")
 def test_the_examples_run_in_order(tmp_path, monkeypatch, capsys):
     examples = re.findall(
-        r"^```python\n(.*?)^```", PAGE + (ROOT / "README.md").read_text(), re.M | re.S
+        r"^```python\n(.*?)^```", PAGE + (ROOT / "README.md").read_text(), re.MULTILINE | re.DOTALL
     )
     assert len(examples) > 3
     monkeypatch.chdir(tmp_path)
     names = {}
     for example in examples:
-        exec(example, names)
+        exec(example, names)  # noqa: S102
         assert capsys.readouterr().out.strip()
 
 

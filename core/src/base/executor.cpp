@@ -5,6 +5,14 @@
 namespace driftline::base {
 
 #ifdef __EMSCRIPTEN__
+extern "C" void __wasm_init_tls(void* block);
+
+// With shared memory but without Emscripten's own threads, nothing else sets up the first thread's
+// local data, and no exception could be caught.
+[[gnu::constructor(101)]] static void start_first_thread() {
+  __wasm_init_tls(__builtin_wasm_tls_base());
+}
+
 LentThreads& lent_threads() {
   static LentThreads threads;
   return threads;

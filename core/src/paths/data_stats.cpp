@@ -10,6 +10,10 @@
 namespace driftline::paths {
 namespace {
 
+// A record of this many rows, such as four years of months, says more of itself than others do.
+constexpr std::size_t k_long_record = 48;
+constexpr double k_regular_gaps = 1.2;  // Calendar months differ by less than this ratio.
+
 double mean_between(const std::vector<double>& values, double least, double most) {
   double sum = 0;
   double count = 0;
@@ -23,6 +27,34 @@ double mean_between(const std::vector<double>& values, double least, double most
 
 std::size_t count_present(std::span<const double> values) {
   return std::count_if(values.begin(), values.end(), [](double x) { return !std::isnan(x); });
+}
+
+// Subjects who go through one course set out from a common state. So the first values are compared
+// with all values, by the width of their middle half.
+bool starts_scattered(const table::Dataset& data, std::size_t coordinate) {
+  std::vector<double> firsts, all;
+  const std::size_t stride = 1 + data.times.size() / 10'000 * 2;
+  const auto keep = [&](std::vector<double>& values, std::size_t row) {
+    if (!std::isnan(data.row(row)[coordinate])) values.push_back(data.row(row)[coordinate]);
+  };
+  for (std::size_t path = 0; path < data.groups(); ++path) keep(firsts, data.starts[path]);
+  for (std::size_t row = 0; row < data.times.size(); row += stride) keep(all, row);
+  const auto width = [](std::vector<double>& values) {
+    return values.empty() ? 0 : base::quantile(values, 0.75) - base::quantile(values, 0.25);
+  };
+  return 2 * width(firsts) >= width(all);
+}
+
+bool are_ongoing(const table::Dataset& data, const DataStats& stats) {
+  if (stats.masked || stats.usual_rows < k_long_record ||
+      stats.usual_gap > k_regular_gaps * stats.fine_gap) {
+    return false;
+  }
+  if (data.schema.time_form.has_dates() && stats.shared_start) return true;
+  for (std::size_t c = 0; c < data.schema.coordinates.size(); ++c) {
+    if (!starts_scattered(data, c)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -80,6 +112,7 @@ DataStats summarise_paths(const table::Dataset& data) {
   if (!std::isfinite(stats.span) || stats.fine_gap < 1e-290) {
     base::refuse_table("the times are too far apart or too close to compute with");
   }
+  stats.ongoing = are_ongoing(data, stats);
   return stats;
 }
 

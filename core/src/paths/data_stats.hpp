@@ -12,7 +12,7 @@ struct DataStats {
   // Whether the paths are a few long series, whose future is wanted, rather than many subjects who
   // go through one course. A series has far more rows than there are paths to compare it with.
   [[nodiscard]] bool series() const {
-    return paths < 3 || usual_rows > std::min<std::size_t>(10 * paths, 300);
+    return ongoing || paths < 3 || usual_rows > std::min<std::size_t>(10 * paths, 300);
   }
 
   std::size_t paths = 0;  // This counts those with two records or more.
@@ -27,6 +27,8 @@ struct DataStats {
   double start = 0;
   bool masked = false;        // Some rows have only some of the coordinates.
   bool blank_starts = false;  // Paths may begin with covariates or events alone.
+  // The paths are long, regular records of something that was under way before they began.
+  bool ongoing = false;
 };
 
 // Throws `bad_table` if there is no change over time to learn from.

@@ -50,7 +50,7 @@ TEST(PathTraining, DoesNotDependOnUnitsOrOrigins) {
     return results;
   };
   const std::vector<double> plain = run({1, 0, 1, 0});
-  EXPECT_NEAR(plain.back(), 1, 1e-9);
+  EXPECT_NEAR(plain.back(), 3, 1e-9);
   for (const Units& units :
        {Units{3600, 1.7e9, 1e9, 0}, {1, 1.7e9, 1, 0}, {4e-8, 0, 1e-9, 0}, {40, 1900, 1, 1e6}}) {
     const std::vector<double> other = run(units);

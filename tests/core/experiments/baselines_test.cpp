@@ -20,7 +20,7 @@ TEST(Rivals, LearnACloudThatMovesAndSpreads) {
     table.columns[1].cells.push_back(i % 2 == 0 ? random.normal() : 5 + 2 * random.normal());
   }
   for (const Rival& rival : k_rivals) {
-    const Table moved = generate(rival.generator, table, cloud_at(table, 0), {1}, 1, 200).front();
+    const Table moved = generate(rival.generator, table, cloud_at(table, 0), {1}, 1, 600).front();
     const SnapshotScore score = score_cloud(moved, cloud_at(table, 1));
     EXPECT_LT(score.w1, 0.5) << rival.label;
     EXPECT_NEAR(score.spread, 1, 0.25) << rival.label;

@@ -117,11 +117,21 @@ std::vector<double> Validation::weigh(const Predictions& other, const Prediction
   std::vector<Regression> own(other.coordinates, Regression(cluster_count_));
   Regression pooled(cluster_count_);
   for (std::size_t c = 0; c < own.size(); ++c) {
+    const auto width = [&](std::size_t row) {
+      const std::span<const double> a = so_far.at(row, c);
+      const std::span<const double> b = other.at(row, c);
+      return a[2] - a[1] + b[2] - b[1] + 1e-100;
+    };
+    std::vector<double> widths(cluster_count_), counts(cluster_count_);
+    each_value(c, [&](std::size_t cluster, std::size_t row, double) {
+      widths[cluster] += width(row);
+      ++counts[cluster];
+    });
     each_value(c, [&](std::size_t cluster, std::size_t row, double value) {
       const std::span<const double> a = so_far.at(row, c);
       const std::span<const double> b = other.at(row, c);
-      // Easy forecasts count too, and not only those whose errors are largest.
-      const double weight = 1 / (a[2] - a[1] + b[2] - b[1] + 1e-100);
+      // Easy forecasts count too, and a small path counts as much as a large one.
+      const double weight = counts[cluster] / widths[cluster] / width(row);
       own[c].products[cluster] += weight * (b[0] - a[0]) * (value - a[0]);
       own[c].squares[cluster] += weight * (b[0] - a[0]) * (b[0] - a[0]);
       own[c].errors += weight * (value - a[0]) * (value - a[0]);

@@ -15,9 +15,10 @@ namespace driftline::paths::jump_ode {
 // Times within this many steps of each other are one time, so rounding costs no extra step.
 inline constexpr double k_time_slack = 1e-3;
 
+// A long solver step joins two or three of a grid's, so the grid lies on sixths of a step.
 inline double snapped(double steps) {
-  const double whole = std::nearbyint(steps);
-  return std::abs(steps - whole) < k_time_slack ? whole : steps;
+  const double nearest = std::nearbyint(6 * steps) / 6;
+  return std::abs(steps - nearest) < k_time_slack ? nearest : steps;
 }
 
 // A time point is where something happens to a path. An event is a time point of its own.

@@ -25,7 +25,8 @@ constexpr double k_steps_a_gap = 1.5;
 constexpr double k_fewest_long_steps_a_horizon = 24;
 constexpr double k_longest_stride = 3;
 
-constexpr int k_batch_growth = 32;  // The shards stay even.
+constexpr double k_most_adjoint_decay = 0.05;  // With more, a steady oscillation is learned slowly.
+constexpr int k_batch_growth = 32;             // The shards stay even.
 constexpr double k_most_shard_floats = 2.5e8;
 
 // The solver step is the grid's own where that is affordable, or else a multiple or fraction of it.
@@ -60,9 +61,10 @@ void choose_timing(TrainingConfig& config, const DataStats& stats, const Options
 
   Timing& timing = config.timing;
   timing.step = choose_step(stats, options, horizon);
-  if (options.architecture == Architecture::filter && !options.step) {
-    timing.step *= choose_stride(stats, timing.step, horizon);
-  }
+  const bool filters = options.architecture == Architecture::filter;
+  const int stride = filters && !options.step ? choose_stride(stats, timing.step, horizon) : 1;
+  timing.step *= stride;
+  config.most_adjoint_decay = filters ? k_most_adjoint_decay * stride : 0;
   timing.horizon_steps = std::max(snapped(horizon / timing.step), k_time_slack);
   timing.gap = std::clamp(std::round(16 * stats.usual_gap / timing.step) / 16, 1e-2, 1e6);
   timing.span = config.windowed ? 0 : snapped(stats.span / timing.step);
@@ -204,7 +206,6 @@ TrainingConfig choose_config(const table::Schema& schema, const DataStats& stats
   const bool filters = config.shape.architecture == Architecture::filter;
   const bool soap = options.optimiser != OptimiserKind::adam;
   config.annealed = soap || filters;
-  config.decays_adjoint = filters;
   // Weight decay is a prior, which counts for less the more separate stretches of data there are.
   const double stretches = config.windowed ? static_cast<double>(stats.rows) * config.timing.gap /
                                                  config.timing.horizon_steps

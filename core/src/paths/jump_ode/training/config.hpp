@@ -28,7 +28,7 @@ struct TrainingConfig {
   std::optional<base::State> start_weights;  // Without them, the weights start at random.
   Loss loss = Loss::squared;
   float dropout = 0;
-  bool decays_adjoint = false;
+  double most_adjoint_decay = 0;  // The adjoint loses at most this share in a solver step.
   int band_stride = 1;
   nn::OptimiserSettings optimiser;
   double learning_rate = 0;

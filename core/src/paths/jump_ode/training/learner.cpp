@@ -84,10 +84,8 @@ void PathLearner::pick_windows(int step) {
 // The adjoint grows as fast as errors do, so this rate keeps it level. It is high under chaos, and
 // near zero where noise hides a calm motion, whose long memory then has its whole gradient.
 float PathLearner::adjoint_decay() const {
-  constexpr double k_most = 0.25;
-  if (!config_.decays_adjoint) return 0;
-  return static_cast<float>(
-      std::min(k_most, class_weights_.log_growth() / config_.timing.horizon_steps));
+  return static_cast<float>(std::min(config_.most_adjoint_decay,
+                                     class_weights_.log_growth() / config_.timing.horizon_steps));
 }
 
 LossSums PathLearner::learn_shard(int step, int shard, int shards, const PerClass& weights,

@@ -86,7 +86,7 @@ WindowSampler::Plan WindowSampler::mixed_plan(Opening opening, double progress,
   if (config_.windowed) {
     // Most histories are short, which is cheap, and some last over two horizons.
     plan.cut =
-        std::max(timing_.horizon_steps, 8 * timing_.gap) * (0.3 * draw + 2.2 * std::pow(draw, 12));
+        std::max(timing_.horizon_steps, 8 * timing_.gap) * (0.5 * draw + 2 * std::pow(draw, 5));
     plan.length = plan.cut + std::max(plan.blind, timing_.horizon_steps / 4);
     return plan;
   }
