@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildTargets } from "../../scripts/cmake.mjs";
 import { environment, output, root } from "../../scripts/tools.mjs";
-import { brief, figures, scratch, seconds, show } from "./measure.mjs";
+import { brief, figures, scratch, seconds, show, timedProgram } from "./measure.mjs";
 
 const [SERIES, MONTHS, AHEAD] = [1000, 120, 12];
 
@@ -70,13 +70,11 @@ export async function fleet() {
   const table = written("fleet.csv", series);
   const [model, means] = ["fleet.safetensors", "means.csv"].map((name) => join(scratch, name));
   const script = join(root, "tests/bench/peers/fleet_ets.R");
-  const [peer] = process.env.NOETS
-    ? [1]
-    : figures(join(environment("r"), "bin/Rscript"), script, table, means);
+  const [peer] = figures(join(environment("r"), "bin/Rscript"), script, table, means);
   const rows = {
     ets: {
       seconds: brief(peer),
-      MASE: process.env.NOETS ? 0 : brief(scaledError(series, means, 0)),
+      MASE: brief(scaledError(series, means, 0)),
     },
   };
   for (const type of ["auto", "linear"]) {
@@ -100,4 +98,19 @@ export async function fleet() {
     };
   }
   show("1,000 monthly series of 120 rows, fitted and forecast on one core", rows);
+}
+
+export async function feed() {
+  const command = join(await buildTargets("native", ["driftline_cli"]), "driftline");
+  const [table, model] = ["feed.csv", "feed.safetensors"].map((name) => join(scratch, name));
+  const rows = {};
+  for (const system of ["gbm", "pendulum"]) {
+    output(command, ["simulate", system, "--count=300", "--out", table]);
+    output(command, ["fit", table, "--out", model, "--set=effort=quick"]);
+    output(command, ["simulate", system, "--count=100000", "--observe=0.04", "--out", table]);
+    const script = '"$0" track "$1" --ahead 0.1 <"$2"';
+    const { ms, megabytes } = timedProgram(["sh", "-c", script, command, model, table]);
+    rows[system] = { seconds: brief(ms / 1e3), MB: brief(megabytes), "target MB": 300 };
+  }
+  show("Tracking 100,000 ids of about 5 rows", rows);
 }

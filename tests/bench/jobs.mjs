@@ -80,3 +80,24 @@ export async function threads() {
   }
   show("A whole default fit from the command line", rows);
 }
+
+export async function cores() {
+  const folder = await buildTargets("native", ["driftline_cli", "parallel_share"]);
+  const rows = {};
+  for (const [system, count] of [
+    ["pendulum", 20000],
+    ["gbm-seasonal", 20000],
+    ["pendulum", 100],
+    ["ou", 50],
+    ["vanderpol", 1200],
+  ]) {
+    const file = simulated(folder, `${system}.csv`, system, "--count", count);
+    const [one, eight, share] = figures(join(folder, "parallel_share"), file);
+    rows[`${system}, ${count}`] = {
+      "one core, s": brief(one),
+      "gain from 8": brief(one / eight),
+      "parallel share": `${Math.round(100 * share)}%`,
+    };
+  }
+  show("What 8 cores could do for a default fit, from its tasks' sizes", rows);
+}

@@ -1,7 +1,8 @@
 // What the benchmarks share: running a program for its figures, and printing them.
+import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { environment, output, root } from "../../scripts/tools.mjs";
+import { environment, Failure, onPath, output, root } from "../../scripts/tools.mjs";
 
 export const scratch = join(root, "build/bench");
 mkdirSync(scratch, { recursive: true });
@@ -21,6 +22,17 @@ export function seconds(work) {
   const began = performance.now();
   work();
   return (performance.now() - began) / 1e3;
+}
+
+/** Bash counts the milliseconds, and GNU time, where there is one, the peak memory. */
+export function timedProgram(command) {
+  const time = process.platform === "linux" && onPath("time");
+  const script = 'TIMEFORMAT="%3U %3S"; time "$@" >/dev/null';
+  const args = ["-c", script, "bash", ...(time ? [time, "--format=%M"] : []), ...command];
+  const { status, stderr } = spawnSync("bash", args, { encoding: "utf8" });
+  if (status !== 0) throw new Failure(stderr);
+  const [kilobytes, user, system] = stderr.trim().split(/\s+/).slice(-3).map(Number);
+  return { ms: 1e3 * (user + system), megabytes: time ? kilobytes / 1e3 : NaN };
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -1,9 +1,7 @@
 // Each model and request at one size and at ten times it. These are CPU times on one thread.
-import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure, onPath } from "../../scripts/tools.mjs";
-import { brief, median, scratch, show } from "./measure.mjs";
+import { brief, median, scratch, show, timedProgram } from "./measure.mjs";
 import { clouds, walks } from "./shapes.mjs";
 
 const subjects = (size) => walks({ paths: 100 * size, rows: 20, columns: 2, seen: 0.8 }).text;
@@ -44,17 +42,6 @@ async function typical(run) {
   return runs.find(({ ms }) => ms === middle);
 }
 
-/** Bash counts the milliseconds, and GNU time, where there is one, the peak memory. */
-function timedProgram(command) {
-  const time = process.platform === "linux" && onPath("time");
-  const script = 'TIMEFORMAT="%3U %3S"; time "$@" >/dev/null';
-  const args = ["-c", script, "bash", ...(time ? [time, "--format=%M"] : []), ...command];
-  const { status, stderr } = spawnSync("bash", args, { encoding: "utf8" });
-  if (status !== 0) throw new Failure(stderr);
-  const [kilobytes, user, system] = stderr.trim().split(/\s+/).slice(-3).map(Number);
-  return { ms: 1e3 * (user + system), megabytes: time ? kilobytes / 1e3 : NaN };
-}
-
 async function timedCall(call) {
   const before = process.cpuUsage();
   await call();
@@ -69,12 +56,12 @@ async function measure(program, driftline, [command, table, options, request], s
   writeFileSync(data, table(size));
   let args = [data, "--out", file, ...flags("--set=", options)];
   const train = command === "fit" ? driftline.fit : driftline.crossValidate;
-  let call = () => train(readFileSync(data), options);
+  let call = () => train(readFileSync(data), { ...options, threads: 1 });
   if (request) {
     const model = await driftline.fit(table(1), options);
     writeFileSync(file, await model.save());
     args = [file, data, ...flags("--", request(size))];
-    call = () => model[command](readFileSync(data), request(size));
+    call = () => model[command](readFileSync(data), { ...request(size), threads: 1 });
   }
   return {
     native: await typical(() => timedProgram([program, command, ...args, "--threads=1"])),

@@ -1,13 +1,13 @@
 // node tests/bench/site.mjs [quick] [standard] [paths] [equation] [populations] [data] [wide] [table]
 // Times the built site in Chromium: when the pendulum view's test error passes its marks, how long a
 // 50 MB table takes, and the longest task of the page's thread in each view. A task is measured in
-// CPU time too, which other programs on the machine do not lengthen.
+// CPU time too, which other programs on the machine do not lengthen. DRIFTLINE_SITE names another build.
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, main, output, root } from "../../scripts/tools.mjs";
 import { launchChromium, part, scratch, serve } from "../support.mjs";
 
-const MARKS = [0.181, 0.03];
+const MARKS = [0.181, 0.03, 0.005];
 const LONGEST_TASK_MS = 50;
 
 // Runs in the page.
@@ -121,7 +121,7 @@ function longestTask(trace) {
 }
 
 await main(async (names) => {
-  const server = await serve(join(root, "web/dist"));
+  const server = await serve(process.env.DRIFTLINE_SITE ?? join(root, "web/dist"));
   const browser = await launchChromium();
   const slow = [];
   for (const name of names.length > 0 ? names : Object.keys(CASES)) {

@@ -4,7 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildTargets } from "../../scripts/cmake.mjs";
 import { buildPackage } from "../../scripts/package.mjs";
-import { output } from "../../scripts/tools.mjs";
+import { buildPython } from "../../scripts/python.mjs";
+import { output, python, root } from "../../scripts/tools.mjs";
 import { brief, figures, median, scratch, show } from "./measure.mjs";
 import { scaling } from "./scaling.mjs";
 import { shapes } from "./shapes.mjs";
@@ -69,6 +70,7 @@ async function javascript({ fit, load, read }, file, { times, until, options }) 
 
 export async function wide() {
   const folder = await buildTargets("native", ["driftline_cli", "interface_speed"]);
+  const PYTHONPATH = await buildPython();
   await buildPackage();
   const driftline = await import("driftline");
   for (const [name, shape] of Object.entries(shapes)) {
@@ -80,6 +82,11 @@ export async function wide() {
     const rows = {
       "C++": JSON.parse(output(join(folder, "interface_speed"), args)),
       "command line": await commandLine(folder, file, job),
+      Python: JSON.parse(
+        output(python(), [join(root, "tests/bench/python_speed.py"), ...args.slice(1)], {
+          PYTHONPATH,
+        }),
+      ),
       JavaScript: await javascript(driftline, file, job),
     };
     for (const row of Object.values(rows)) for (const key in row) row[key] = brief(row[key]);

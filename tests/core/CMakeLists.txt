@@ -26,7 +26,7 @@ add_custom_target(core_tests)
 
 # These train long enough to judge accuracy. Under a sanitiser that takes minutes.
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitised")
-  string(JOIN ":" filter --gtest_filter=-Pages/Manual.* Blend.Resumes* PathTraining.InOtherUnits*
+  string(JOIN ":" filter --gtest_filter=-Pages/Manual.* Blend.Resumes* Blend.OfAFleet* PathTraining.InOtherUnits*
          Equation.Finds* Conditions.EachArm* Growth.IsFoundOnly* BrownianFates.Forward* Rivals.*)
 endif()
 

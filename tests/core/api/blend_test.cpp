@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "api/path_tables.hpp"
 
 namespace driftline {
@@ -48,6 +50,23 @@ TEST(Blend, ResumesToTheSameModelOnAnyNumberOfThreads) {
   while (second.step()) {
   }
   EXPECT_EQ(second.model().save(), whole);
+}
+
+TEST(Blend, OfAFleetForecastsItsSmallSeriesAsWellAsItsLargeOnes) {
+  base::Random random(1);
+  Table fleet{{{"id"}, {"time"}, {"y"}}};
+  const auto exact = [](int id, double month) {
+    return std::pow(1.5, id) * (1 + 0.3 * std::sin(month * std::numbers::pi / 6 + id));
+  };
+  for (int id = 0; id < 20; ++id) {
+    for (int month = 0; month < 60; ++month) {
+      add_row(fleet, {1. * id, 1. * month, exact(id, month) * (1 + 0.02 * random.normal())});
+    }
+  }
+  const Table ahead = fit(fleet, {.effort = Effort::quick}).forecast(fleet, {"60,63,66"}).table;
+  for (int row = 0; row < 60; ++row) {
+    EXPECT_NEAR(cells(ahead, "y")[row] / exact(row / 3, cells(ahead, "time")[row]), 1, 0.1) << row;
+  }
 }
 
 }  // namespace

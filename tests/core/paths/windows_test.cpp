@@ -60,6 +60,17 @@ TEST(SolverStep, IsLongAndCurvedOnlyBetweenSparseObservations) {
   EXPECT_NEAR(config_of(0.1, {.preset = Preset::paper_gbm}).timing.step, 0.01, 1e-9);
 }
 
+TEST(DataStats, TellAFleetOfSeriesFromSubjectsOnOneCourse) {
+  const auto are_series = [](const char* system, double observe) {
+    return summarise_paths(table::arrange(simulate(system, {.count = 100, .observe = observe}), {}))
+        .series();
+  };
+  EXPECT_TRUE(are_series("lorenz", 1));
+  EXPECT_FALSE(are_series("lorenz", 0.6));
+  EXPECT_FALSE(are_series("gbm", 1));
+  EXPECT_FALSE(are_series("pendulum", 1));
+}
+
 TEST(ClassWeights, MeasureHowErrorsGrowWithTheLead) {
   LossSums sums;
   for (int lead = 0; lead < 4; ++lead) {
