@@ -5,6 +5,8 @@ import { buildTargets } from "../../scripts/cmake.mjs";
 import { environment, output, root } from "../../scripts/tools.mjs";
 import { brief, figures, scratch, seconds, show, timedProgram } from "./measure.mjs";
 
+// R takes half a second a series, so it gets a fifth of them, and both are scored on those.
+const SCORED = 200;
 const [SERIES, MONTHS, AHEAD] = [1000, 120, 12];
 
 // Each series has its own level, damped growth, seasonal shape and noise. Half are multiplicative.
@@ -67,14 +69,21 @@ function scaledError(series, file, column) {
 export async function fleet() {
   const command = join(await buildTargets("native", ["driftline_cli"]), "driftline");
   const series = madeUpSeries();
+  const scored = series.slice(0, SCORED);
   const table = written("fleet.csv", series);
   const [model, means] = ["fleet.safetensors", "means.csv"].map((name) => join(scratch, name));
   const script = join(root, "tests/bench/peers/fleet_ets.R");
-  const [peer] = figures(join(environment("r"), "bin/Rscript"), script, table, means);
+  const [taken] = figures(
+    join(environment("r"), "bin/Rscript"),
+    script,
+    written("scored.csv", scored),
+    means,
+  );
+  const peer = (taken * SERIES) / SCORED;
   const rows = {
     ets: {
       seconds: brief(peer),
-      MASE: brief(scaledError(series, means, 0)),
+      MASE: brief(scaledError(scored, means, 0)),
     },
   };
   for (const type of ["auto", "linear"]) {
@@ -92,7 +101,7 @@ export async function fleet() {
     });
     rows[type] = {
       seconds: brief(ours),
-      MASE: brief(scaledError(series, means, 2)),
+      MASE: brief(scaledError(scored, means, 2)),
       ratio: brief(peer / ours),
       target: 20,
     };

@@ -25,6 +25,7 @@ export function coalesced(task: () => Promise<void>): () => Promise<void> {
 /** Keeps a recurring task to a share of one core, however slow the machine or the task. */
 export class Pace {
   #running?: Promise<void>;
+  #startedAt = -Infinity;
   #freeAt = 0;
 
   constructor(
@@ -32,15 +33,16 @@ export class Pace {
     private readonly leastGapMs: number,
   ) {}
 
-  /** Runs the task unless the last one was too recent. */
-  async offer(task: () => Promise<void>): Promise<void> {
-    if (!this.#running && performance.now() >= this.#freeAt) await this.insist(task);
+  /** Runs the task unless the last one was too recent, by its own measure or by `gapMs`. */
+  async offer(task: () => Promise<void>, gapMs = 0): Promise<void> {
+    const freeAt = Math.max(this.#freeAt, this.#startedAt + gapMs);
+    if (!this.#running && performance.now() >= freeAt) await this.insist(task);
   }
 
   /** Runs the task as soon as the last one has ended. */
   async insist(task: () => Promise<void>): Promise<void> {
     while (this.#running) await this.#running.catch(() => {});
-    const start = performance.now();
+    const start = (this.#startedAt = performance.now());
     await (this.#running = task().finally(() => {
       this.#running = undefined;
       this.#freeAt = start + Math.max(this.leastGapMs, (performance.now() - start) / this.share);

@@ -4,6 +4,10 @@ import type { View } from "./view";
 /** The pause at the end of a sweep, as a share of the sweep. */
 const REST = 0.2;
 
+/** With this few cores, a smooth sweep would take a third of a training's time. */
+const FEW_CORES = 2;
+const FRUGAL_FRAME_MS = 60;
+
 /**
  * A slider that sweeps by itself until someone takes hold of it. It starts still for those who
  * ask for reduced motion, and when the URL gives its place.
@@ -80,8 +84,8 @@ export class Playhead {
     let before = performance.now();
     const tick = (now: number) => {
       this.#frame = requestAnimationFrame(tick);
-
-      const moved = (this.last * Math.max(0, Math.min(now - before, 100))) / this.sweepMs;
+      if (now - before < this.#leastFrameMs()) return;
+      const moved = (this.last * Math.min(now - before, 100)) / this.sweepMs;
       before = now;
       if (this.view.root.isConnected)
         this.#move((this.#position + moved) % (this.last * (1 + REST)));
@@ -89,6 +93,11 @@ export class Playhead {
     this.#frame = requestAnimationFrame(tick);
     this.#button.ariaPressed = "true";
     if (this.view.text("at") !== "") this.#keep("");
+  }
+
+  #leastFrameMs(): number {
+    const training = this.view.part("training-controls").dataset.state === "running";
+    return training && navigator.hardwareConcurrency <= FEW_CORES ? FRUGAL_FRAME_MS : 0;
   }
 
   #stop(): void {

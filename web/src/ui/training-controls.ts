@@ -44,11 +44,13 @@ const BUTTON: Record<State, string> = {
 
 /** Methods that are compared take their steps in rounds of about this length. */
 const ROUND_MS = 150;
+const LOOKS_A_DOUBLING = 15;
+const LONGEST_GAP_MS = 2000;
 
 /** Train, pause, step and reset, with progress and the time left. */
 export class TrainingControls {
-  readonly #drawing = new Pace(0.5, 120);
-  readonly #scoring = new Pace(0.25, 400);
+  readonly #drawing = new Pace(0.2, 120);
+  readonly #scoring = new Pace(0.1, 400);
   #life = new AbortController();
   #runs: Training[] = [];
   #driving?: Promise<void>;
@@ -176,8 +178,10 @@ export class TrainingControls {
     this.#recent = [...this.#recent.slice(-60), [this.#seconds, this.#share]];
     this.#show("running");
     const fail = (error: unknown) => this.#fail(error, signal);
-    this.#drawing.offer(() => this.#hand("draw", signal)).catch(fail);
-    this.#scoring.offer(() => this.#hand("score", signal)).catch(fail);
+    // Both take their time from the training's cores, and a model changes ever more slowly.
+    const gapMs = Math.min(LONGEST_GAP_MS, (1000 * this.#seconds) / LOOKS_A_DOUBLING);
+    this.#drawing.offer(() => this.#hand("draw", signal), gapMs).catch(fail);
+    this.#scoring.offer(() => this.#hand("score", signal), gapMs).catch(fail);
   }
 
   async #hand(to: "draw" | "score", signal: AbortSignal): Promise<void> {
