@@ -55,9 +55,7 @@ class JumpOdeFit final : public Candidate {
     }
     const bool sized_by_user =
         options.steps || options.epochs || options.holdout || follows_paper(options);
-    if (folds.size() == 1 && held_share > k_negligible_share && !sized_by_user) {
-      closing_steps_ = config_.plan.steps / k_closing_divisor;
-    }
+    closes_ = folds.size() == 1 && held_share > k_negligible_share && !sized_by_user;
   }
 
   bool step() override {
@@ -65,10 +63,9 @@ class JumpOdeFit final : public Candidate {
       executor_.run(static_cast<int>(runs_.size()),
                     [&](int i, int) { runs_[i]->going = runs_[i]->loop.step(); });
       calibrated_.clear();
-      return std::ranges::any_of(runs_, &Run::going) ||
-             (closing_steps_ > 0 && summary().best_step > 0);
+      return std::ranges::any_of(runs_, &Run::going) || (closes_ && summary().best_step > 0);
     }
-    if (closing_steps_ == 0) return false;
+    if (!closes_) return false;
     if (!closing_) start_closing();
     return closing_->loop.step();
   }
@@ -80,7 +77,7 @@ class JumpOdeFit final : public Candidate {
       progress.steps = std::max(progress.steps, run->loop.progress().steps);
     }
     if (closing_) progress.step += closing_->loop.progress().step;
-    progress.steps += closing_steps_;
+    progress.steps += closing_steps();
     return progress;
   }
 
@@ -144,16 +141,20 @@ class JumpOdeFit final : public Candidate {
     calibrated_.clear();
     closing_.reset();
     if (const storage::ModelFile part = checkpoint.part("closing");
-        !part.metadata.empty() && closing_steps_ > 0) {
+        !part.metadata.empty() && closes_) {
       start_closing();
       closing_->loop.load(part);
     }
   }
 
  private:
+  [[nodiscard]] int closing_steps() const {
+    return closes_ ? runs_.front()->loop.progress().steps / k_closing_divisor : 0;
+  }
+
   void start_closing() {
     TrainingConfig config = config_;
-    config.plan = {.steps = closing_steps_, .validate_every = closing_steps_};
+    config.plan = {.steps = closing_steps(), .validate_every = closing_steps()};
     config.learning_rate *= k_closing_rate;
     config.first_batch = config.last_batch;
     config.start_weights = runs_.front()->loop.best_weights();
@@ -170,7 +171,7 @@ class JumpOdeFit final : public Candidate {
   std::vector<std::unique_ptr<Run>> runs_;
   // These are the runs' best models, once they have been asked for.
   std::vector<std::shared_ptr<const JumpOdeModel>> calibrated_;
-  int closing_steps_ = 0;
+  bool closes_ = false;
   std::unique_ptr<Run> closing_;
 };
 

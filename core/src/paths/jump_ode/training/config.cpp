@@ -16,6 +16,7 @@ namespace driftline::paths::jump_ode {
 namespace {
 
 constexpr int k_many_coordinates = 16;
+constexpr double k_many_rows = 40;
 constexpr double k_fewest_steps_a_horizon = 16;
 constexpr double k_usual_steps_a_horizon = 100;
 constexpr double k_most_steps_a_horizon = 4000;
@@ -107,7 +108,11 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
   constexpr Budget k_budgets[] = {{0.2, 32, 32}, {1, 32, 128}, {3, 64, 256}};
   const Budget budget = k_budgets[static_cast<int>(options.effort)];
   config.first_batch = options.batch.value_or(budget.first_batch);
-  config.last_batch = options.batch.value_or(budget.last_batch);
+  // A window of many rows gives a steadier gradient by itself, so half as many will do.
+  const double rows = config.windowed ? 1.5 * config.timing.horizon_steps / config.timing.gap
+                                      : static_cast<double>(stats.usual_rows);
+  config.last_batch = options.batch.value_or(
+      std::max(budget.first_batch, budget.last_batch / (rows > k_many_rows ? 2 : 1)));
   // More data can carry more training before the model starts to learn its noise. A path of many
   // coordinates teaches more in each step, and costs more.
   const double most = config.shape.coordinates > k_many_coordinates ? 2000 : 12000;
