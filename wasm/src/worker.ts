@@ -15,6 +15,7 @@ let core: Engine;
 let training: Handle<"training">;
 let threads: number | undefined;
 let helper: ThreadExports;
+let begun = false;
 let done = false;
 
 const progress = () => parseReport<Progress>(core.call("progress", training));
@@ -29,14 +30,15 @@ const jobs = {
     return { reading: parseReport<Reading>(core.call("reading", training)), progress: progress() };
   },
   /** Takes up to `limit` steps. */
-  advance(limit: number) {
+  async advance(limit: number) {
+    // A fit that ends in its first slice would be over before a helper had started.
+    if (begun && !done) await core.helpers.hire(threads);
+    begun = true;
     const deadline = performance.now() + SLICE_MS;
     let taken = 0;
     for (; !done && taken < limit && (taken === 0 || performance.now() < deadline); taken++) {
       done = !core.call("step", training);
     }
-    // A fit that ends in its first slice would be over before a helper had started.
-    if (!done) void core.helpers.hire(threads);
     return { taken, done, progress: progress() };
   },
   model: () => core.call("bestModel", training),

@@ -117,10 +117,11 @@ std::vector<PathQuery> held_out_queries(const table::Dataset& data, const Fold& 
     const std::size_t path = paths[i];
     const std::size_t end = data.starts[path + 1];
     // A cut is the first hidden row. A path shows at least its first.
-    const std::size_t first =
-        std::max(data.starts[path] + 1, holds_out ? fold.training_ends[path] : 0);
+    std::size_t first = std::max(data.starts[path] + 1, holds_out ? fold.training_ends[path] : 0);
     const double horizons = (data.times[end - 1] - data.times[first - 1]) / horizon;
     const bool subject = first == data.starts[path] + 1 && horizons < 2;
+    // A series is forecast from a long history, and not from its first few rows.
+    if (first == data.starts[path] + 1 && !subject) first += (end - first) / 4;
     const std::size_t cuts = std::min({end - first, subject ? k_cuts_in_a_subject : k_most_origins,
                                        std::max<std::size_t>(k_wanted_queries / paths.size(), 1)});
     // With one cut in each of many paths, the paths take the places in turn.

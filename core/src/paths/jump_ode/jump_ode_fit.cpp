@@ -17,7 +17,7 @@ constexpr double k_closing_rate = 0.05;
 
 // A network's error falls as the table grows, and the linear model's bias does not. So where
 // held-out data cannot tell the two apart, the network is the better guess from about this many
-// values on.
+// values on. That does not hold for a fleet of series, whose many values are of unlike things.
 constexpr double k_plenty_of_values = 30000;
 
 struct Run {
@@ -47,7 +47,9 @@ class JumpOdeFit final : public Candidate {
     }
     const double held_share =
         static_cast<double>(folds.front().held_out_rows(data)) / static_cast<double>(stats.rows);
-    prior_weight_ = 1 / (1 + std::pow(k_plenty_of_values / static_cast<double>(stats.values), 2));
+    if (!stats.ongoing) {
+      prior_weight_ = 1 / (1 + std::pow(k_plenty_of_values / static_cast<double>(stats.values), 2));
+    }
     config_ = choose_config(data.schema, stats, options);
     for (const Fold& fold : folds) {
       runs_.push_back(std::make_unique<Run>(*data_, config_, fold, executor));

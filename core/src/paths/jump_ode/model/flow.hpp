@@ -41,8 +41,9 @@ class Flow {
   void step_backward(float* field_grad, const float* grad, float fraction) const {
     advance(field_grad, field_grad, rate * fraction, grad, state_size_);
     if (const float bulge = bulge_at(fraction); bulge != 0) {
-      for (int c = 0; c < model_.shape.coordinates; ++c)
+      for (int c = 0; c < model_.shape.coordinates; ++c) {
         field_grad[state_size_ + c] += bulge * grad[c];
+      }
     }
   }
 
