@@ -29,7 +29,10 @@ function wasmArguments() {
     "--target=wasm32-unknown-emscripten",
     `--sysroot=${sysroot}`,
     ...["-Xclang", "-iwithsysroot/include/compat"],
-  ].map((argument) => `--extra-arg=${argument}`);
+    ...["-matomics", "-mbulk-memory"],
+  ]
+    .map((argument) => `--extra-arg=${argument}`)
+    .concat("--removed-arg=-sSHARED_MEMORY");
 }
 
 /** Lists what a build compiles, with the arguments that let clang-tidy read each file. */

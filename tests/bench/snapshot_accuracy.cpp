@@ -11,6 +11,7 @@
 #include <set>
 
 #include "base/random.hpp"
+#include "experiments/baselines/clouds.hpp"
 #include "experiments/baselines/flow_matching.hpp"
 #include "read_table.hpp"
 #include "snapshot_cases.hpp"

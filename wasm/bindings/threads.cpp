@@ -44,6 +44,7 @@ EMSCRIPTEN_KEEPALIVE void abandon_task() {
 
 // The C++ library guards a local static with a mutex, which does nothing without Emscripten's own
 // threads. These replace its three functions.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 int __cxa_guard_acquire(Guard* guard) {
   while (guard->state.exchange(k_running) == k_running) {
     if (guard->ready) return 0;
@@ -53,4 +54,5 @@ int __cxa_guard_acquire(Guard* guard) {
 
 void __cxa_guard_release(Guard* guard) { guard->ready = true; }
 void __cxa_guard_abort(Guard* guard) { guard->state = k_waiting; }
+// NOLINTEND(bugprone-reserved-identifier)
 }

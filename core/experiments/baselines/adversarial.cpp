@@ -222,8 +222,9 @@ std::vector<Table> generate(Generator generator, const Table& train, const Table
     Table& moved = forecasts.emplace_back(start);
     std::ranges::fill(moved.columns.front().cells, time);
     for (int k = 0; k < d; ++k) {
-      for (int i = 0; i < count; ++i)
+      for (int i = 0; i < count; ++i) {
         moved.columns[k + 1].cells[i] = centre[k + 1] + scale[k + 1] * points[i][k];
+      }
     }
   }
   return forecasts;

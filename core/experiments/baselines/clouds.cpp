@@ -30,8 +30,9 @@ transport::Sample points_of(const Table& table) {
 }
 
 void draw_points(const transport::Sample& points, int count, base::Random& random, nn::Rows to) {
-  for (int i = 0; i < count; ++i)
+  for (int i = 0; i < count; ++i) {
     std::ranges::copy(points.point(random.below(points.size())), to[i]);
+  }
 }
 
 SnapshotScore score_cloud(const Table& forecast, const Table& observed) {

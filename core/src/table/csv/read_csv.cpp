@@ -153,8 +153,9 @@ void blank_empty_labels(Column& column) {
   if (empty == column.labels.end()) return;
   const auto place = static_cast<double>(empty - column.labels.begin());
   column.labels.erase(empty);
-  for (double& cell : column.cells)
+  for (double& cell : column.cells) {
     cell = cell == place ? k_empty_cell : cell - (cell > place ? 1 : 0);
+  }
 }
 
 }  // namespace

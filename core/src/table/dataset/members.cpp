@@ -64,8 +64,9 @@ void keep_labels(const Column* id, Columns columns, Dataset& data) {
     const bool names_rows = hint == Hint::id || hint == Hint::row_name || hint == Hint::label;
     const bool label = among(schema.labels);
     if (!label && column != id && column->labels.empty() &&
-        !(names_rows && all_whole(column->cells)))
+        !(names_rows && all_whole(column->cells))) {
       continue;
+    }
     if (label || !tells_members_apart(*column, data)) {
       data.members.labels.push_back(*column);
     } else if (!data.members.id) {

@@ -49,8 +49,9 @@ std::vector<Column> time_columns(std::vector<double> times, const Schema& schema
     Column& column = columns.emplace_back(Column{std::string(names[part]), times, labels.take()});
     if (names.size() == 1 && schema.time_form.in_seconds()) {
       LabelTimes spelt{schema.time_form, std::vector<double>(column.labels.size())};
-      for (std::size_t i = 0; i < distinct.size(); ++i)
+      for (std::size_t i = 0; i < distinct.size(); ++i) {
         spelt.seconds[label_of_level[i]] = distinct[i];
+      }
       column.times = std::make_shared<LabelTimes>(std::move(spelt));
     }
     for (std::size_t row = 0; row < times.size(); ++row) {

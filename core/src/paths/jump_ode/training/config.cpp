@@ -138,8 +138,9 @@ void choose_budget(TrainingConfig& config, const DataStats& stats, const Options
   if (config.annealed && !options.steps && !options.epochs) {
     config.plan.patience = config.plan.steps / 3;
     // Before that, the loss may be level only because the long forecasts are not yet trained.
-    if (options.effort != Effort::thorough)
+    if (options.effort != Effort::thorough) {
       config.plan.plateau_from = std::max(config.plan.steps / 7, 500);
+    }
   }
 }
 
