@@ -42,7 +42,9 @@ def to_column(name: str, column: pd.Series[Any]) -> WireColumn:
     if column.dtype == object:
         column = column.infer_objects()
     if _holds_numbers(column):
-        cells = column.to_numpy(np.float64, na_value=np.nan)
+        # Only pandas' own types have gaps to look for, which takes a pass and a copy.
+        plain = isinstance(column.dtype, np.dtype)
+        cells = column.to_numpy(float) if plain else column.to_numpy(float, na_value=np.nan)
         return WireColumn(name, np.ascontiguousarray(cells), dtype=column.dtype)
     if types.is_datetime64_any_dtype(column):
         zone = column.dt.tz
@@ -52,6 +54,10 @@ def to_column(name: str, column: pd.Series[Any]) -> WireColumn:
         return WireColumn(name, seconds, dates=True, zone=offset, dtype=column.dtype)
     codes, distinct = column.factorize()
     values = pd.Index(distinct)
+    if types.is_string_dtype(values):
+        return WireColumn(
+            name, codes, np.asarray(values).tolist(), dtype=column.dtype, values=values
+        )
     # Unlike values may be spelt alike, as 1 and "1" are.
     places, spellings = values.astype(str).factorize()
     labels = pd.Index(spellings)
@@ -74,6 +80,8 @@ def _times(seconds: NDArray[Any], dates: bool, offset: int | None, dtype: Any) -
 
 
 def _values(labels: list[str], given: WireColumn | None) -> pd.Index[Any]:
+    if given is not None and given.values is not None and labels == given.labels:
+        return given.values
     texts = pd.Index(labels)
     if given is None or given.dates:
         return texts
