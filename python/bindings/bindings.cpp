@@ -232,7 +232,6 @@ void bind_training(nb::module_& core) {
 NB_MODULE(_core, core) {
   nb::register_exception_translator(raise_refusal);
   core.attr("version") = std::string(version());
-  core.def("declared_options", declared_options);
   bind_tables(core);
   bind_systems(core);
   bind_models(core);
